@@ -1,0 +1,37 @@
+"""How likely a bid is, for someone who sees only their own hand."""
+
+from collections.abc import Sequence
+from functools import cache
+from math import comb
+
+from arena.game.rules import Bid, Ones, PlacedBid, count_matches, ones_are_wild_for
+
+
+def chance_true(bid: Bid | PlacedBid, hand: Sequence[int], total: int, ones: Ones = "never") -> float:
+    """The chance that at least `bid.quantity` of the `total` dice in play match, given `hand`."""
+    needed = bid.quantity - count_matches((hand,), bid.face, ones)
+    return _at_least(needed, total - len(hand), ones_are_wild_for(bid.face, ones))
+
+
+def chance_exact(bid: Bid | PlacedBid, hand: Sequence[int], total: int, ones: Ones = "never") -> float:
+    """The chance that exactly `bid.quantity` of the `total` dice in play match, given `hand`."""
+    needed = bid.quantity - count_matches((hand,), bid.face, ones)
+    return _exactly(needed, total - len(hand), ones_are_wild_for(bid.face, ones))
+
+
+# Rolls are counted in integers, so that equal chances compare equal and a certainty is exactly 1.
+def _rolls(matches: int, hidden: int, wild: bool) -> int:
+    if not 0 <= matches <= hidden:
+        return 0
+    sides = 2 if wild else 1
+    return int(comb(hidden, matches) * sides**matches * (6 - sides) ** (hidden - matches))
+
+
+@cache
+def _exactly(matches: int, hidden: int, wild: bool) -> float:
+    return float(_rolls(matches, hidden, wild) / 6**hidden)
+
+
+@cache
+def _at_least(matches: int, hidden: int, wild: bool) -> float:
+    return float(sum(_rolls(k, hidden, wild) for k in range(max(matches, 0), hidden + 1)) / 6**hidden)

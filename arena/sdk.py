@@ -1,0 +1,189 @@
+"""Write a bot as one function.
+
+from arena.sdk import CHALLENGE, Move, Turn, run
+
+def play(turn: Turn) -> Move:
+    if not turn.raises or (turn.bid and turn.chance(turn.bid) < 0.4):
+        return CHALLENGE
+    return max(turn.raises, key=turn.chance)
+
+run(play)
+"""
+
+import json
+import operator
+import random
+import sys
+from collections.abc import Callable
+from functools import cache
+from typing import Any, Final, Literal, NamedTuple
+
+from arena.game import Bid, Call, PlacedBid, Rules, chance_exact, chance_true, count_matches
+
+__all__ = [
+    "CHALLENGE",
+    "SPOT_ON",
+    "Bid",
+    "GameOver",
+    "Hello",
+    "Move",
+    "PlacedBid",
+    "Reveal",
+    "Rules",
+    "Turn",
+    "chance_exact",
+    "chance_true",
+    "count_matches",
+    "run",
+]
+
+CHALLENGE: Final = "challenge"
+SPOT_ON: Final = "spot_on"
+Move = Bid | tuple[int, int] | Literal["challenge", "spot_on"]
+
+_bid = cache(Bid)
+_placed_bid = cache(PlacedBid)
+
+
+class Hello(NamedTuple):
+    """The table, told once when the bot starts."""
+
+    seat: int
+    seats: int
+    rules: Rules
+    move_ms: int
+    seed: int
+
+
+class Reveal(NamedTuple):
+    """The end of a round. `matches` is the number of dice that counted, or None after a fault."""
+
+    game: int
+    round: int
+    hands: list[list[int]]
+    bids: list[PlacedBid]
+    call: Call
+    caller: int
+    matches: int | None
+    losers: list[int]
+
+
+class GameOver(NamedTuple):
+    game: int
+    places: list[int]
+
+
+class Turn:
+    """All that a bot knows when it must move."""
+
+    __slots__ = ("_bids", "counts", "dice", "game", "raises", "random", "round", "rules", "seat")
+
+    def __init__(self, message: dict[str, Any], rules: Rules, generator: random.Random) -> None:
+        self.game: int = message["game"]
+        self.round: int = message["round"]
+        self.seat: int = message["seat"]
+        self.dice: list[int] = message["dice"]
+        self.counts: list[int] = message["counts"]
+        self.raises: list[Bid] = [_bid(bid["quantity"], bid["face"]) for bid in message["raises"]]
+        self.rules = rules
+        self.random = generator
+        self._bids: list[dict[str, int]] = message["bids"]
+
+    @property
+    def bids(self) -> list[PlacedBid]:
+        """This round's bids, oldest first."""
+        return _placed(self._bids)
+
+    @property
+    def bid(self) -> Bid | None:
+        """The standing bid, or None if you open."""
+        return _bid(self._bids[-1]["quantity"], self._bids[-1]["face"]) if self._bids else None
+
+    @property
+    def total(self) -> int:
+        """The dice in play, yours included."""
+        return sum(self.counts)
+
+    def held(self, face: int) -> int:
+        """How many of your dice count as `face`, wild ones included."""
+        return count_matches((self.dice,), face, self.rules.ones)
+
+    def chance(self, bid: Bid | PlacedBid) -> float:
+        """The chance that a bid is true, given your dice."""
+        return chance_true(bid, self.dice, self.total, self.rules.ones)
+
+    def chance_exact(self, bid: Bid | PlacedBid) -> float:
+        """The chance that a bid is exactly true, given your dice."""
+        return chance_exact(bid, self.dice, self.total, self.rules.ones)
+
+    def __repr__(self) -> str:
+        return f"Turn(game={self.game}, round={self.round}, dice={self.dice}, counts={self.counts}, bid={self.bid})"
+
+
+def run(
+    play: Callable[[Turn], Move],
+    *,
+    on_hello: Callable[[Hello], object] | None = None,
+    on_reveal: Callable[[Reveal], object] | None = None,
+    on_game_over: Callable[[GameOver], object] | None = None,
+    transcript: str | None = None,
+) -> None:
+    """Play until the input ends. Meanwhile `print` goes to stderr, which is the bot's log.
+
+    Messages come from stdin, or from the file `transcript`, which leaves stdin free for a debugger.
+    """
+    sys.stdout.flush()
+    stdout, answers = sys.stdout, sys.stdout.buffer
+    decode = json.JSONDecoder().raw_decode
+    # Parsing is most of a small bot's time, so events that no hook wants are skipped unread.
+    hooks = {b'{"type":"reveal"': on_reveal, b'{"type":"game_over"': on_game_over}
+    unwanted = tuple(start for start, hook in hooks.items() if hook is None)
+    rules, generator = Rules(), random.Random(0)
+    lines = open(transcript, "rb") if transcript else sys.stdin.buffer  # noqa: SIM115, PTH123
+    sys.stdout = sys.stderr
+    try:
+        for line in lines:
+            if line.startswith(unwanted) or line.isspace():
+                continue
+            message = decode(line.decode().lstrip())[0]
+            kind = message.get("type")
+            if kind == "turn":
+                answers.write(_encode(play(Turn(message, rules, generator))))
+                answers.flush()
+            elif kind == "reveal" and on_reveal:
+                on_reveal(_reveal(message))
+            elif kind == "game_over" and on_game_over:
+                on_game_over(GameOver(message["game"], message["places"]))
+            elif kind == "hello":
+                rules = Rules(*(message["rules"][name] for name in Rules._fields))
+                generator.seed(message["seed"])
+                random.seed(f"module {message['seed']}")
+                if on_hello:
+                    on_hello(Hello(message["seat"], message["seats"], rules, message["move_ms"], message["seed"]))
+                answers.write(b'{"ready":true}\n')
+                answers.flush()
+    finally:
+        sys.stdout = stdout
+        if transcript:
+            lines.close()
+
+
+def _placed(bids: list[dict[str, int]]) -> list[PlacedBid]:
+    return [_placed_bid(bid["seat"], bid["quantity"], bid["face"]) for bid in bids]
+
+
+def _reveal(message: dict[str, Any]) -> Reveal:
+    where = message["game"], message["round"]
+    ending = message["call"], message["caller"], message["count"], message["losers"]
+    return Reveal(*where, message["hands"], _placed(message["bids"]), *ending)
+
+
+def _encode(move: Move) -> bytes:
+    if isinstance(move, tuple) and len(move) == 2:
+        # index() takes NumPy's integers and refuses floats.
+        return b'{"action":"bid","quantity":%d,"face":%d}\n' % (operator.index(move[0]), operator.index(move[1]))
+    if move == CHALLENGE:
+        return b'{"action":"challenge"}\n'
+    if move == SPOT_ON:
+        return b'{"action":"spot_on"}\n'
+    raise TypeError(f"a bot must return Bid(quantity, face), CHALLENGE or SPOT_ON, not {move!r}")
