@@ -4,6 +4,7 @@ from arena.sdk import CHALLENGE, SPOT_ON, Bid, Move, Turn, chance_exact, chance_
 
 
 def odds(turn: Turn, bid: Bid) -> tuple[float, float]:
+    """The chances that a bid is true and exactly true, if each rival who has bid its face holds one for sure."""
     backers = {past.seat for past in turn.bids if past.face == bid.face and past.seat != turn.seat}
     known = turn.dice + [bid.face] * len(backers)
     return chance_true(bid, known, turn.total, turn.rules.ones), chance_exact(bid, known, turn.total, turn.rules.ones)
