@@ -12,10 +12,11 @@ run(play)
 
 import json
 import operator
+import os
 import random
 import sys
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from typing import Any, Final, Literal, NamedTuple
 
 from arena.game import Bid, Call, PlacedBid, Rules, chance_exact, chance_true, count_matches
@@ -132,15 +133,13 @@ def run(
 
     Messages come from stdin, or from the file `transcript`, which leaves stdin free for a debugger.
     """
-    sys.stdout.flush()
-    stdout, answers = sys.stdout, sys.stdout.buffer
     decode = json.JSONDecoder().raw_decode
     # Parsing is most of a small bot's time, so events that no hook wants are skipped unread.
     hooks = {b'{"type":"reveal"': on_reveal, b'{"type":"game_over"': on_game_over}
     unwanted = tuple(start for start, hook in hooks.items() if hook is None)
     rules, generator = Rules(), random.Random(0)
     lines = open(transcript, "rb") if transcript else sys.stdin.buffer  # noqa: SIM115, PTH123
-    sys.stdout = sys.stderr
+    answer, give_back_stdout = _take_stdout()
     try:
         for line in lines:
             if line.startswith(unwanted) or line.isspace():
@@ -148,8 +147,7 @@ def run(
             message = decode(line.decode().lstrip())[0]
             kind = message.get("type")
             if kind == "turn":
-                answers.write(_encode(play(Turn(message, rules, generator))))
-                answers.flush()
+                answer(_encode(play(Turn(message, rules, generator))))
             elif kind == "reveal" and on_reveal:
                 on_reveal(_reveal(message))
             elif kind == "game_over" and on_game_over:
@@ -160,12 +158,31 @@ def run(
                 random.seed(f"module {message['seed']}")
                 if on_hello:
                     on_hello(Hello(message["seat"], message["seats"], rules, message["move_ms"], message["seed"]))
-                answers.write(b'{"ready":true}\n')
-                answers.flush()
+                answer(b'{"ready":true}\n')
     finally:
-        sys.stdout = stdout
+        give_back_stdout()
         if transcript:
             lines.close()
+
+
+def _take_stdout() -> tuple[Callable[[bytes], object], Callable[[], None]]:
+    """Keep stdout for answers, and send all else to stderr. Returns a function that answers, and one that undoes it."""
+    stdout, is_replaced = sys.stdout, sys.stdout is not sys.__stdout__
+    stdout.flush()
+    sys.stdout = sys.stderr
+    if is_replaced:  # a notebook or a test
+        return lambda line: stdout.write(line.decode()), lambda: setattr(sys, "stdout", stdout)
+    # Moving the descriptor also catches a logging handler that was made earlier.
+    answers = os.dup(1)
+    os.dup2(2, 1)
+
+    def give_back() -> None:
+        stdout.flush()
+        os.dup2(answers, 1)
+        os.close(answers)
+        sys.stdout = stdout
+
+    return partial(os.write, answers), give_back
 
 
 def _placed(bids: list[dict[str, int]]) -> list[PlacedBid]:

@@ -1,0 +1,58 @@
+"""Arena from Python: load a tournament, run it, read its standings and its games."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from arena.errors import ArenaError
+from arena.league.games import PlayedGame, games_in
+from arena.league.paths import LeaguePaths
+from arena.league.run import RunOptions, run_league
+from arena.league.standings import Standing, Standings, compute_standings
+from arena.league.store import open_results
+from arena.league.tournament import read_tournament
+from arena.report.table import write_table_files
+
+__all__ = ["ArenaError", "League", "PlayedGame", "Standing", "Standings", "load_tournament"]
+
+
+class League:
+    """A tournament file and its results. Get one from `load_tournament`."""
+
+    def __init__(self, paths: LeaguePaths) -> None:
+        self._paths = paths
+
+    def run(
+        self,
+        *,
+        jobs: int | None = None,
+        seed: int | str | None = None,
+        reseed: bool = False,
+        sandbox: bool = True,
+        cluster: str | None = None,
+        progress: bool = False,
+    ) -> Standings:
+        """Play what is still unplayed, as `arena run` does. The file and the bots are read again each time."""
+        if jobs is not None and jobs < 1:
+            raise ArenaError("jobs must be at least 1")
+        options = RunOptions(jobs, None if seed is None else str(seed).strip(), reseed, sandbox, cluster, progress)
+        standings = run_league(read_tournament(self._paths), options)
+        write_table_files(standings, self._paths)
+        return standings
+
+    def standings(self) -> Standings:
+        """The table of the league as it was last run."""
+        with open_results(self._paths) as (store, schedule):
+            return compute_standings(store, schedule)
+
+    def games(self) -> Iterator[PlayedGame]:
+        """Every counted game, in the order of `arena export`. They are read a block at a time."""
+        with open_results(self._paths) as (store, schedule):
+            yield from games_in(store, store.counted_blocks(schedule))
+
+
+def load_tournament(file: str | os.PathLike[str], *, results: str | os.PathLike[str] | None = None) -> League:
+    """Check a tournament file, and open its league. `results` replaces the usual folder, as `--results` does."""
+    paths = LeaguePaths(Path(file).absolute(), Path(results).absolute() if results else None)
+    read_tournament(paths)
+    return League(paths)

@@ -1,0 +1,132 @@
+"""Which of two bots is stronger, in as few games as it takes."""
+
+import contextlib
+import secrets
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from arena.game import Rules
+from arena.league.bots import Bot
+from arena.league.packing import PackedBlock, places_by_bot, unpack
+from arena.league.pool import play_on_pool
+from arena.league.privacy import require_private
+from arena.league.tournament import Tournament
+from arena.ratings.sequential import Gap, Verdict, estimate_gap
+from arena.referee.block import BLOCK_DEALS, Block, Conditions, Entrant, Limits
+from arena.referee.records import Incident, Notes, Record
+from arena.report.formats import percent
+from arena.report.incidents import describe_incident
+from arena.sandbox.guards import require_working_sandbox
+
+
+@dataclass
+class Duel:
+    """Lists go by A and B."""
+
+    bots: tuple[Bot, Bot]
+    margin: float
+    games: int = 0
+    wins: list[int] = field(default_factory=lambda: [0, 0])
+    faults: list[int] = field(default_factory=lambda: [0, 0])
+    deals: list[int] = field(default_factory=lambda: [0, 0, 0])  # in which A won no leg, one leg and both
+    first_incidents: dict[int, Incident] = field(default_factory=dict)
+
+    @property
+    def gap(self) -> Gap:
+        return estimate_gap(self.deals)
+
+    @property
+    def verdict(self) -> Verdict:
+        return self.gap.verdict(self.margin)
+
+    @property
+    def unplayable(self) -> bool:
+        """Neither bot can play, so more games would tell nothing."""
+        return self.games > 0 and min(self.faults) > 0.9 * self.games
+
+    def add(self, block: Block, packed: PackedBlock) -> None:
+        records = unpack(packed.games, list[Record])
+        places = places_by_bot(block, records)
+        a_won, b_won = (places[..., 0] < places[..., 1]), (places[..., 1] < places[..., 0])
+        both_rated = (a_won | b_won).all(axis=1)
+        self.games += block.games
+        self.wins = [self.wins[0] + int(a_won.sum()), self.wins[1] + int(b_won.sum())]
+        self.deals = (self.deals + np.bincount(a_won[both_rated].sum(axis=1), minlength=3)).tolist()
+        for record in records:
+            for fault in record.faults:
+                self.faults[block.seatings[record.leg][fault.seat]] += 1
+        for notes in unpack(packed.notes, list[Notes]):
+            if notes.incidents:
+                self.first_incidents.setdefault(notes.bot, notes.incidents[0])
+
+    def as_dict(self) -> dict[str, Any]:
+        gap = {key: round(value, 1) for key, value in self.gap._asdict().items()}
+        a, b = (bot.origin for bot in self.bots)
+        played = {"games": self.games, "wins": self.wins, "faults": self.faults}
+        return {"a": a, "b": b, "verdict": self.verdict, **gap, "margin": self.margin, **played}
+
+    def describe(self) -> str:
+        a, b = (bot.origin for bot in self.bots)
+        verdict = {
+            "a_stronger": f"A is stronger: {a} beats {b}.",
+            "b_stronger": f"B is stronger: {b} beats {a}.",
+            "no_difference": f"No difference beyond the margin of {self.margin:g} Elo, between {a} and {b}.",
+            "undecided": "Undecided: neither bot can play." if self.unplayable else "Undecided at --max-games.",
+        }[self.verdict]
+        elo, low, high = self.gap
+        lines = [
+            verdict,
+            f"A less B is {elo:+.0f} Elo (95% interval {low:+.1f} to {high:+.1f}). "
+            f"A won {self.wins[0]:,} of {self.games:,} games ({percent(self.wins[0], self.games)}).",
+        ]
+        for side, incident in sorted(self.first_incidents.items()):
+            bot = self.bots[side]
+            lines += ["", f"{bot.origin} faulted or forfeited {self.faults[side]:,} games. The first time:"]
+            lines.append(describe_incident(incident, bot.program))
+        return "\n".join(lines)
+
+
+def play_duel(
+    duel: Duel,
+    *,
+    league: Tournament | None,
+    max_games: int,
+    jobs: int,
+    seed: str | None,
+    sandboxed: bool,
+    on_block: Callable[[int], object],
+) -> None:
+    """Add games to the duel until it is decided."""
+    for bot in duel.bots:
+        bot.require_runtime()
+    if sandboxed:
+        require_private(list(duel.bots), league.paths if league else None)
+        require_working_sandbox()
+    rules, limits = (league.rules, league.limits) if league else (Rules(), Limits())
+    conditions = Conditions(seed or secrets.token_hex(32), rules, limits, sandboxed)
+    table = tuple(Entrant(side, bot.entrant.hash) for side, bot in zip("AB", duel.bots, strict=True))
+    deals = max_games // 2
+    blocks = (
+        Block(conditions, table, first // BLOCK_DEALS, min(BLOCK_DEALS, deals - first))
+        for first in range(0, deals, BLOCK_DEALS)
+    )
+    with contextlib.closing(play_on_pool(blocks, {bot.entrant.hash: bot.program for bot in duel.bots}, jobs)) as played:
+        for block, packed in _in_order(played):
+            duel.add(block, packed)
+            on_block(block.games)
+            if duel.verdict != "undecided" or duel.unplayable:
+                return
+
+
+def _in_order(played: Iterable[tuple[Block, PackedBlock]]) -> Iterator[tuple[Block, PackedBlock]]:
+    """So that neither the number of cores nor which games are quick can change the verdict."""
+    early: dict[int, tuple[Block, PackedBlock]] = {}
+    due = 0
+    for block, packed in played:
+        early[block.number] = block, packed
+        while due in early:
+            yield early.pop(due)
+            due += 1

@@ -1,0 +1,125 @@
+"""Scripted games that lead a bot into the awkward turns.
+
+They are real games from the first round, so a bot that keeps track of the table never sees one that couldn't happen.
+A stand-in plays the bot's seat until the dice counts are the wanted ones.
+"""
+
+import random
+import time
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from arena import protocol
+from arena.game import Bid, Game, Rules, chance_true
+from arena.game.dice import Hand
+from arena.game.rules import MAX_SEATS
+from arena.referee.records import Fault, Round
+from arena.referee.table import Foul, Seat, play_game
+
+_SECONDS_A_SCENE = 0.4  # After this, a slow bot's rivals walk out, so that a check stays short.
+_REAL_GAMES = 20
+
+
+class Scene(NamedTuple):
+    title: str
+    counts: list[int]  # each seat's dice when the bot takes over
+    bot_opens: bool = True
+    rivals_bid_the_most: bool = False
+    games: int = 1
+
+
+def scenes(rules: Rules, seats: int | None) -> Iterator[Scene]:
+    """For a league's table size or, without one, for the smallest and the largest."""
+    few, many = seats or 2, seats or MAX_SEATS
+    yield Scene("opening a round", [rules.dice] * few)
+    yield Scene("no raise left", [rules.dice] * few, bot_opens=False, rivals_bid_the_most=True)
+    yield Scene("one die each", [1] * few, games=4)
+    yield Scene("real games", [rules.dice] * few, games=_REAL_GAMES)
+    if many > 2:
+        yield Scene(f"a full table of {many}", [rules.dice] * many, bot_opens=False)
+        yield Scene("a seat that is out", [0, *[rules.dice] * (many - 1)])
+
+
+def bot_seat_number(seats: int) -> int:
+    return 1 if seats < 4 else seats - 2
+
+
+def rehearse(scene: Scene, bot: Seat, rules: Rules, first_game: int) -> Iterator[list[Round]]:
+    """Play the scene's games, and yield each one's rounds."""
+    seats = len(scene.counts)
+    number = bot_seat_number(seats)
+    deadline = time.monotonic() + _SECONDS_A_SCENE * (4 if scene.games == _REAL_GAMES else 1)
+    for played in range(scene.games):
+        opener = (number - (not scene.bot_opens) + played) % seats
+        cast = _Cast(scene, bot, Game([rules.dice] * seats, rules, opener), deadline, seed=played)
+        table: list[Seat] = [_Extra(cast, bot if seat == number else None) for seat in range(seats)]
+        yield play_game(table, cast.game, first_game + played, cast.roll)
+        if time.monotonic() > deadline:
+            return
+
+
+class _Cast:
+    """Decides every move that isn't the bot's."""
+
+    def __init__(self, scene: Scene, bot: Seat, game: Game, deadline: float, seed: int) -> None:
+        self.game = game
+        self._scene, self._bot, self._deadline = scene, bot, deadline
+        self._random = random.Random(f"{scene.title} {seed}")
+        self._hands: list[Hand] = []
+        self._bot_has_moved = False
+
+    def _next_to_lose(self) -> int | None:
+        """While the scene is being set: a seat that still has too many dice."""
+        return next((seat for seat, count in enumerate(self.game.counts) if count > self._scene.counts[seat]), None)
+
+    def roll(self, round_number: int, counts: list[int]) -> list[Hand]:
+        faces = range(1, 7) if self._next_to_lose() is None else range(2, 6)  # so that a bid of all sixes is false
+        self._hands = [tuple(sorted(self._random.choices(faces, k=count))) for count in counts]
+        return self._hands
+
+    def move(self, turn: bytes, *, is_bot: bool) -> protocol.Move:
+        game = self.game
+        all_sixes = Bid(game.total, 6)
+        if (loser := self._next_to_lose()) is not None:
+            if game.standing == all_sixes:
+                return "challenge"
+            return all_sixes if game.turn == loser else min(bid for bid in game.raises if bid.face != 1)
+        if is_bot:
+            self._bot_has_moved = True
+            return self._bot.ask(turn)
+        if self._bot_has_moved and time.monotonic() > self._deadline:
+            raise Foul("crash", "the rival left")
+        if self._scene.rivals_bid_the_most and game.raises and not self._bot_has_moved:
+            ones_are_highest = game.rules.ones == "highest" or (game.rules.ones == "halve" and game.standing)
+            return Bid(game.total, 1) if ones_are_highest else all_sixes
+        return self._ordinary_move()
+
+    def _ordinary_move(self) -> protocol.Move:
+        game = self.game
+        if not game.standing:
+            return self._random.choice(game.raises)
+        chance = chance_true(game.standing, self._hands[game.turn], game.total, game.rules.ones)
+        if game.raises and (chance > 0.5 or not self._bot_has_moved):
+            return self._random.choice([bid for bid in game.raises if bid.face != 1] or game.raises)
+        return "spot_on" if game.rules.spot_on and self._random.random() < 0.2 else "challenge"
+
+
+class _Extra:
+    """A seat that the cast plays. If it is the bot's, the bot hears all that happens."""
+
+    def __init__(self, cast: _Cast, bot: Seat | None) -> None:
+        self._cast, self._bot = cast, bot
+
+    def start(self, hello: bytes) -> None:
+        pass
+
+    def ask(self, turn: bytes) -> protocol.Move:
+        return self._cast.move(turn, is_bot=self._bot is not None)
+
+    def tell(self, event: bytes) -> None:
+        if self._bot:
+            self._bot.tell(event)
+
+    def dismiss(self, fault: Fault) -> None:
+        if self._bot:
+            self._bot.dismiss(fault)

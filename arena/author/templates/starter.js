@@ -1,0 +1,31 @@
+// A Liar's Dice bot. Test it with `arena check FILE`, and measure it with `arena duel FILE house:threshold`.
+// stdout is only for answers: use console.error for your log.
+let rules;
+
+function play(turn) {
+  // turn.dice is your hand, turn.counts each seat's number of dice, and turn.bids this round's bids.
+  const hidden = turn.counts.reduce((sum, count) => sum + count) - turn.dice.length;
+  const expected = (face) => {
+    const matching = rules.ones !== "plain" && face !== 1 ? [face, 1] : [face];
+    return turn.dice.filter((die) => matching.includes(die)).length + (hidden * matching.length) / 6;
+  };
+  const slack = (bid) => expected(bid.face) - bid.quantity;
+
+  // turn.raises holds the lowest legal bid on each face. It is empty when no raise is left.
+  const [best] = [...turn.raises].sort((a, b) => slack(b) - slack(a));
+  const standing = turn.bids.at(-1);
+  if (!best || (standing && slack(standing) < -1)) return { action: "challenge" }; // Too trusting? Try another number.
+  return { action: "bid", quantity: best.quantity, face: best.face }; // or { action: "spot_on" }
+}
+
+import("node:readline").then((readline) =>
+  readline.createInterface({ input: process.stdin }).on("line", (line) => {
+    const message = JSON.parse(line);
+    if (message.type === "hello") {
+      rules = message.rules;
+      console.log(JSON.stringify({ ready: true }));
+    } else if (message.type === "turn") {
+      console.log(JSON.stringify(play(message)));
+    }
+  }),
+);

@@ -1,0 +1,76 @@
+"""The `arena` command. Each command imports its machinery when it runs, so that help is instant."""
+
+import os
+import signal
+import sys
+from typing import Any
+
+import click
+
+import arena
+from arena.cli import authors, organisers, readers
+from arena.cli.common import warn
+from arena.errors import ArenaError, HostError
+
+
+class _Arena(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        if sys.platform == "win32":
+            warn("Error: Arena doesn't run on native Windows. Install WSL2 (`wsl --install`), and run it there.")
+            sys.exit(2)
+        _prepare_process()
+        try:
+            result = super().invoke(ctx)
+            sys.stdout.flush()
+            return result
+        except KeyboardInterrupt:
+            warn(f"\nInterrupted. {ctx.meta.get('how_to_go_on', '')}".rstrip())
+            sys.exit(130)
+        except BrokenPipeError:  # Whoever read the output, such as `head`, has seen enough.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            sys.exit(0)
+        except HostError as error:
+            warn(f"Error: {error}. {ctx.meta.get('how_to_go_on', '')}".rstrip())
+            sys.exit(1)
+        except ArenaError as error:
+            warn(f"Error: {error}")
+            sys.exit(2)
+        except OSError as error:
+            warn(f"Error: {f'{error.filename}: ' if error.filename else ''}{error.strerror or error}")
+            sys.exit(2)
+
+
+def _prepare_process() -> None:
+    # The matrices are small: more threads would only cost time to start, and make forking workers less safe.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if hasattr(sys.stdout, "reconfigure"):
+        sys.stdout.reconfigure(errors="backslashreplace")
+
+
+@click.group(
+    cls=_Arena, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100, "show_default": True}
+)
+@click.version_option(arena.__version__, prog_name="arena", message="%(prog)s %(version)s")
+def main() -> None:
+    """Run Liar's Dice tournaments between sandboxed bots.
+
+    \b
+    Run a league:
+      arena init
+      arena run tournaments/spring.yaml
+
+    \b
+    Write a bot and enter it:
+      arena new mybot.py
+      arena duel mybot.py house:threshold
+      arena submit mybot.py --to tournaments/spring.yaml
+    """
+
+
+for _module in organisers, readers, authors:
+    for _command in _module.COMMANDS:
+        main.add_command(_command)

@@ -1,0 +1,174 @@
+"""Commands for a bot's author."""
+
+from __future__ import annotations
+
+import json
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from arena.cli.common import jobs_option, league_argument, league_paths, no_sandbox_option, results_option, show, warn
+from arena.text import command_line
+
+if TYPE_CHECKING:
+    from arena.league.paths import LeaguePaths
+    from arena.league.tournament import Tournament
+
+for_option = click.option(
+    "--for", "file", metavar="FILE", type=click.Path(path_type=Path), help="Use this league's rules and limits."
+)
+
+
+def read_league(file: Path | None, results: Path | None) -> Tournament | None:
+    from arena.league.tournament import read_tournament
+
+    return read_tournament(league_paths(file, results)) if file else None
+
+
+@click.command()
+@click.argument("path", type=click.Path(path_type=Path))
+def new(path: Path) -> None:
+    """Write a starter bot, in Python or JavaScript.
+
+    \b
+    Examples:
+      arena new mybot.py
+      arena new mybot.js
+    """
+    from arena.author.starters import write_starter_bot
+
+    write_starter_bot(path)
+    show(f"Wrote {path}. Next: {command_line(['arena', 'check'], str(path))}")
+
+
+@click.command()
+@click.argument("bot")
+@for_option
+@results_option
+@no_sandbox_option
+def check(bot: str, file: Path | None, results: Path | None, no_sandbox: bool) -> None:
+    """Test a bot on the awkward turns and some real games.
+
+    Exits with 1 if it faults, and says why.
+
+    \b
+    Examples:
+      arena check mybot.py
+      arena check mybot.py --for tournaments/spring.yaml
+    """
+    from arena.author.check import check_bot
+    from arena.league.bots import load_bot
+
+    result = check_bot(load_bot(bot), read_league(file, results), sandboxed=not no_sandbox)
+    show(result.describe())
+    if not result.passed:
+        sys.exit(1)
+
+
+@click.command()
+@click.argument("a", metavar="BOT_A")
+@click.argument("b", metavar="BOT_B")
+@click.option("--margin", metavar="ELO", type=click.FloatRange(0, 1000), default=10, help="A gap too small to matter.")
+@click.option("--max-games", metavar="N", type=click.IntRange(2), default=50_000, help="Give up after this many.")
+@click.option("--format", "style", type=click.Choice(["text", "json"]), default="text")
+@click.option("--seed", metavar="S", help="Fix the dice, to repeat a duel.")
+@for_option
+@results_option
+@jobs_option
+@no_sandbox_option
+def duel(
+    a: str,
+    b: str,
+    margin: float,
+    max_games: int,
+    style: str,
+    seed: str | None,
+    file: Path | None,
+    results: Path | None,
+    jobs: int | None,
+    no_sandbox: bool,
+) -> None:
+    """Find out which of two bots is stronger.
+
+    It plays mirrored deals at two seats, and stops as soon as it can tell. Nothing is stored.
+
+    \b
+    Examples:
+      arena duel new.py old.py
+      arena duel mybot.py house:threshold --margin 20 --format json
+    """
+    from arena.author.duel import Duel, play_duel
+    from arena.league.bots import load_bot
+    from arena.league.cores import available_cores
+    from arena.league.progress import progress_bar
+
+    result = Duel((load_bot(a), load_bot(b)), margin)
+    with progress_bar(max_games, sys.stderr.isatty(), layout="{n:,} games: {desc}", leave=False) as progress:
+
+        def on_block(games: int) -> None:
+            progress.set_description_str("A less B is {:+.0f} Elo ({:+.0f} to {:+.0f})".format(*result.gap), False)
+            progress.update(games)
+
+        play_duel(
+            result,
+            league=read_league(file, results),
+            max_games=max_games,
+            jobs=jobs or available_cores(),
+            seed=seed,
+            sandboxed=not no_sandbox,
+            on_block=on_block,
+        )
+    show(json.dumps(result.as_dict()) if style == "json" else result.describe())
+
+
+@click.command()
+@click.argument("bot")
+@click.option("--to", "file", metavar="FILE", type=click.Path(path_type=Path), required=True, help="The league.")
+@click.option("--name", metavar="N", help="Its name in the league.  [default: the file's]")
+@results_option
+@no_sandbox_option
+def submit(bot: str, file: Path, name: str | None, results: Path | None, no_sandbox: bool) -> None:
+    """Check a bot, and enter it in a league.
+
+    A bot that fails the check is refused, with exit status 1.
+
+    \b
+    Example:
+      arena submit mybot.py --to tournaments/spring.yaml --name Rusty
+    """
+    from arena.author.submit import has_fixed_seed, submit_bot
+    from arena.league.bots import load_bot
+    from arena.league.tournament import read_tournament
+
+    league = read_tournament(league_paths(file, results))
+    if has_fixed_seed(league):
+        warn("Warning: this league has a fixed seed. A bot whose author can guess it can compute the dice.")
+    submission = submit_bot(load_bot(bot, name), league, sandboxed=not no_sandbox)
+    show(f"{submission.check.describe()}\n\n{submission.verdict()}")
+    if not submission.check.passed:
+        sys.exit(1)
+    warn(f"To play its matches: {league.paths.command('run')}")
+
+
+@click.command()
+@league_argument
+@click.argument("name")
+def withdraw(paths: LeaguePaths, name: str) -> None:
+    """Take a submitted bot out of a league.
+
+    Its games stay stored, and count again if the same version returns.
+
+    \b
+    Example:
+      arena withdraw tournaments/spring.yaml Rusty
+    """
+    from arena.author.submit import withdraw_bot
+    from arena.league.tournament import read_tournament
+
+    kept = withdraw_bot(read_tournament(paths), name)
+    show(f"Withdrew {name}, and moved it to {kept}. To update the table: {paths.command('run')}")
+
+
+COMMANDS = [new, check, duel, submit, withdraw]

@@ -1,0 +1,102 @@
+"""Commands that set up and run a league."""
+
+from __future__ import annotations
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from arena.cli.common import jobs_option, league_argument, no_sandbox_option, show, warn
+from arena.text import command_line
+
+if TYPE_CHECKING:
+    from arena.league.paths import LeaguePaths
+
+
+@click.command()
+@click.argument("folder", metavar="[DIR]", default=".", type=click.Path(path_type=Path, file_okay=False))
+def init(folder: Path) -> None:
+    """Lay out a new league, with starter bots.
+
+    It never overwrites a file.
+
+    \b
+    Example:
+      arena init club && arena run club/tournaments/spring.yaml
+    """
+    from arena.author.starters import lay_out_league
+
+    file = lay_out_league(folder)
+    show(f"Wrote {file}, and starter bots in {folder / 'bots'}. Next: {command_line(['arena', 'run'], str(file))}")
+
+
+@click.command()
+@league_argument
+@jobs_option
+@click.option("--seed", metavar="S", help="Fix the dice, for experiments. Whoever guesses S can compute them.")
+@click.option("--reseed", is_flag=True, help="Make a new secret seed, and count from nothing.")
+@no_sandbox_option
+@click.option("--cluster", metavar="ADDRESS", help="Play on the Dask scheduler at this address.")
+def run(paths: LeaguePaths, jobs: int | None, seed: str | None, reseed: bool, no_sandbox: bool, cluster: str) -> None:
+    """Play what is still unplayed, and print the table.
+
+    Stop it at any time: the same command goes on from the last stored block.
+
+    \b
+    Examples:
+      arena run tournaments/spring.yaml
+      arena run tournaments/spring.yaml --seed 7 --results /tmp/trial
+    """
+    click.get_current_context().meta["how_to_go_on"] = "Finished blocks are stored: run the same command to go on."
+    from arena.api import League
+    from arena.report.table import render_table
+
+    league = League(paths)
+    standings = league.run(jobs=jobs, seed=seed, reseed=reseed, sandbox=not no_sandbox, cluster=cluster, progress=True)
+    show(render_table(standings, paths))
+    warn(f"\nFor a site with replays: {paths.command('report')}")
+
+
+@click.command()
+@league_argument
+def verify(paths: LeaguePaths) -> None:
+    """Derive the dice again, and referee every stored game again.
+
+    Names the first game that differs, and exits with 1.
+
+    \b
+    Example:
+      arena verify tournaments/spring.yaml
+    """
+    from arena.league.progress import progress_bar
+    from arena.league.store import open_results
+    from arena.league.verify import Discrepancy, verify_results
+
+    with open_results(paths) as (store, schedule):
+        try:
+            total = sum(stored.block.games for stored in store.all_blocks())
+            with progress_bar(total, sys.stderr.isatty()) as progress:
+                games = verify_results(store, schedule, progress.update)
+        except Discrepancy as discrepancy:
+            show(f"FAILED: {discrepancy}")
+            sys.exit(1)
+    show(
+        f"Verified {games:,} stored games: the dice, moves, places and tallies all follow from the seed and the rules."
+    )
+
+
+@click.command()
+def doctor() -> None:
+    """Try each sandbox guard on this machine.
+
+    Exits with 1 if there is a gap.
+    """
+    from arena.report.doctor import examine_machine
+
+    if not examine_machine(show):
+        sys.exit(1)
+
+
+COMMANDS = [init, run, verify, doctor]

@@ -1,0 +1,143 @@
+"""Commands that read a league's results."""
+
+from __future__ import annotations
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from arena.cli.common import league_argument, show, warn
+
+if TYPE_CHECKING:
+    from arena.league.paths import LeaguePaths
+
+
+@click.command()
+@league_argument
+@click.option("--format", "style", type=click.Choice(["text", "markdown", "csv", "json"]), default="text")
+@click.option("--cross", is_flag=True, help="Show how each bot did against each other.")
+def table(paths: LeaguePaths, style: str, cross: bool) -> None:
+    """Print the league table. It works during a run, too.
+
+    \b
+    Examples:
+      arena table tournaments/spring.yaml --cross
+      arena table tournaments/spring.yaml --format csv > spring.csv
+    """
+    from arena.league.standings import compute_standings
+    from arena.league.store import open_results
+    from arena.report.table import caveats, render_table
+
+    with open_results(paths) as (store, schedule):
+        standings = compute_standings(store, schedule)
+    click.echo(render_table(standings, paths, style, cross=cross))
+    if style in ("csv", "json"):
+        for caveat in caveats(standings):
+            warn(caveat)
+
+
+@click.command()
+@league_argument
+def export(paths: LeaguePaths) -> None:
+    """Print every counted game as a line of JSON.
+
+    \b
+    Example:
+      arena export tournaments/spring.yaml > spring.jsonl
+    """
+    import msgspec
+
+    from arena.league.games import games_in
+    from arena.league.store import open_results
+
+    encode = msgspec.json.Encoder().encode
+    with open_results(paths) as (store, schedule):
+        for game in games_in(store, store.counted_blocks(schedule)):
+            sys.stdout.buffer.write(encode(game.as_dict()) + b"\n")
+
+
+@click.command()
+@league_argument
+@click.argument("name")
+def stats(paths: LeaguePaths, name: str) -> None:
+    """Show where a bot's dice go, and why it faulted.
+
+    This includes the bot's log, so it is for the organiser and that bot's author.
+
+    \b
+    Example:
+      arena stats tournaments/spring.yaml bluffer
+    """
+    from arena.league.store import open_results
+    from arena.report.stats import render_stats
+
+    with open_results(paths) as (store, schedule):
+        show(render_stats(store, schedule, name, paths))
+
+
+@click.command()
+@league_argument
+@click.argument("game")
+@click.option("--protocol", "seat", metavar="SEAT", type=click.IntRange(0), help="Print the lines that SEAT was sent.")
+@click.option("--from-start", is_flag=True, help="With --protocol: also the earlier games of the same process.")
+def replay(paths: LeaguePaths, game: str, seat: int | None, from_start: bool) -> None:
+    """Tell one game, round by round.
+
+    GAME is its id, or enough of the start of it.
+
+    \b
+    Examples:
+      arena replay tournaments/spring.yaml 3fa9c1
+      arena replay tournaments/spring.yaml 3fa9c1 --protocol 0 | python mybot.py
+    """
+    from arena.league.games import find_game, played_game
+    from arena.league.store import open_results
+    from arena.referee.rerun import lines_sent
+    from arena.report.replay import render_replay
+
+    if from_start and seat is None:
+        raise click.UsageError("--from-start goes with --protocol SEAT")
+    with open_results(paths) as (store, schedule):
+        stored, record = find_game(store, schedule, game)
+        if seat is None:
+            return show(render_replay(played_game(stored, record), stored.block.conditions.rules))
+        if seat >= stored.block.seats:
+            raise click.BadParameter(f"this game has seats 0 to {stored.block.seats - 1}", param_hint="--protocol")
+        lines = lines_sent(stored.block, store.records(stored), record, seat, from_start=from_start)
+    sys.stdout.buffer.writelines(lines)
+    if not lines:
+        warn(f"Seat {seat} had forfeited, so it was sent nothing.")
+    elif not from_start and record.deal != stored.block.deals.start:
+        warn("If the bot remembers earlier games or uses randomness, add --from-start to repeat its moves.")
+
+
+@click.command()
+@league_argument
+@click.argument("name")
+@click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
+@click.option("--version", "number", metavar="N", type=click.IntRange(1), help="As in `stats`.  [default: the last]")
+def source(paths: LeaguePaths, name: str, folder: Path, number: int | None) -> None:
+    """Copy a stored version of a bot into a new folder.
+
+    \b
+    Example:
+      arena source tournaments/spring.yaml bluffer old --version 1
+    """
+    from arena.errors import ArenaError
+    from arena.league.bots import name_key
+    from arena.league.store import open_results
+
+    with open_results(paths) as (store, _):
+        versions = store.versions().get(name_key(name), [])
+        if not versions or (number or 1) > len(versions):
+            raise ArenaError(f"'{name}' has {len(versions) or 'no'} stored versions")
+        version = versions[(number or 0) - 1]
+        program = store.program(version.hash)
+    folder.mkdir(parents=True)
+    program.write_into(folder)
+    show(f"Wrote version {version.number} to {folder if program.is_folder else folder / program.files[0].path}")
+
+
+COMMANDS = [table, export, stats, replay, source]

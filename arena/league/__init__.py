@@ -1,0 +1,1 @@
+"""From a tournament file to stored games: the roster, the schedule, the workers and the store."""

@@ -1,0 +1,93 @@
+"""What a schedule still needs played, and why."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import msgspec
+
+from arena.league.packing import pack_block
+from arena.league.schedule import Schedule
+from arena.league.store import Store, StoredBlock
+from arena.league.writer import Writer
+from arena.referee.block import BLOCK_DEALS, Block
+from arena.text import listing, plural
+
+
+class Backlog(NamedTuple):
+    matches: int
+    games: int
+    can_be_cut: bool  # Some blocks needn't be played, being the start of longer ones that were.
+
+
+def measure_backlog(store: Store, schedule: Schedule) -> Backlog:
+    matches = deals = 0
+    can_be_cut = False
+    for _, rows in store.sizes_stored(schedule.matches):
+        absent = [wanted for wanted in schedule.block_sizes() if wanted not in rows]
+        unplayed = [size for number, size in absent if not _longer(rows, number, size, schedule)]
+        can_be_cut |= len(unplayed) < len(absent)
+        matches += bool(unplayed)
+        deals += sum(unplayed)
+    return Backlog(matches, deals * schedule.seats, can_be_cut)
+
+
+def unplayed_blocks(store: Store, schedule: Schedule) -> Iterator[Block]:
+    for match, rows in store.sizes_stored(schedule.matches):
+        yield from (schedule.block(match, *wanted) for wanted in schedule.block_sizes() if wanted not in rows)
+
+
+def cut_longer_blocks(writer: Writer, schedule: Schedule) -> None:
+    """When `games` is lowered, a last block is the first deals of a stored one: the same dice and the same history."""
+    *_, (number, size) = schedule.block_sizes()
+    for match, rows in writer.sizes_stored(schedule.matches):
+        if (number, size) not in rows and (longer := _longer(rows, number, size, schedule)):
+            block = schedule.block(match, number, size)
+            stored = StoredBlock(rows[number, longer], match.id, schedule.block(match, number, longer))
+            notes = [
+                msgspec.structs.replace(each, incidents=[one for one in each.incidents if one.deal in block.deals])
+                for each in writer.notes(stored)
+            ]
+            writer.add_blocks([(block, pack_block(block, writer.records(stored)[: block.games], notes))])
+
+
+def _longer(rows: dict[tuple[int, int], int], number: int, size: int, schedule: Schedule) -> int:
+    """The size of the longest stored block that this one is the start of, or 0."""
+    if number < schedule.deals // BLOCK_DEALS:  # Only a last, part-filled block has longer ones.
+        return 0
+    return max((stored for each, stored in rows if each == number and stored > size), default=0)
+
+
+def explain(backlog: Backlog, before: Schedule | None, now: Schedule) -> str:
+    reasons = "; ".join(_changes(before, now))
+    if not backlog.games:
+        return f"Nothing to play: all {now.games:,} games are stored{f' ({reasons})' if reasons else ''}."
+    kept = now.games - backlog.games
+    return (
+        f"Playing {plural(backlog.games, 'game')} in {plural(backlog.matches, 'match', 'matches')}: "
+        f"{reasons or 'going on from an unfinished run'}." + (f" {kept:,} stored games still count." if kept else "")
+    )
+
+
+def _changes(before: Schedule | None, now: Schedule) -> Iterator[str]:
+    if before is None:
+        yield f"a new league of {len(now.bots)} bots"
+        return
+    conditions = {"seed": "the seed", "rules": "the rules", "limits": "the limits", "sandboxed": "use of the sandbox"}
+    changed = [
+        text for key, text in conditions.items() if getattr(before.conditions, key) != getattr(now.conditions, key)
+    ]
+    changed += ["the number of seats"] * (before.seats != now.seats)
+    if changed:
+        yield f"{listing(changed)} changed, so games are counted apart from the last run's"
+    old, new = ({bot.name: bot.hash for bot in each.bots} for each in (before, now))
+    for names, what in [
+        ([name for name in new if name not in old], "joined"),
+        ([name for name in new if old.get(name, new[name]) != new[name]], "changed"),
+        ([name for name in old if name not in new], "left"),
+    ]:
+        if names:
+            yield f"{listing(names)} {what}"
+    if before.seats == now.seats and before.deals != now.deals:
+        yield f"games went from {before.deals * before.seats:,} to {now.deals * now.seats:,} a match"
+    if before.matches_per_bot != now.matches_per_bot:
+        yield f"matches per bot went from {before.matches_per_bot or 'all'} to {now.matches_per_bot or 'all'}"

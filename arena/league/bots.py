@@ -1,0 +1,83 @@
+"""A named bot: from a path, or from the house bots."""
+
+import unicodedata
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import arena
+from arena.errors import ArenaError
+from arena.league.snapshot import take_snapshot
+from arena.league.yaml_file import suggestion
+from arena.referee.block import Entrant
+from arena.sandbox.program import Program
+from arena.sandbox.runtimes import SYSTEM_PATH, missing_runtime
+from arena.text import is_unsafe
+
+HOUSE = "house:"
+MAX_NAME = 64
+
+
+@dataclass(frozen=True)
+class Bot:
+    name: str
+    program: Program
+    origin: str  # where it came from, for messages
+    path: Path | None = None  # None if its code is no secret
+
+    @cached_property
+    def entrant(self) -> Entrant:
+        return Entrant(self.name, self.program.content_hash())
+
+    def require_runtime(self) -> None:
+        if runtime := missing_runtime(self.program):
+            raise ArenaError(
+                f"{self.origin} needs {runtime}, which is not installed "
+                f"(node and java are looked for on PATH, and others in {SYSTEM_PATH})"
+            )
+
+
+def load_bot(reference: str | Path, name: str | None = None) -> Bot:
+    """`reference` is a path, or house:NAME."""
+    if isinstance(reference, str) and reference.lower().startswith(HOUSE):
+        wanted, house = reference[len(HOUSE) :].strip().lower(), house_bots()
+        if wanted not in house:
+            raise ArenaError(f"there is no house bot '{wanted}'; {suggestion(wanted, house)}")
+        return Bot(clean_name(wanted if name is None else name), take_snapshot(house[wanted]), HOUSE + wanted)
+    path = Path(reference)
+    if not reference or not path.exists():
+        hint = f"; for the house bot, write house:{reference}" if reference in house_bots() else ""
+        raise ArenaError(f"there is no bot at '{path if reference else ''}'{hint}")
+    program = take_snapshot(path)
+    return Bot(clean_name(default_name(path) if name is None else name), program, str(path), path)
+
+
+def default_name(path: Path) -> str:
+    if not path.is_dir():
+        return path.stem
+    return path.resolve().name if path.name in ("", "..") else path.name
+
+
+def clean_name(name: str) -> str:
+    name = unicodedata.normalize("NFC", name).strip()  # macOS spells é with two code points
+    if not 1 <= len(name) <= MAX_NAME or any(map(is_unsafe, name)):
+        raise ArenaError(
+            f"a bot's name must have 1 to {MAX_NAME} characters and no control codes, unlike {name[:80]!r}"
+        )
+    return name
+
+
+def name_key(name: str) -> str:
+    """Names that a reader, or a Mac's disk, couldn't tell apart have the same key."""
+    visible = "".join(each for each in name if unicodedata.category(each) != "Cf")
+    return " ".join(unicodedata.normalize("NFKC", visible).casefold().split())
+
+
+def house_folder() -> Path:
+    package = Path(arena.__file__).parent
+    return package / "house" if (package / "house").is_dir() else package.parent / "bots"  # a wheel, or a checkout
+
+
+def house_bots() -> dict[str, Path]:
+    found = [*house_folder().glob("*.py"), *(script.parent for script in house_folder().glob("*/bot.py"))]
+    return {path.stem: path for path in sorted(found)}

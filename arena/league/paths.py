@@ -1,0 +1,40 @@
+"""Where a league keeps its files."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from arena.errors import ArenaError
+from arena.text import command_line
+
+
+@dataclass(frozen=True)
+class LeaguePaths:
+    file: Path
+    results_override: Path | None = None
+
+    def __post_init__(self) -> None:
+        if self.file.is_dir():
+            raise ArenaError(f"{self.file} is a folder; name a tournament file, such as tournaments/spring.yaml")
+        if not self.file.is_file():
+            raise ArenaError(f"there is no tournament file {self.file}; `arena init` lays out a new league")
+
+    @property
+    def root(self) -> Path:
+        folder = Path(os.path.abspath(self.file)).parent  # noqa: PTH100 (resolve would follow a linked file)
+        return folder.parent if folder.name == "tournaments" else folder
+
+    @property
+    def results(self) -> Path:
+        return self.results_override or self.root / "results" / self.file.stem
+
+    @property
+    def submitted(self) -> Path:
+        return self.root / "bots" / "submitted" / self.file.stem
+
+    def command(self, name: str, *arguments: str) -> str:
+        """An `arena` command on this league, ready to paste."""
+        options = ["--results", str(self.results_override)] if self.results_override else []
+        if any(argument.startswith("-") for argument in arguments):
+            return command_line(["arena", name, *options], str(self.file), *arguments)
+        return command_line(["arena", name, str(self.file), *arguments, *options])

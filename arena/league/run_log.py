@@ -1,0 +1,68 @@
+"""`run.log`, which the main process and its workers all write to."""
+
+import contextlib
+import logging
+from collections.abc import Iterator
+from pathlib import Path
+
+from multiprocessing_logging import MultiProcessingHandler
+
+from arena.text import printable
+
+log = logging.getLogger("arena.run")
+log.setLevel(logging.INFO)
+log.propagate = False
+log.addHandler(logging.NullHandler())
+
+
+class _LogFile(logging.FileHandler):
+    def __init__(self, path: Path) -> None:
+        super().__init__(path, encoding="utf-8", delay=True)
+        self.setFormatter(logging.Formatter("%(asctime)s %(processName)s %(levelname)s %(message)s"))
+
+    def format(self, record: logging.LogRecord) -> str:
+        return printable(super().format(record))
+
+    def emit(self, record: logging.LogRecord) -> None:
+        with contextlib.suppress(OSError):
+            super().emit(record)
+
+    def handleError(self, record: logging.LogRecord) -> None:
+        """On a full disk the store says what is wrong, once."""
+
+    def close(self) -> None:
+        with contextlib.suppress(OSError):
+            super().close()
+
+
+@contextlib.contextmanager
+def logging_to(path: Path) -> Iterator[None]:
+    handler = _LogFile(path)
+    log.addHandler(handler)
+    try:
+        yield
+    finally:
+        log.removeHandler(handler)
+        handler.close()
+
+
+class WorkerLog(MultiProcessingHandler):  # type: ignore[misc]
+    """Carries one worker's lines to the main process, which writes them.
+
+    Each worker has its own queue, so that one killed in mid-line blocks nobody else. The relay ends when that queue's
+    pipe closes. The library's own way is to poll `qsize`, which macOS lacks and a killed worker leaves wrong.
+    """
+
+    def __init__(self, path: Path) -> None:
+        super().__init__("worker-log", sub_handler=_LogFile(path))
+
+    def attach_in_worker(self) -> None:
+        log.handlers = [self]
+
+    def worker_started(self) -> None:
+        self.queue._writer.close()
+
+    def worker_ended(self) -> None:
+        self._receive_thread.join(1)
+        if not self._receive_thread.is_alive():
+            self.close()

@@ -1,0 +1,128 @@
+"""Reads a bot's file or folder into a Program, within limits."""
+
+import os
+import re
+import shlex
+import stat
+from collections.abc import Iterator
+from pathlib import Path, PurePosixPath
+
+from arena.errors import ArenaError
+from arena.league import yaml_file
+from arena.sandbox.program import PYTHON, File, Program
+from arena.sandbox.runtimes import interpreter_named_by
+from arena.text import is_unsafe
+
+MAX_BOT_BYTES = 50 << 20
+MAX_BOT_FILES = 1000  # folders count too
+MAX_BOT_DEPTH = 20
+
+_LEFT_OUT = re.compile(r"__pycache__|\.git|\.hg|\.svn|\.\w+_cache|\.DS_Store|\.ipynb_checkpoints|.*\.pyc")
+_PYTHON_NAME = re.compile(r"python(3(\.\d+)?)?")
+_NODE_SUFFIXES = (".js", ".mjs", ".cjs")
+
+
+def is_left_out(name: str) -> bool:
+    """Caches and version-control folders are no part of a bot."""
+    return bool(_LEFT_OUT.fullmatch(name))
+
+
+def take_snapshot(path: Path) -> Program:
+    try:
+        if not path.is_dir():
+            return file_program(_read(path, path.name, MAX_BOT_BYTES, path), str(path))
+        files: list[File] = []
+        room = MAX_BOT_BYTES
+        for relative in _walk(path):
+            files.append(_read(path / relative, relative, room, path))
+            room -= len(files[-1].data)
+    except OSError as error:
+        raise ArenaError(f"{error.filename or path} can't be read: {error.strerror}") from None
+    files.sort(key=lambda file: file.path)
+    return Program(tuple(files), _folder_command({file.path: file for file in files}, path), is_folder=True)
+
+
+def file_program(file: File, shown_as: str) -> Program:
+    """A bot that is one file."""
+    suffix = PurePosixPath(file.path).suffix.lower()
+    if suffix in _NODE_SUFFIXES:
+        return Program((file,), ("node", f"./{file.path}"))
+    if suffix == ".py" or file.executable:
+        return Program((file,), _own_command(file))
+    raise ArenaError(f"{shown_as} is not a bot: that is a .py or .js file, an executable (chmod +x) or a folder")
+
+
+def _own_command(file: File) -> tuple[str, ...]:
+    interpreter = PurePosixPath(interpreter_named_by(file.data) or "").name
+    if file.path.lower().endswith(".py") or _PYTHON_NAME.fullmatch(interpreter):
+        return PYTHON, file.path
+    return (f"./{file.path}",)
+
+
+def _walk(root: Path) -> Iterator[str]:
+    real_root = Path(os.path.realpath(root))
+    waiting, seen = [PurePosixPath()], 0
+    while waiting:
+        folder = waiting.pop()
+        with os.scandir(root / folder) as entries:
+            for entry in entries:
+                if is_left_out(entry.name):
+                    continue
+                if (seen := seen + 1) > MAX_BOT_FILES:
+                    raise ArenaError(f"{root} holds more than {MAX_BOT_FILES:,} files, the limit for a bot")
+                if entry.is_symlink() and not Path(os.path.realpath(entry.path)).is_relative_to(real_root):
+                    raise ArenaError(f"{entry.path} is a symlink that leaves the bot's folder; copy the file in")
+                if not entry.is_dir():
+                    yield str(folder / entry.name)
+                elif len(folder.parts) >= MAX_BOT_DEPTH:
+                    raise ArenaError(f"{root} has folders more than {MAX_BOT_DEPTH} deep, or a loop of symlinks")
+                else:
+                    waiting.append(folder / entry.name)
+
+
+def _read(path: Path, relative: str, room: int, bot: Path) -> File:
+    if any(map(is_unsafe, relative)):
+        raise ArenaError(f"the name of {path} holds a control character, or is not UTF-8; rename the file")
+    status = path.stat()
+    if not stat.S_ISREG(status.st_mode):
+        raise ArenaError(f"{path} is not an ordinary file")
+    if status.st_size > room:
+        raise ArenaError(f"{bot} is larger than {MAX_BOT_BYTES >> 20} MB, the limit for a bot")
+    return File(relative, bool(status.st_mode & stat.S_IXUSR), path.read_bytes())
+
+
+def _folder_command(files: dict[str, File], folder: Path) -> tuple[str, ...]:
+    if "bot.yaml" not in files:
+        if "bot.py" in files:
+            return PYTHON, "bot.py"
+        hint = "; rename bot.yml to bot.yaml" if "bot.yml" in files else ""
+        raise ArenaError(f"{folder} is not a bot: the folder holds neither bot.py nor bot.yaml{hint}")
+    root = yaml_file.parse(files["bot.yaml"].data, str(folder / "bot.yaml"))
+    command = root.mapping(["command"]).get("command")
+    words = _words(command) if command else []
+    if not command or not words:
+        raise root.error("there is no command; add a line such as command: [java, -jar, bot.jar]")
+    first, *rest = words
+    if _PYTHON_NAME.fullmatch(first):
+        while rest[:1] in (["-u"], ["-B"]):  # Both are how a Python bot runs anyway.
+            rest = rest[1:]
+        if not rest or str(PurePosixPath(rest[0])) not in files:
+            raise command.error(f"{first} must be followed by a script in the bot's folder")
+        return PYTHON, *rest
+    if own := files.get(str(PurePosixPath(first))):
+        start = _own_command(own)
+        if start[0] != PYTHON and not own.executable:
+            raise command.error(f"{first} is not executable; run chmod +x on it")
+        return *start, *rest
+    if "/" in first and not first.startswith("/"):
+        raise command.error(f"there is no file {first} in the bot's folder")
+    return tuple(words)
+
+
+def _words(command: yaml_file.Value) -> list[str]:
+    if command.is_list:
+        return [item.text() for item in command.items()]
+    try:
+        return shlex.split(command.text())
+    except ValueError:
+        raise command.error("command has an open quote; write it as a list, such as [java, -jar, bot.jar]") from None

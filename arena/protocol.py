@@ -1,0 +1,114 @@
+"""Protocol 1: the lines that a bot is sent, and the answers that it may give.
+
+Lines are built from cached pieces, since this is the referee's hot path. `type` always comes first and there are no
+spaces: the SDK relies on that to skip unwanted events unread.
+"""
+
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from typing import Literal
+
+import msgspec
+
+from arena.game import Bid, Ones, Outcome, Rules, lowest_raises
+
+VERSION = 1
+Move = Bid | Literal["challenge", "spot_on"]
+
+_encode = msgspec.json.Encoder().encode
+
+
+class BadAnswer(ValueError):
+    """The message is fixed wording: it never quotes the line."""
+
+
+def hello(seat: int, seats: int, rules: Rules, move_ms: int, seed: int) -> bytes:
+    table = {"seat": seat, "seats": seats, "rules": rules._asdict(), "move_ms": move_ms, "seed": seed}
+    return _encode({"type": "hello", "protocol": VERSION, **table}) + b"\n"
+
+
+def game_over(game: int, places: Sequence[int]) -> bytes:
+    return b'{"type":"game_over","game":%d,"places":%b}\n' % (game, _encode(places))
+
+
+class RoundLines:
+    """The `turn` lines and the `reveal` of one round."""
+
+    __slots__ = ("_bids", "_counts", "_hands", "_ones", "_raises", "_total", "_where")
+
+    def __init__(self, game: int, number: int, hands: Sequence[Sequence[int]], counts: list[int], ones: Ones) -> None:
+        self._where = b'"game":%d,"round":%d' % (game, number)
+        self._hands = hands
+        self._counts = _encode(counts)
+        self._total = sum(counts)
+        self._ones = ones
+        self._bids = b""
+        self._raises = _raises(None, self._total, ones)
+
+    def turn(self, seat: int) -> bytes:
+        return b'{"type":"turn",%b,"seat":%d,"dice":%b,"counts":%b,"bids":[%b],"raises":%b}\n' % (
+            self._where,
+            seat,
+            _encode(self._hands[seat]),
+            self._counts,
+            self._bids,
+            self._raises,
+        )
+
+    def add_bid(self, seat: int, bid: Bid) -> None:
+        placed, self._raises = _after_bid(seat, bid, self._total, self._ones)
+        self._bids = self._bids + b"," + placed if self._bids else placed
+
+    def reveal(self, outcome: Outcome) -> bytes:
+        call, caller, count, losers = outcome
+        return b'{"type":"reveal",%b,"hands":%b,"bids":[%b],%b}\n' % (
+            self._where,
+            _encode(self._hands),
+            self._bids,
+            _ending(call, caller, count, *losers),
+        )
+
+
+@cache
+def _raises(standing: Bid | None, total: int, ones: Ones) -> bytes:
+    return _encode([bid._asdict() for bid in lowest_raises(standing, total, ones)])
+
+
+@lru_cache(maxsize=1 << 15)
+def _after_bid(seat: int, bid: Bid, total: int, ones: Ones) -> tuple[bytes, bytes]:
+    return _encode({"seat": seat, **bid._asdict()}), _raises(bid, total, ones)
+
+
+@lru_cache(maxsize=1 << 12)
+def _ending(call: str, caller: int, count: int | None, *losers: int) -> bytes:
+    return _encode({"call": call, "caller": caller, "count": count, "losers": losers})[1:-1]
+
+
+def read_ready(line: bytes) -> None:
+    if _read_object(line).get("ready") is not True:
+        raise BadAnswer('the answer to hello must be {"ready":true}')
+
+
+def read_move(line: bytes) -> Move:
+    answer = _read_object(line)
+    action = answer.get("action")
+    if action == "challenge":
+        return "challenge"
+    if action == "spot_on":
+        return "spot_on"
+    if action != "bid":
+        raise BadAnswer('"action" must be "bid", "challenge" or "spot_on"')
+    quantity, face = answer.get("quantity"), answer.get("face")
+    if type(quantity) is not int or type(face) is not int:  # isinstance would let `true` through
+        raise BadAnswer('a bid needs "quantity" and "face" as JSON integers')
+    return Bid(quantity, face)
+
+
+def _read_object(line: bytes) -> dict[str, object]:
+    try:
+        answer = msgspec.json.decode(line)
+    except (ValueError, msgspec.DecodeError, RecursionError):
+        raise BadAnswer("it wrote a line that is not JSON") from None
+    if not isinstance(answer, dict):
+        raise BadAnswer("an answer must be a JSON object")
+    return answer

@@ -1,0 +1,1 @@
+"""Elo ratings, their intervals and the sequential test: numbers in, numbers out."""

@@ -1,0 +1,57 @@
+"""A 95% interval for the gap between two bots that holds however often one looks, and whenever one stops.
+
+For each possible win rate, imagine betting on the deals at odds that would be fair if it were true. Fair bets multiply
+a stake 20-fold with a chance of at most 1 in 20, ever (Ville's inequality), so a rate at which they did is ruled out.
+"""
+
+import math
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+ERROR_RATE = 0.05
+# The stake is split evenly between bets of these sizes, on either side. Large ones find large gaps soon.
+_BETS = [0.9 / 2**halvings for halvings in range(6)]
+_WIDEST = 1e-6  # Win rates stop this short of 0 and 1, which keeps the Elo finite.
+
+Verdict = Literal["a_stronger", "b_stronger", "no_difference", "undecided"]
+
+
+class Gap(NamedTuple):
+    """A's Elo less B's."""
+
+    elo: float
+    low: float
+    high: float
+
+    def verdict(self, margin: float) -> Verdict:
+        if self.low > 0:
+            return "a_stronger"
+        if self.high < 0:
+            return "b_stronger"
+        return "no_difference" if -margin < self.low and self.high < margin else "undecided"
+
+
+def estimate_gap(deals: Sequence[int]) -> Gap:
+    """`deals` counts those in which A won no leg, one leg and both."""
+    rate = (deals[1] + 2 * deals[2] + 0.25) / (2 * sum(deals) + 0.5)  # with the league's prior of half a drawn game
+    return Gap(_elo(rate), _elo(_bound(deals, rate, _WIDEST)), _elo(_bound(deals, rate, 1 - _WIDEST)))
+
+
+def _bound(deals: Sequence[int], inside: float, outside: float) -> float:
+    for _ in range(40):
+        middle = (inside + outside) / 2
+        if _is_ruled_out(deals, middle):
+            outside = middle
+        else:
+            inside = middle
+    return outside
+
+
+def _is_ruled_out(deals: Sequence[int], rate: float) -> bool:
+    stakes = [size / rate for size in _BETS] + [-size / (1 - rate) for size in _BETS]
+    gains = [sum(count * math.log1p(stake * (won / 2 - rate)) for won, count in enumerate(deals)) for stake in stakes]
+    return sum(math.exp(min(gain, 50)) for gain in gains) / len(gains) >= 1 / ERROR_RATE
+
+
+def _elo(rate: float) -> float:
+    return 400 * math.log10(rate / (1 - rate))

@@ -1,0 +1,110 @@
+"""The self-contained description of a block, and all that follows from it: dice, seating, seeds and game ids."""
+
+import json
+from functools import cached_property
+from hashlib import blake2b
+
+from msgspec import Struct
+
+from arena import protocol
+from arena.errors import ArenaError
+from arena.game import Rules, dice
+
+BLOCK_DEALS = 100
+
+
+class Limits(Struct, frozen=True):
+    move_ms: int = 1000
+    start_ms: int = 10_000
+    memory_mb: int = 512
+
+
+class Conditions(Struct, frozen=True):
+    """Games count together only if all of this is the same."""
+
+    seed: str
+    rules: Rules
+    limits: Limits
+    sandboxed: bool
+    dice_version: int = dice.DICE_VERSION
+
+    def __repr__(self) -> str:  # keeps the seed out of logs and notebooks
+        return f"Conditions({self.rules}, {self.limits}, sandboxed={self.sandboxed})"
+
+
+class Entrant(Struct, frozen=True):
+    """A bot's identity: its name and the hash of its snapshot."""
+
+    name: str
+    hash: str
+
+
+def match_key(conditions: Conditions, bots: tuple[Entrant, ...]) -> bytes:
+    if conditions.dice_version != dice.DICE_VERSION:
+        raise ArenaError(f"these dice are of version {conditions.dice_version}, which needs a newer Arena")
+    limits = conditions.limits
+    description = [
+        conditions.dice_version,
+        conditions.sandboxed,
+        list(conditions.rules),
+        [limits.move_ms, limits.start_ms, limits.memory_mb],
+        [[bot.name, bot.hash] for bot in bots],
+    ]
+    return dice.match_key(conditions.seed, json.dumps(description).encode())
+
+
+def match_id(key: bytes) -> str:
+    """A public name for a match, which tells nothing of its dice."""
+    return dice.derive(key, "id")[:10].hex()
+
+
+def block_prefix(match: str, number: int) -> str:
+    """The games of a block share the start of their ids, so that a search by id can skip most blocks."""
+    return blake2b(f"{match} {number}".encode(), digest_size=1).hexdigest()
+
+
+def game_id(match: str, deal: int, leg: int) -> str:
+    rest = blake2b(f"{match} {deal} {leg}".encode(), digest_size=5).hexdigest()
+    return block_prefix(match, deal // BLOCK_DEALS) + rest
+
+
+class Block(Struct, frozen=True, dict=True):
+    """`size` deals of a match, from deal 100 * `number`, in all their legs."""
+
+    conditions: Conditions
+    bots: tuple[Entrant, ...]
+    number: int
+    size: int
+
+    @cached_property
+    def key(self) -> bytes:
+        return match_key(self.conditions, self.bots)
+
+    @cached_property
+    def match(self) -> str:
+        return match_id(self.key)
+
+    @property
+    def seats(self) -> int:
+        return len(self.bots)
+
+    @property
+    def deals(self) -> range:
+        return range(self.number * BLOCK_DEALS, self.number * BLOCK_DEALS + self.size)
+
+    @property
+    def games(self) -> int:
+        return self.size * self.seats
+
+    @cached_property
+    def seatings(self) -> list[list[int]]:
+        """For each leg, the position in `bots` of each seat's bot."""
+        order = dice.seating(self.key, self.number, self.seats)
+        return [[order[(seat - leg) % self.seats] for seat in range(self.seats)] for leg in range(self.seats)]
+
+    def hello(self, seat: int, restart: int) -> bytes:
+        seed = dice.bot_seed(self.key, self.number, seat, restart)
+        return protocol.hello(seat, self.seats, self.conditions.rules, self.conditions.limits.move_ms, seed)
+
+    def __str__(self) -> str:
+        return f"block {self.number} of {' v '.join(bot.name for bot in self.bots)}"

@@ -1,0 +1,83 @@
+"""What a played block leaves behind. These shapes are stored: add fields only at the end, with defaults."""
+
+from typing import Any, Literal, get_args
+
+from msgspec import Struct
+
+from arena.game import Call, PlacedBid
+
+FaultKind = Literal["start", "crash", "timeout", "memory", "protocol", "illegal"]
+FAULT_KINDS: tuple[FaultKind, ...] = get_args(FaultKind)
+
+
+class Fault(Struct, frozen=True, array_like=True):
+    """`detail` is the referee's fixed wording. `stage` says whether the bot was starting, moving, or not asked."""
+
+    seat: int
+    kind: FaultKind
+    detail: str
+    stage: Literal["start", "turn", "forfeit"]
+
+
+class Round(Struct, array_like=True, gc=False):
+    hands: list[tuple[int, ...]]
+    bids: list[PlacedBid]
+    call: Call
+    caller: int
+    count: int | None
+    losers: list[int]
+    faults: tuple[Fault, ...] = ()
+
+    def as_dict(self) -> dict[str, Any]:
+        bids = [{"seat": seat, "quantity": quantity, "face": face} for seat, quantity, face in self.bids]
+        ending = {"call": self.call, "caller": self.caller, "count": self.count, "losers": self.losers}
+        shown: dict[str, Any] = {"hands": [list(hand) for hand in self.hands], "bids": bids, **ending}
+        if self.faults:
+            shown["fault"] = {"kind": self.faults[0].kind, "detail": self.faults[0].detail}
+        if len(self.faults) > 1:
+            shown["faults"] = [{"seat": each.seat, "kind": each.kind, "detail": each.detail} for each in self.faults]
+        return shown
+
+
+class Record(Struct, array_like=True, gc=False):
+    """One game. `places` goes by seat."""
+
+    deal: int
+    leg: int
+    rounds: list[Round]
+    places: list[int]
+
+    @property
+    def rated(self) -> bool:
+        """False if no bot could start, so that all share one place."""
+        return max(self.places) > 1
+
+    @property
+    def faults(self) -> list[Fault]:
+        return [fault for each in self.rounds for fault in each.faults]
+
+
+class Incident(Struct):
+    """The evidence behind a fault. It holds a bot's own words, so it is for the organiser and that bot's author."""
+
+    deal: int
+    kind: FaultKind
+    detail: str
+    sent: str
+    received: str
+    log: str
+    exit_status: int | None
+
+
+class Notes(Struct):
+    """How one bot ran in one leg. Private like an Incident, and different from run to run."""
+
+    bot: int  # its position in the block's `bots`
+    leg: int
+    moves: int = 0
+    cpu_ns: int = 0
+    slowest_ns: int = 0
+    start_ns: int = 0
+    peak_memory: int = 0
+    log: str = ""
+    incidents: list[Incident] = []

@@ -1,0 +1,97 @@
+"""Counts how bots play: where their dice go, how they bid and when they call."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from arena.game import Ones, chance_true, count_matches
+from arena.league.games import PlayedGame
+from arena.referee.records import Round
+
+T = TypeVar("T")
+
+LOSSES = {
+    "caught": "its bid was caught",
+    "wrong_challenge": "it challenged a true bid",
+    "wrong_spot_on": "its spot on was wrong",
+    "rival_spot_on": "a rival was spot on",
+    "fault": "it faulted",
+}
+ODDS_BANDS = ["0-20%", "20-40%", "40-60%", "60-80%", "80-100%"]
+
+
+@dataclass
+class Habits:
+    """`faced`, `challenged` and `challenged_rightly` go by the band of the bid's odds, given the bot's own dice."""
+
+    games: int = 0
+    bids: int = 0
+    false_bids: int = 0
+    long_shots: int = 0  # bids that were under 50% likely, given its own dice
+    spot_ons: int = 0
+    right_spot_ons: int = 0
+    dice_lost: Counter[str] = field(default_factory=Counter)  # by the keys of LOSSES
+    faced: Counter[int] = field(default_factory=Counter)
+    challenged: Counter[int] = field(default_factory=Counter)
+    challenged_rightly: Counter[int] = field(default_factory=Counter)
+    rounds_by_dice: Counter[int] = field(default_factory=Counter)
+    losses_by_dice: Counter[int] = field(default_factory=Counter)
+
+    def __add__(self, other: "Habits") -> "Habits":
+        return Habits(**{name: value + getattr(other, name) for name, value in vars(self).items()})
+
+
+def count_habits(games: Iterable[PlayedGame], ones: Ones) -> dict[str, Habits]:
+    """By the bot's name."""
+    habits: dict[str, Habits] = defaultdict(Habits)
+    for game in games:
+        seats = [habits[name] for name in game.bots]
+        for seat in seats:
+            seat.games += 1
+        for played in game.rounds:
+            _count_moves(played, seats, ones)
+            _count_losses(played, seats)
+    return dict(habits)
+
+
+def _count_moves(played: Round, seats: list[Habits], ones: Ones) -> None:
+    hands, bids = played.hands, played.bids
+    total = sum(map(len, hands))
+    band = 0
+    for position, bid in enumerate(bids):
+        bidder = seats[bid.seat]
+        bidder.bids += 1
+        bidder.false_bids += count_matches(hands, bid.face, ones) < bid.quantity
+        bidder.long_shots += chance_true(bid, hands[bid.seat], total, ones) < 0.5
+        facing = bids[position + 1].seat if position + 1 < len(bids) else played.caller
+        band = min(int(chance_true(bid, hands[facing], total, ones) * len(ODDS_BANDS)), len(ODDS_BANDS) - 1)
+        seats[facing].faced[band] += 1
+    caller, was_right = seats[played.caller], played.caller not in played.losers
+    if played.call == "challenge":
+        caller.challenged[band] += 1
+        caller.challenged_rightly[band] += was_right
+    elif played.call == "spot_on":
+        caller.spot_ons += 1
+        caller.right_spot_ons += was_right
+
+
+def _count_losses(played: Round, seats: list[Habits]) -> None:
+    if played.call == "fault":
+        for loser in played.losers:
+            seats[loser].dice_lost["fault"] += len(played.hands[loser])
+        return
+    for seat, hand in zip(seats, played.hands, strict=True):
+        if hand:
+            seat.rounds_by_dice[len(hand)] += 1
+    own_call, rival_call = (
+        ("wrong_challenge", "caught") if played.call == "challenge" else ("wrong_spot_on", "rival_spot_on")
+    )
+    for loser in played.losers:
+        seats[loser].dice_lost[own_call if loser == played.caller else rival_call] += 1
+        seats[loser].losses_by_dice[len(played.hands[loser])] += 1
+
+
+def spread(items: Sequence[T], most: int) -> list[T]:
+    """All the items, or `most` of them at even steps."""
+    return list(items) if len(items) <= most else [items[step * len(items) // most] for step in range(most)]

@@ -1,0 +1,54 @@
+"""Tells a game in words, round by round."""
+
+from collections.abc import Iterator, Sequence
+
+from arena.game import Bid, PlacedBid, Rules, chance_exact, chance_true, count_matches
+from arena.league.games import PlayedGame
+from arena.referee.records import Round
+from arena.text import listing
+
+
+def render_replay(game: PlayedGame, rules: Rules) -> str:
+    seats = ", ".join(f"{name} (seat {seat})" for seat, name in enumerate(game.bots))
+    lines = [
+        f"Game {game.id}: {seats}. Deal {game.deal}, leg {game.leg}.",
+        "Odds are those that the player could work out from its own dice.",
+    ]
+    for number, played in enumerate(game.rounds):
+        lines += ["", f"Round {number}", *(f"  {line}" for line in _tell_round(played, game.bots, rules))]
+    order = sorted(zip(game.places, game.bots, strict=True))
+    places = ", ".join(f"{place}. {name}" for place, name in order)
+    return "\n".join([*lines, "", f"Places: {places}" if max(game.places) > 1 else "No bot could play: not rated."])
+
+
+def bid_words(bid: Bid | PlacedBid) -> str:
+    return f"{bid.quantity} x {bid.face}"
+
+
+def _tell_round(played: Round, names: Sequence[str], rules: Rules) -> Iterator[str]:
+    width = max(map(len, names))
+    padded = [name.ljust(width) for name in names]
+    hands, total = played.hands, sum(map(len, played.hands))
+    for name, hand in zip(padded, hands, strict=True):
+        if hand:
+            yield f"{name}  holds {' '.join(map(str, hand))}"
+    for bid in played.bids:
+        chance = chance_true(bid, hands[bid.seat], total, rules.ones)
+        truth = "true" if count_matches(hands, bid.face, rules.ones) >= bid.quantity else "false"
+        yield f"{padded[bid.seat]}  bids {bid_words(bid):<7} {chance:4.0%} likely, and {truth}"
+    for fault in played.faults:
+        yield f"{padded[fault.seat]}  faults ({fault.kind}: {fault.detail}), and is out"
+    if played.call == "fault":
+        return
+    last, hand = played.bids[-1], hands[played.caller]
+    if played.call == "challenge":
+        yield f"{padded[played.caller]}  challenges   {1 - chance_true(last, hand, total, rules.ones):4.0%} to be right"
+    else:
+        yield f"{padded[played.caller]}  says spot on {chance_exact(last, hand, total, rules.ones):4.0%} to be right"
+    losers = listing([names[seat] for seat in played.losers])
+    out = [names[seat] for seat in played.losers if len(hands[seat]) == 1]
+    yield (
+        f"The count of {last.face}s is {played.count}, against {last.quantity} bid: "
+        f"{losers} {'loses' if len(played.losers) == 1 else 'each lose'} a die."
+        + (f" {listing(out)} {'is' if len(out) == 1 else 'are'} out." if out else "")
+    )

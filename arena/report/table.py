@@ -1,0 +1,147 @@
+"""The league table and the head-to-head table, in each format."""
+
+import dataclasses
+import json
+import os
+from collections.abc import Iterator
+from typing import Any
+
+from arena.league.paths import LeaguePaths
+from arena.league.standings import Standing, Standings
+from arena.report.formats import csv_table, markdown_table, markdown_text, percent, text_table
+from arena.text import listing, plural, printable
+
+FAULT_MEANINGS = {
+    "start": "failed to start",
+    "crash": "crashed",
+    "timeout": "ran out of time",
+    "memory": "went over its memory or threads",
+    "protocol": "broke the protocol",
+    "illegal": "made an illegal move",
+}
+_HEADER = ["Rank", "Bot", "Elo", "Games", "Win %", "Faults", "Could rank", "Beats next", "Versions"]
+_CSV_FIELDS = ["rank", "name", "elo", "low", "high", "games", "wins", "faults"]
+_CSV_FIELDS += ["best_rank", "worst_rank", "beats_next", "versions"]
+
+
+def render_table(standings: Standings, paths: LeaguePaths, style: str = "text", *, cross: bool = False) -> str:
+    if style == "json":
+        return json.dumps(standings_json(standings, cross=cross))
+    if style == "csv":
+        return _cross_csv(standings) if cross else _league_csv(standings)
+    header, rows = _cross_cells(standings) if cross else (_HEADER, [_cells(row) for row in standings.bots])
+    align = "rl" + "r" * (len(header) - 2)
+    notes = ["Each cell is how often the row finished ahead of the column."] if cross else []
+    notes += caveats(standings)
+    faults = (
+        []
+        if cross
+        else [(fault_summary(row), paths.command("stats", row.name)) for row in standings.bots if row.faults]
+    )
+    if style == "markdown":
+        lines = [markdown_text(line) for line in [*notes, *(f"{what}. See: {command}" for what, command in faults)]]
+        listed = "\n".join(f"- {line}" for line in lines)
+        parts = [f"# {markdown_text(title(standings))}", markdown_table(header, rows, align), listed]
+    else:
+        listed = "\n".join([*notes, *(f"{what}. See: {command}" for what, command in faults)])
+        parts = [printable(title(standings)), text_table(header, rows, align), printable(listed)]
+    return "\n\n".join(filter(None, parts))
+
+
+def write_table_files(standings: Standings, paths: LeaguePaths) -> None:
+    for name, style in ("table.md", "markdown"), ("table.csv", "csv"):
+        draft = paths.results / f".{name}.{os.getpid()}"
+        try:
+            draft.write_text(render_table(standings, paths, style) + "\n", encoding="utf-8")
+            draft.replace(paths.results / name)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+def standings_json(standings: Standings, *, cross: bool = False) -> dict[str, Any]:
+    shown = {
+        "name": standings.name,
+        "bots": [dataclasses.asdict(row) for row in standings.bots],
+        "seats": standings.seats,
+        "games": standings.games,
+        "games_planned": standings.games_planned,
+        "finished": standings.finished,
+        "sandboxed": standings.sandboxed,
+        "fixed_seed": standings.fixed_seed,
+        "groups": standings.groups,
+        "cycles": standings.cycles,
+    }
+    return shown | ({"cross": {"points": standings.pair_points, "games": standings.pair_games}} if cross else {})
+
+
+def title(standings: Standings) -> str:
+    marks = ["unfinished"] * (not standings.finished) + ["unsandboxed"] * (not standings.sandboxed)
+    size = f"{len(standings.bots)} bots, {standings.seats} seats, {plural(standings.games, 'game')}"
+    return f"{standings.name}: {size}" + "".join(f" [{mark}]" for mark in marks)
+
+
+def caveats(standings: Standings) -> Iterator[str]:
+    """What a reader must know before trusting the order."""
+    if not standings.finished:
+        yield f"Unfinished: {standings.games:,} of {standings.games_planned:,} games have been played."
+    if not standings.sandboxed:
+        yield "Played with --no-sandbox: nothing kept the bots from cheating."
+    if standings.fixed_seed:
+        yield "Played under a fixed seed: whoever can guess it can compute the dice."
+    if len(standings.groups) > 1:
+        groups = listing([f"({listing(group)})" for group in standings.groups])
+        yield f"Warning: these groups never met, so Elo compares bots only within each: {groups}."
+    for first, second, third in standings.cycles:
+        yield f"Beyond chance, {first} beats {second}, {second} beats {third} and {third} beats {first}."
+
+
+def elo_text(row: Standing) -> str:
+    return f"{row.elo:.0f} ± {max(1.0, (row.high - row.low) / 2):.0f}" if row.rated else "unrated"
+
+
+def rank_range(row: Standing) -> str:
+    return str(row.best_rank) if row.best_rank == row.worst_rank else f"{row.best_rank}-{row.worst_rank}"
+
+
+def confidence(chance: float | None) -> str:
+    return "-" if chance is None else ">99%" if chance > 0.99 else f"{chance:.0%}"
+
+
+def _cells(row: Standing) -> list[str]:
+    played = [f"{row.games:,}", percent(row.wins, row.games), f"{row.faults:,}"]
+    return [
+        str(row.rank),
+        row.name,
+        elo_text(row),
+        *played,
+        rank_range(row),
+        confidence(row.beats_next),
+        str(row.versions),
+    ]
+
+
+def fault_summary(row: Standing) -> str:
+    kinds = ", ".join(f"{FAULT_MEANINGS[kind]} ({kind}, {count:,})" for kind, count in row.faults_by_kind.items())
+    return f"{row.name} faulted or forfeited {row.faults:,} of {row.games:,} games: it {kinds}"
+
+
+def _league_csv(standings: Standings) -> str:
+    marks = [standings.finished, standings.sandboxed]
+    rows = [[*(getattr(row, field) for field in _CSV_FIELDS), *marks] for row in standings.bots]
+    return csv_table([*_CSV_FIELDS, "finished", "sandboxed"], rows)
+
+
+def _cross_cells(standings: Standings) -> tuple[list[str], list[list[str]]]:
+    rows = [
+        [str(row.rank), row.name, *(percent(*cell) for cell in zip(points, games, strict=True))]
+        for row, points, games in zip(standings.bots, standings.pair_points, standings.pair_games, strict=True)
+    ]
+    return ["Rank", "Bot", *(row.name for row in standings.bots)], rows
+
+
+def _cross_csv(standings: Standings) -> str:
+    rows = [
+        [row.name, *(round(won / played, 4) if played else None for won, played in zip(points, games, strict=True))]
+        for row, points, games in zip(standings.bots, standings.pair_points, standings.pair_games, strict=True)
+    ]
+    return csv_table(["name", *(row.name for row in standings.bots)], rows)

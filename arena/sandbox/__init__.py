@@ -1,0 +1,15 @@
+"""Runs a stranger's program under guards and clocks. Knows nothing of dice.
+
+How it fits together:
+
+- `program`: the files to run, as a snapshot, and `runtimes`: what runs them.
+- `policy` and `syscalls`: what a program may read, and which system calls it may make. Worked out in the harness.
+- `launcher`: a clean interpreter that forks once for each program. The child puts on its guards (`confine`), then
+  runs Python code in place or executes anything else. The launcher ends its children when the harness goes.
+- `process`: the pipes and limits of one running program, read through a `meter` and policed by the `watchdog`.
+- `host`: ties these together, and is the way in.
+- `guards`: tries each guard with a `probe`.
+
+A program's failure is a `Breach`. The sandbox's own is a `HostError` or `SandboxUnavailable`.
+This file imports nothing, because the launcher loads it.
+"""

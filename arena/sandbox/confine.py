@@ -1,0 +1,87 @@
+"""Puts the guards on the calling process, for good. Runs in the launcher, so it imports only the standard library."""
+
+import ctypes
+import os
+import resource
+import stat
+import struct
+import sys
+from collections.abc import Iterable
+
+# Stands for the program's process id in the compiled filter, which is made before that is known.
+OWN_PID = 0x7A7B7C7D
+
+_CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = 444, 445, 446  # the same on every architecture that Python supports
+_EXECUTE, _WRITE_FILE, _READ_FILE, _READ_DIR = 1, 2, 4, 8
+_FILE_RIGHTS_BY_ABI = {1: 13, 2: 14, 3: 15, 4: 15, 5: 16}  # how many bits each version knows
+_PR_SET_PDEATHSIG, _PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS = 1, 22, 38
+_SIGKILL = 9
+
+_libc = ctypes.CDLL(None, use_errno=True)
+
+
+def _call(function: str, *arguments: int | bytes | None) -> int:
+    result: int = getattr(_libc, function)(*[ctypes.c_long(a) if isinstance(a, int) else a for a in arguments])
+    if result < 0:
+        number = ctypes.get_errno()
+        raise OSError(number, f"{function}({arguments[0]!r}): {os.strerror(number)}")
+    return result
+
+
+def landlock_abi() -> int:
+    """The kernel's Landlock version, or 0 if it has none."""
+    try:
+        return _call("syscall", _CREATE_RULESET, None, 0, 1)
+    except OSError:
+        return 0
+
+
+def die_with_parent() -> None:
+    _call("prctl", _PR_SET_PDEATHSIG, _SIGKILL, 0, 0, 0)
+
+
+def limit_resources(limits: dict[str, int]) -> None:
+    for name, wanted in limits.items():
+        kind = getattr(resource, name)
+        hard = resource.getrlimit(kind)[1]
+        value = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
+        resource.setrlimit(kind, (value, value))
+
+
+def make_ruleset(readable: Iterable[str], listable: Iterable[str]) -> int:
+    """A Landlock ruleset that allows reading and running these paths, listing those, and nothing else."""
+    abi = landlock_abi()
+    files = (1 << _FILE_RIGHTS_BY_ABI.get(abi, 16)) - 1
+    tcp, scopes = (3 if abi >= 4 else 0), (3 if abi >= 6 else 0)  # scopes: signals and abstract sockets
+    handled = struct.pack("=QQQ", files, tcp, scopes)
+    ruleset = _call("syscall", _CREATE_RULESET, handled, len(handled), 0)
+    try:
+        for path in readable:
+            _allow(ruleset, path, _READ_FILE | _EXECUTE | _READ_DIR)
+        for path in listable:
+            _allow(ruleset, path, _READ_DIR)
+        _allow(ruleset, os.devnull, _READ_FILE | _WRITE_FILE)
+    except OSError:
+        os.close(ruleset)
+        raise
+    return ruleset
+
+
+def _allow(ruleset: int, path: str, rights: int) -> None:
+    target = os.open(path, os.O_PATH)
+    try:
+        if not stat.S_ISDIR(os.fstat(target).st_mode):
+            rights &= ~_READ_DIR
+        _call("syscall", _ADD_RULE, ruleset, 1, struct.pack("=Qi", rights, target), 0)
+    finally:
+        os.close(target)
+
+
+def confine(ruleset: int, syscall_filter: bytes) -> None:
+    _call("prctl", _PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
+    _call("syscall", _RESTRICT_SELF, ruleset, 0)
+    # With no capabilities and no new privileges, root is an ordinary user, also after an exec.
+    _call("capset", struct.pack("=Ii", 0x20080522, 0), bytes(24))
+    code = syscall_filter.replace(OWN_PID.to_bytes(4, sys.byteorder), os.getpid().to_bytes(4, sys.byteorder))
+    instructions = ctypes.create_string_buffer(code, len(code))
+    _call("prctl", _PR_SET_SECCOMP, 2, struct.pack("HP", len(code) // 8, ctypes.addressof(instructions)), 0, 0)

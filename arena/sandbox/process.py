@@ -1,0 +1,171 @@
+"""One running program: a line in, a line out, and the tail of its log.
+
+Reads and writes simply block, which is the fastest way to ask. They always return, because the watchdog kills a
+program that is over its time, and that closes its pipes.
+"""
+
+import contextlib
+import os
+import re
+import select
+import signal
+import time
+from collections.abc import Callable
+from typing import NamedTuple
+
+from arena.errors import HostError
+from arena.sandbox import python_main
+from arena.sandbox.clock import OUT_OF_MEMORY, Breach, Clock
+
+MAX_LINE = 64 * 1024
+LOG_TAIL = 8 * 1024
+_EXIT_GRACE = 0.25  # seconds to read its last events and leave
+_ALLOCATION_FAILED = re.compile(rb"out of memory|OutOfMemoryError|bad_alloc|allocation failed|allocation of \d+ bytes")
+
+EXITED = "it exited or closed its output"
+LONG_LINE = "it wrote a line of more than 64 KiB"
+UNASKED = "it wrote a line that was not asked for"
+
+
+class Pipes(NamedTuple):
+    stdin: int
+    stdout: int
+    stderr: int
+
+
+class Process:
+    def __init__(self, pid: int, pipes: Pipes, clock: Clock, sandboxed: bool, reap: Callable[["Process"], int]) -> None:
+        self.pid = pid
+        self.clock = clock
+        self.log = b""
+        self.log_pipe: int | None = pipes.stderr  # None once it has ended
+        self.unread = b""
+        self.exit_status: int | None = None
+        self._stdin, self._stdout, self._stderr = pipes
+        self._sandboxed = sandboxed
+        self._reap = reap
+        self._verdict: Exception | None = None
+        self._input_closed = False
+        output = select.poll()
+        output.register(self._stdout, select.POLLIN)
+        self._poll_output = output.poll
+        os.set_blocking(self._stderr, False)
+
+    def ask(self, message: bytes) -> bytes:
+        """Send a message and return the line that answers it. After a Breach or a HostError, call `end`."""
+        clock = self.clock
+        clock.phase += 1
+        if self.unread or self._poll_output(0):
+            self._refuse_unasked_output()
+        self._send(message)
+        line = os.read(self._stdout, 400)
+        if line[:1] != b"{" or line.find(10) != len(line) - 1:
+            self.unread = line
+            line = self._next_line()
+        clock.answered()
+        return line
+
+    def greet(self, message: bytes, is_chatter: Callable[[bytes], bool]) -> bytes:
+        """Ask for the first time. The program may have answered already, and its chatter goes to its log."""
+        self.clock.phase += 1
+        self._send(message)
+        while is_chatter(line := self._next_line()):
+            self.log = (self.log + line + b"\n")[-LOG_TAIL:]
+        self.clock.answered()
+        return line
+
+    def _send(self, message: bytes) -> None:
+        try:
+            while (sent := os.write(self._stdin, message)) < len(message):
+                message = message[sent:]
+        except BrokenPipeError:
+            pass  # The read that follows finds out why.
+
+    def _next_line(self) -> bytes:
+        while True:
+            self.unread = self.unread[self.unread.rfind(b"\n", 0, _first_text(self.unread)) + 1 :]
+            line, newline, rest = self.unread.partition(b"\n")
+            if len(line.removesuffix(b"\r")) > MAX_LINE:
+                raise Breach("protocol", LONG_LINE)
+            if newline:
+                self.unread = rest
+                return line
+            self.unread += self._read()
+
+    def _refuse_unasked_output(self) -> None:
+        while not self.unread.strip():
+            self.unread = b""
+            if not self._poll_output(0):
+                return
+            self.unread = self._read()
+        raise Breach("protocol", UNASKED)
+
+    def _read(self) -> bytes:
+        if data := os.read(self._stdout, MAX_LINE):
+            return data
+        exited = self._exits_soon()
+        self.end()
+        if self._verdict:
+            raise self._verdict
+        if exited and self.exit_status == -signal.SIGKILL and self._sandboxed:
+            raise HostError("a bot was killed from outside, perhaps because the machine ran out of memory")
+        if self.exit_status == python_main.OUT_OF_MEMORY or _ALLOCATION_FAILED.search(self.log[-4096:]):
+            raise Breach("memory", OUT_OF_MEMORY)
+        raise Breach("crash", EXITED)
+
+    def _exits_soon(self) -> bool:
+        """Its output has closed. Give it a moment to exit, so that its exit status and last words are its own."""
+        deadline = time.monotonic() + _EXIT_GRACE
+        while not self.clock.meter.has_exited():
+            if self._verdict or time.monotonic() > deadline:
+                return False
+            time.sleep(0.001)
+        return True
+
+    def drain_log(self) -> int:
+        """Move what waits in the log's pipe to the tail. Returns the number of bytes."""
+        try:
+            data = os.read(self._stderr, 1 << 16)
+        except BlockingIOError:
+            return 0
+        if not data:
+            self.log_pipe = None
+        self.log = (self.log + data)[-LOG_TAIL:]
+        return len(data)
+
+    def condemn(self, verdict: Exception) -> None:
+        """Kill the program now. Whoever asks it next gets the verdict."""
+        self._verdict = self._verdict or verdict
+        with contextlib.suppress(OSError):
+            os.killpg(self.pid, signal.SIGKILL)
+
+    def close_input(self, last_words: bytes) -> None:
+        """Send the last events and the end of input, and give the program a moment to leave by itself."""
+        deadline = time.monotonic() + _EXIT_GRACE
+        os.set_blocking(self._stdin, False)
+        with contextlib.suppress(BrokenPipeError):
+            while last_words and time.monotonic() < deadline:
+                try:
+                    last_words = last_words[os.write(self._stdin, last_words) :]
+                except BlockingIOError:
+                    time.sleep(0.001)
+        os.close(self._stdin)
+        self._input_closed = True
+        self._poll_output(max(0.0, deadline - time.monotonic()) * 1000)
+
+    def end(self) -> None:
+        """Kill the program if it still runs, and release all that it held."""
+        if self.exit_status is not None:
+            return
+        self.exit_status = -signal.SIGKILL
+        try:
+            self.exit_status = self._reap(self)
+            self.drain_log()
+        finally:
+            for pipe in self._stdout, self._stderr, *([] if self._input_closed else [self._stdin]):
+                os.close(pipe)
+
+
+def _first_text(data: bytes) -> int:
+    """Where the first byte that isn't white space lies."""
+    return len(data) - len(data.lstrip())

@@ -1,0 +1,56 @@
+"""A snapshot of a program: all that it can read of its own, and how to start it."""
+
+import hashlib
+import os
+from pathlib import Path
+
+from msgspec import Struct
+
+PYTHON = "python"
+_FIXED_TIME = 946_684_800  # 2000-01-01. Real file times aren't in the hash, so the program must not see them.
+
+
+class File(Struct, frozen=True, array_like=True):
+    path: str
+    executable: bool
+    data: bytes
+
+
+class Program(Struct, frozen=True):
+    """`command` starts with PYTHON, a runtime's bare name, or ./ and one of the files. It follows from the files."""
+
+    files: tuple[File, ...]
+    command: tuple[str, ...]
+    is_folder: bool = False
+
+    @property
+    def is_python(self) -> bool:
+        return self.command[0] == PYTHON
+
+    def content_hash(self) -> str:
+        digest = hashlib.sha256(b"folder" if self.is_folder else b"file")
+        for file in self.files:
+            digest.update(b"\0%b\0%d\0%d\0" % (file.path.encode(), file.executable, len(file.data)))
+            digest.update(file.data)
+        return digest.hexdigest()
+
+    def write_into(self, folder: Path, *, durable: bool = False) -> None:
+        for file in self.files:
+            path = folder / file.path
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with path.open("xb") as output:
+                output.write(file.data)
+                os.fchmod(output.fileno(), 0o755 if file.executable else 0o644)
+                if durable:
+                    output.flush()
+                    os.fsync(output.fileno())
+
+    def write_timeless(self, folder: Path) -> None:
+        self.write_into(folder)
+        for path in {path for file in self.files for path in (Path(file.path), *Path(file.path).parents)}:
+            os.utime(folder / path, (_FIXED_TIME, _FIXED_TIME))
+
+
+def python_program(name: str, source: str | bytes) -> Program:
+    data = source.encode() if isinstance(source, str) else source
+    return Program((File(name, False, data),), (PYTHON, name))

@@ -1,0 +1,69 @@
+"""A thread that drains every program's log and looks at its limits, on its turn and off it."""
+
+import random
+import select
+import threading
+import time
+
+from arena.errors import HostError
+from arena.sandbox.clock import Breach
+from arena.sandbox.process import Process
+
+_TICK = (0.01, 0.03)  # seconds between looks: random, so that a program can't time its naps
+_LONGEST_TICK = 0.05  # A longer gap is the host's doing, such as a laptop's sleep, and no program is charged for it.
+
+
+class Watchdog:
+    def __init__(self) -> None:
+        self._processes: list[Process] = []
+        self._changed = threading.Condition()
+        self._stopped = False
+        threading.Thread(target=self._watch, name="watchdog", daemon=True).start()
+
+    def add(self, process: Process) -> None:
+        with self._changed:
+            self._processes.append(process)
+            self._changed.notify()
+
+    def remove(self, process: Process) -> None:
+        """Once this returns, the watchdog won't touch the process again."""
+        with self._changed:
+            self._processes.remove(process)
+
+    def stop(self) -> None:
+        with self._changed:
+            self._stopped = True
+            self._changed.notify()
+
+    def _watch(self) -> None:
+        generator = random.Random()
+        last_look = next_look = time.monotonic()
+        while logs := self._logs_to_watch():
+            logs.poll(max(0.0, next_look - time.monotonic()) * 1000)
+            with self._changed:
+                drained = sum(process.drain_log() for process in self._processes if process.log_pipe is not None)
+                now = time.monotonic()
+                if now >= next_look:
+                    for process in self._processes:
+                        _inspect(process, min(now - last_look, _LONGEST_TICK))
+                    last_look, next_look = now, now + generator.uniform(*_TICK)
+            if 0 < drained < 4096:
+                time.sleep(0.002)  # Don't wake for every line of a chatty program.
+
+    def _logs_to_watch(self) -> "select.poll | None":
+        with self._changed:
+            self._changed.wait_for(lambda: self._processes or self._stopped)
+            logs = select.poll()
+            for process in self._processes:
+                if process.log_pipe is not None:
+                    logs.register(process.log_pipe, select.POLLIN)
+            return None if self._stopped else logs
+
+
+def _inspect(process: Process, elapsed: float) -> None:
+    try:
+        process.clock.inspect(elapsed)
+    except (Breach, HostError) as verdict:
+        process.condemn(verdict)
+    except Exception as error:  # A program that can't be watched must not run on.
+        process.condemn(HostError(f"a bot's use of the machine can't be measured: {error}"))

@@ -1,0 +1,34 @@
+"""Wording helpers, and the one place that makes strangers' text safe for a terminal."""
+
+import shlex
+import unicodedata
+from collections.abc import Sequence
+
+# Controls, line separators and lone surrogates; and the marks that reorder the text around them.
+_UNSAFE_CATEGORIES = {"Cc", "Zl", "Zp", "Cs"}
+_REORDERING = set("\u061c\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
+
+
+def is_unsafe(character: str) -> bool:
+    return character in _REORDERING or unicodedata.category(character) in _UNSAFE_CATEGORIES
+
+
+def printable(text: str) -> str:
+    """The text with control characters spelt out. Newlines and tabs stay."""
+    return "".join(ascii(each)[1:-1] if each not in "\n\t" and is_unsafe(each) else each for each in text)
+
+
+def plural(number: int, noun: str, many: str | None = None) -> str:
+    return f"{number:,} {noun if number == 1 else many or noun + 's'}"
+
+
+def listing(items: Sequence[str], most: int = 8) -> str:
+    """'a, b and c', cut short after `most` items."""
+    shown = [*items[:most], f"{len(items) - most:,} more"] if len(items) > most else list(items)
+    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
+def command_line(command: Sequence[str], *arguments: str) -> str:
+    """A command to paste into a shell, whatever its last arguments hold."""
+    end_of_options = ["--"] if any(argument.startswith("-") for argument in arguments) else []
+    return shlex.join([*command, *end_of_options, *arguments])
