@@ -1,0 +1,96 @@
+"""What the tests share: the real command, small leagues on disk, and bots written on the spot."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import textwrap
+import time
+from pathlib import Path
+
+import pytest
+import yaml
+
+REPOSITORY = Path(__file__).parent.parent
+ARENA = [sys.executable, "-m", "arena"]
+
+
+def arena(*arguments, status=0, **options):
+    """Run the command as a user would, and require its exit status and that it shows no traceback of its own."""
+    options = {"capture_output": True, "text": True, "timeout": 180} | options
+    done = subprocess.run([*ARENA, *map(str, arguments)], **options)
+    assert done.returncode == status, f"{done.stdout}\n{done.stderr}"
+    assert "Traceback" not in str(done.stderr), done.stderr
+    return done
+
+
+def require_tool(name):
+    """The tool's path. A missing tool skips the test, except in CI."""
+    if path := shutil.which(name):
+        return path
+    (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"{name} is not on PATH")
+
+
+def wait_until(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.02)
+    return value
+
+
+def raw_bot(on_turn="", *, before="", on_line=""):
+    """The source of a legal bot without the SDK. `on_turn` runs before each answer, and may change `answer`."""
+    return "\n".join(
+        [
+            "import json, os, sys, time",
+            textwrap.dedent(before),
+            "for line in sys.stdin:",
+            "    message = json.loads(line)",
+            textwrap.indent(textwrap.dedent(on_line), "    "),
+            "    if message['type'] == 'hello':",
+            "        print(json.dumps({'ready': True}), flush=True)",
+            "    elif message['type'] == 'turn':",
+            "        call = len(message['bids']) > 1 or not message['raises']",
+            "        answer = {'action': 'challenge'} if call else {'action': 'bid', **message['raises'][0]}",
+            textwrap.indent(textwrap.dedent(on_turn), "        "),
+            "        if answer: print(json.dumps(answer), flush=True)",
+            "",
+        ]
+    )
+
+
+class LeagueFolder:
+    """A league in a temporary folder, laid out as `arena init` would."""
+
+    def __init__(self, root):
+        self.root = root
+        self.file = root / "tournaments" / "cup.yaml"
+        self.results = root / "results" / "cup"
+        self.file.parent.mkdir(parents=True)
+        (root / "bots").mkdir()
+
+    def write(self, bots=("house:threshold", "house:honest"), **keys):
+        self.file.write_text(yaml.safe_dump({"bots": list(bots), "games": 20, **keys}))
+        return self
+
+    def bot(self, name, source):
+        """Write a bot's file, and return its entry for `bots`."""
+        (self.root / "bots" / name).write_text(source)
+        return f"../bots/{name}"
+
+    def arena(self, command, *arguments, **options):
+        return arena(command, self.file, *arguments, **options)
+
+    def run(self, *arguments, **options):
+        return self.arena("run", *arguments, **options)
+
+    def table(self, *arguments):
+        """The table's rows, by name."""
+        return {
+            row["name"]: row for row in json.loads(self.arena("table", "--format", "json", *arguments).stdout)["bots"]
+        }
+
+    def games(self, *arguments):
+        return [json.loads(line) for line in self.arena("export", *arguments).stdout.splitlines()]

@@ -1,0 +1,7 @@
+name: Four-Seat League
+bots:
+  - ../bots/*.py
+  - house:champion
+seats: 4
+games: 2400           # six blocks, over which who sits next to whom evens out
+matches_per_bot: 4    # a sample of the 35 possible tables

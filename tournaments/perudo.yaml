@@ -1,0 +1,6 @@
+name: Perudo League
+bots:
+  - ../bots/*.py
+  - house:champion
+games: 400
+rules: {ones: halve}  # ones may be bid, at half the quantity

@@ -1,0 +1,5 @@
+name: Spring League
+bots:                 # paths and globs, relative to this file
+  - ../bots/*.py
+  - house:champion
+games: 400            # for each pair of bots
