@@ -1,0 +1,78 @@
+"""A large store, made in seconds, for timing what reads one.
+
+Every match reuses one of a few blocks that scripted players really played. The sizes and shapes are true to life,
+but the dice don't follow from the seed, so `arena verify` rejects the result.
+"""
+
+import json
+from functools import cache
+from pathlib import Path
+
+from arena import protocol
+from arena.game import Bid, Rules, chance_true
+from arena.game.dice import Dealer
+from arena.league.packing import PackedBlock, pack, pack_tally
+from arena.league.paths import LeaguePaths
+from arena.league.roster import load_roster
+from arena.league.schedule import make_schedule
+from arena.league.tournament import read_tournament
+from arena.league.writer import open_writer
+from arena.referee.block import Block, Conditions, Entrant, Limits
+from arena.referee.records import Fault, Record
+from arena.referee.table import play_leg
+from benchmarks.common import write_league
+
+_DOUBTS = [0.15, 0.25, 0.35, 0.45, 0.55, 0.65]  # A player challenges a bid that is less likely than its own figure.
+_CONDITIONS = Conditions("benchmark", Rules(), Limits(), sandboxed=True)
+
+
+def build_league(folder: Path, bots: int, games_per_match: int) -> Path:
+    """Returns the tournament file."""
+    file = write_league(folder / "large.yaml", ["house:threshold"] * bots, games=games_per_match)
+    tournament = read_tournament(LeaguePaths(file))
+    roster = load_roster(tournament)
+    schedule = make_schedule(tournament, tuple(bot.entrant for bot in roster), _CONDITIONS, "fixed", [])
+    blocks = (schedule.block(match, *size) for match in schedule.matches for size in schedule.block_sizes())
+    with open_writer(tournament.paths.results) as writer:
+        writer.start_run(schedule, {bot.entrant.hash: bot.program for bot in roster})
+        writer.add_blocks((block, _borrow_games(block)) for block in blocks)
+    return file
+
+
+def _borrow_games(block: Block) -> PackedBlock:
+    doubts = tuple(_DOUBTS[int(block.bots[bot].name[3:]) % len(_DOUBTS)] for bot in block.seatings[0])
+    records, games = _play(doubts, block.number, block.size)
+    return PackedBlock(games, pack([]), pack_tally(block, records))
+
+
+@cache
+def _play(doubts: tuple[float, ...], number: int, size: int) -> tuple[list[Record], bytes]:
+    block = Block(_CONDITIONS, tuple(Entrant(str(doubt), "") for doubt in doubts), number, size)
+    dealer = Dealer(block.key, block.seats)
+    legs = [play_leg(block, leg, list(map(_Player, doubts[::step])), dealer) for leg, step in enumerate((1, -1))]
+    records = [record for deal in zip(*legs, strict=True) for record in deal]
+    return records, pack(records)
+
+
+class _Player:
+    def __init__(self, doubt: float) -> None:
+        self._doubt = doubt
+
+    def ask(self, turn: bytes) -> protocol.Move:
+        seen = json.loads(turn)
+
+        def chance(bid: dict[str, int]) -> float:
+            return chance_true(Bid(bid["quantity"], bid["face"]), seen["dice"], sum(seen["counts"]))
+
+        if not seen["raises"] or (seen["bids"] and chance(seen["bids"][-1]) < self._doubt):
+            return "challenge"
+        return Bid(**max(seen["raises"], key=chance))
+
+    def start(self, hello: bytes) -> None:
+        pass
+
+    def tell(self, event: bytes) -> None:
+        pass
+
+    def dismiss(self, fault: Fault) -> None:
+        pass
