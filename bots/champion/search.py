@@ -10,8 +10,8 @@ from stakes import payoffs
 
 from arena.sdk import CHALLENGE, SPOT_ON, Move, Turn
 
-CROWD_REACH = 18  # the raises that are weighed when there are several rivals, in ranks
-SAFE = 0.97
+HEADS_UP_REACH, CROWD_REACH = 30, 18  # how many of the next bids are weighed
+SAFE = 0.97  # by the odds alone
 LIKELY_REPLY = 0.02  # a rarer reply is not worth searching
 
 
@@ -48,7 +48,7 @@ class Search:
             return values
 
         heads_up = following == previous
-        ranks = slice(standing + 1, len(cell) if heads_up else standing + 1 + CROWD_REACH)
+        ranks = slice(standing + 1, min(standing + 1 + (HEADS_UP_REACH if heads_up else CROWD_REACH), len(cell)))
         said = talk(turn.bids, following)
         raises, challenges, calls_spot_on = habits.answers(ranks, said)
         if_called = challenges * _either(true, loses[following], loses[me]).take(cell[ranks])
@@ -76,7 +76,9 @@ def _look_ahead(
     """
     by_hand, by_step = rival.by_hand(ranks), rival.by_step(np.arange(ranks.start, ranks.stop), ranks, said)
     # The chance that a hand answers a bid with a certain reply is scale[bid] * by_step[bid, reply] * by_hand[reply].
-    scale = raises / (by_step @ by_hand + 1e-300)
+    sums = by_step @ by_hand
+    sums[-1] = np.inf  # the last bid has no reply within reach
+    scale = raises / sums
     # First the value of a bid if we then challenge any reply...
     challenge = own_calls[0]
     plain_bid = if_called + scale * (by_step @ (by_hand * challenge))
