@@ -77,6 +77,12 @@ class Store:
         """The block's games, by deal and then leg."""
         return self._blob("SELECT data FROM games WHERE block = ?", stored.row, list[Record])
 
+    def some_records(self, stored: StoredBlock, positions: Sequence[int]) -> list[Record]:
+        """The games at these positions of `records`. Much quicker, since the others are not decoded."""
+        encoded = self._blob("SELECT data FROM games WHERE block = ?", stored.row, list[msgspec.Raw])
+        with self._reading():
+            return [msgspec.msgpack.decode(encoded[position], type=Record) for position in positions]
+
     def notes(self, stored: StoredBlock) -> list[Notes]:
         return self._blob("SELECT data FROM notes WHERE block = ?", stored.row, list[Notes])
 

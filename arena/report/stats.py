@@ -47,7 +47,7 @@ def render_stats(store: Store, schedule: Schedule, name: str, paths: LeaguePaths
         *_play(own, field),
         _rivals(store, standings, row, blocks),
         describe_usage([each for _, each in notes], schedule.conditions.limits),
-        *(_faults(store, row, bot, notes) if row.faults else []),
+        *(describe_faults(store, row, bot, notes) if row.faults else []),
         "\n".join(log_tail(next((each.log for _, each in reversed(notes) if each.log.strip()), ""), lines=10)),
         _versions(versions, bot),
         f"To see a game: {paths.command('replay', 'GAME')}",
@@ -126,7 +126,7 @@ def incidents_with_ids(notes: Sequence[tuple[StoredBlock, Notes]]) -> list[tuple
     ]
 
 
-def _faults(store: Store, row: Standing, bot: Entrant, notes: list[tuple[StoredBlock, Notes]]) -> Iterator[str]:
+def describe_faults(store: Store, row: Standing, bot: Entrant, notes: list[tuple[StoredBlock, Notes]]) -> Iterator[str]:
     yield f"{fault_summary(row)}."
     alike: dict[tuple[str, str], list[tuple[str, Incident]]] = {}
     for identity, incident in incidents_with_ids(notes):
