@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 import arena
-from arena.cli import authors, organisers, readers
+from arena.cli import authors, hosting, organisers, readers
 from arena.cli.common import warn
 from arena.errors import ArenaError, HostError
 
@@ -71,6 +71,6 @@ def main() -> None:
     """
 
 
-for _module in organisers, readers, authors:
+for _module in organisers, readers, authors, hosting:
     for _command in _module.COMMANDS:
         main.add_command(_command)

@@ -1,0 +1,93 @@
+"""Commands that put a league on the web."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import click
+
+from arena.cli.common import league_argument, show, warn
+
+if TYPE_CHECKING:
+    from arena.league.paths import LeaguePaths
+
+
+@click.command()
+@league_argument
+def report(paths: LeaguePaths) -> None:
+    """Write the league's site, with replays, to a folder.
+
+    It opens from the disk or from any static host. It holds no seed, source or log.
+
+    \b
+    Example:
+      arena report tournaments/spring.yaml
+    """
+    from arena.web.static_site import write_site
+
+    front_page = write_site(paths)
+    show(f"Wrote {front_page}. Open it in a browser, or publish the folder {front_page.parent}.")
+
+
+@click.command()
+@league_argument
+@click.option("--host", metavar="ADDRESS", default="127.0.0.1", help="Listen here. 0.0.0.0 lets other machines in.")
+@click.option("--port", metavar="N", type=click.IntRange(0, 65535), default=8000, help="0 takes any free port.")
+@click.option("--max-upload", metavar="MB", type=click.IntRange(1, 50), default=10, help="The largest bot to take.")
+@click.option(
+    "--jobs", "-j", metavar="N", type=click.IntRange(1, 1024), help="Blocks to play at once.  [default: cores less 1]"
+)
+def serve(paths: LeaguePaths, host: str, port: int, max_upload: int, jobs: int | None) -> None:
+    """Serve the site live, and take entrants' uploads.
+
+    It plays what is unplayed in the background: at the start, and after each upload that passes its check.
+
+    \b
+    Examples:
+      arena serve tournaments/spring.yaml
+      arena serve tournaments/spring.yaml --host 0.0.0.0 --port 8080
+    """
+    from arena.league.cores import available_cores
+    from arena.web.server import serve_league
+
+    def announce(address: str) -> None:
+        show(f"Serving at {address}")
+        warn(f"Ctrl-C stops it. To let someone upload a bot: {paths.command('invite', 'NAME')}")
+
+    if not host.strip():  # To the system, that would mean every address.
+        raise click.BadParameter("give an address, such as 127.0.0.1", param_hint="--host")
+    click.get_current_context().meta["how_to_go_on"] = "Uploads and games are stored: serve again to go on."
+    jobs = jobs or max(1, available_cores() - 1)
+    serve_league(paths, host, port, jobs=jobs, max_megabytes=max_upload, announce=announce)
+    raise KeyboardInterrupt  # waitress has swallowed the real one
+
+
+@click.command()
+@league_argument
+@click.argument("name")
+def invite(paths: LeaguePaths, name: str) -> None:
+    """Print a token that lets an entrant upload one bot.
+
+    It is shown only now. Inviting the same name again replaces it.
+
+    \b
+    Example:
+      arena invite tournaments/spring.yaml Rusty
+    """
+    from arena.author.submit import has_fixed_seed, refuse_listed_name
+    from arena.league.submitted import submittable_name
+    from arena.league.tournament import read_tournament
+    from arena.web.tokens import Tokens
+
+    league, name = read_tournament(paths), submittable_name(name)
+    refuse_listed_name(league, name)
+    if has_fixed_seed(league):
+        warn("Warning: this league has a fixed seed, and takes no uploads while it has.")
+    token, replaces = Tokens(paths.results).issue(name)
+    show(token)
+    warn(f"Send this token to the author of {name}, with the site's address. It is not shown again.")
+    if replaces:
+        warn(f"The earlier token for {name} no longer works.")
+
+
+COMMANDS = [report, serve, invite]

@@ -1,0 +1,38 @@
+// A stored game as a list of steps, and the odds of a bid. Nothing here touches the page.
+"use strict";
+
+// A step is a roll, a bid, a call, a reveal or the end. `bids` is how many of its round's bids have been made.
+function stepsOf(game) {
+  const rounds = game.rounds.map(([hands, bids, call, caller, count, losers, faults], number) => ({
+    number, hands, call, caller, count, losers,
+    bids: bids.map(([seat, quantity, face]) => ({ seat, quantity, face })),
+    faults: faults.map(([seat, kind, detail]) => ({ seat, kind, detail })),
+    total: hands.flat().length,
+  }));
+  const steps = rounds.flatMap((round) => [
+    { kind: "roll", round, bids: 0 },
+    ...round.bids.map((_, made) => ({ kind: "bid", round, bids: made + 1 })),
+    ...(round.call === "fault" ? ["reveal"] : ["call", "reveal"]).map((kind) => ({ kind, round, bids: round.bids.length })),
+  ]);
+  return [...steps, { ...steps.at(-1), kind: "end" }];
+}
+
+const onesAreWild = (face, ones) => face !== 1 && ones !== "plain";
+
+// How a die counts towards a bid on this face.
+function dieRole(die, face, ones) {
+  return die === face ? "match" : die === 1 && onesAreWild(face, ones) ? "wild" : "miss";
+}
+
+const countMatches = (dice, face, ones) => dice.filter((die) => dieRole(die, face, ones) !== "miss").length;
+
+// For someone who sees only `hand`: the chances that the bid is true, and that it is exact. As in arena.game.odds.
+function chances(bid, hand, total, ones) {
+  const needed = bid.quantity - countMatches(hand, bid.face, ones);
+  const hidden = total - hand.length;
+  const each = onesAreWild(bid.face, ones) ? 2 / 6 : 1 / 6;
+  const exactly = [(1 - each) ** hidden];
+  for (let k = 1; k <= hidden; k++) exactly.push((exactly[k - 1] * (hidden - k + 1) * each) / (k * (1 - each)));
+  const atLeast = needed <= 0 ? 1 : exactly.slice(needed).reduce((sum, chance) => sum + chance, 0);
+  return { atLeast, exact: exactly[needed] ?? 0 };
+}

@@ -1,0 +1,16 @@
+// The form works without this. It adds the page's address to the curl line, and early word of a file that is too large.
+"use strict";
+
+const form = document.getElementById("upload");
+if (form) {
+  const file = form.elements.bot;
+  const button = form.querySelector("button");
+  const label = button.textContent;
+  const megabytes = Number(form.dataset.megabytes);
+  document.getElementById("address").textContent = form.action;
+  file.addEventListener("change", () => {
+    file.setCustomValidity(file.files[0]?.size > megabytes * 2 ** 20 ? `A bot can be at most ${megabytes} MB here.` : "");
+  });
+  form.addEventListener("submit", () => Object.assign(button, { disabled: true, textContent: "Checking…" }));
+  addEventListener("pageshow", () => Object.assign(button, { disabled: false, textContent: label }));
+}
