@@ -16,7 +16,7 @@ from arena.league.packing import places_by_bot
 from arena.league.paths import LeaguePaths
 from arena.league.store import open_results
 from arena.ratings.elo import Ratings, rate
-from arena.ratings.tally import Counts, stack, tally_places
+from arena.ratings.tally import Counts, tally_matches
 from arena.referee.block import BLOCK_DEALS
 from benchmarks.common import BOTS, scratch_folder, write_league
 
@@ -24,7 +24,7 @@ _LEAGUES = 2000
 _HOUSE = ["house:threshold", "house:raw", "house:bluffer", "house:reader", "house:honest"]
 generator = np.random.default_rng(1)
 
-Draw = Callable[[Counts], Counts]  # from one match's pool to its places[deal, leg, bot] in one league
+Draw = Callable[[Counts], Counts]  # from one match's pool to its blocks in one league
 
 
 class Pool(NamedTuple):
@@ -33,7 +33,7 @@ class Pool(NamedTuple):
     places: list[Counts]  # for each match: [block, deal, leg, bot]
 
     def rate(self, draw: Draw) -> Ratings:
-        return rate(self.bots, self.tables, stack([tally_places(draw(match)) for match in self.places]))
+        return rate(self.bots, self.tables, tally_matches(map(draw, self.places)))
 
 
 def play_pool(folder: Path, bots: Sequence[str | Path], seats: int, blocks: int) -> Pool:
@@ -51,45 +51,44 @@ def play_pool(folder: Path, bots: Sequence[str | Path], seats: int, blocks: int)
 
 
 def everything(match: Counts) -> Counts:
-    return match.reshape(-1, *match.shape[2:])
+    return match
 
 
 def deals(count: int) -> Draw:
-    return lambda match: generator.choice(everything(match), count)
-
-
-def independent_games(count: int) -> Draw:
-    """Each leg from a deal of its own, as if there were no mirroring."""
-    return lambda match: np.stack([deals(count)(match)[:, leg] for leg in range(match.shape[2])], axis=1)
+    shape = (max(1, count // BLOCK_DEALS), min(count, BLOCK_DEALS))
+    return lambda match: generator.choice(np.concatenate(list(match)), shape)
 
 
 def whole_blocks(count: int) -> Draw:
     """Keeps each leg in one piece, with all that was learnt in it."""
-    return lambda match: everything(generator.choice(match, count))
+    return lambda match: generator.choice(match, count)
 
 
 def seated_blocks(count: int) -> Draw:
     """Deals with the seatings that a match of `count` blocks gets: pairs of an order and its reverse, none twice."""
 
     def draw(match: Counts) -> Counts:
-        pairs = generator.permutation(match.shape[2] - 1)[: count // 2]
-        return np.concatenate(
-            [generator.choice(match[2 * pair + half], BLOCK_DEALS) for pair in pairs for half in (0, 1)]
-        )
+        pairs = np.arange(count // 2) if count == len(match) else generator.permutation(len(match) // 2)[: count // 2]
+        return np.stack([generator.choice(match[2 * pair + half], BLOCK_DEALS) for pair in pairs for half in (0, 1)])
 
     return draw
 
 
-def measure(pool: Pool, draw: Draw, bot: int | slice = slice(None)) -> str:
+def unmirrored(draw: Draw) -> Draw:
+    """Each leg from a deal of its own."""
+    return lambda match: np.stack([draw(match)[:, :, leg] for leg in range(match.shape[2])], axis=2)
+
+
+def measure(pool: Pool, draw: Draw, bot: int | None = None) -> str:
     truth = pool.rate(everything).elo
     leagues = (pool.rate(draw) for _ in range(_LEAGUES))
     return f"{np.mean([(abs(league.elo - truth) <= league.margin)[bot] for league in leagues]):.1%}"
 
 
-def saving(pool: Pool, count: int) -> str:
+def saving(pool: Pool, draw: Draw) -> str:
     """The variance of the Elo without mirroring, over that with it: for the bots that gain least and most."""
     apart, mirrored = (
-        np.var([pool.rate(draw(count)).elo for _ in range(_LEAGUES)], axis=0) for draw in (independent_games, deals)
+        np.var([pool.rate(way).elo for _ in range(_LEAGUES)], axis=0) for way in (unmirrored(draw), draw)
     )
     return f"{(apart / mirrored).min():.1f} to {(apart / mirrored).max():.1f}"
 
@@ -101,13 +100,13 @@ def main() -> None:
         learning = play_pool(folder, [BOTS / "learner.py", *_HOUSE[:2]], seats=2, blocks=40)
         near_twins = play_pool(folder, _HOUSE[:2], seats=2, blocks=20)
     rows = [
-        ["2 seats, 4 bots, 400 games a match", measure(two, deals(200)), saving(two, 200)],
+        ["2 seats, 4 bots, 400 games a match", measure(two, deals(200)), saving(two, deals(200))],
         ["2 seats, 4 bots, 40 games a match", measure(two, deals(20)), ""],
-        ["2 seats, 2 similar bots, 400 games", measure(near_twins, deals(200)), saving(near_twins, 200)],
-        ["4 seats, 5 bots, 2,400 games a match", measure(four, seated_blocks(6)), saving(four, 600)],
+        ["2 seats, 2 similar bots, 400 games", measure(near_twins, deals(200)), saving(near_twins, deals(200))],
+        ["4 seats, 5 bots, 2,400 games a match", measure(four, seated_blocks(6)), saving(four, seated_blocks(6))],
         ["4 seats, 5 bots, 800 games a match", measure(four, seated_blocks(2)), ""],
         ["2 seats, 400 games a match: a bot that learns", measure(learning, whole_blocks(2), bot=0), ""],
-        ["its two rivals", measure(learning, whole_blocks(2), bot=slice(1, None)), ""],
+        ["2 seats, 4,000 games a match: a bot that learns", measure(learning, whole_blocks(20), bot=0), ""],
     ]
     print(tabulate(rows, [f"{_LEAGUES:,} leagues of", "Coverage", "Mirroring saves, times"], tablefmt="github"))
 

@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 import msgspec
 import numpy as np
 
-from arena.ratings.tally import Counts, Tally, tally_places
+from arena.ratings.tally import Counts, Tally, tally_block
 from arena.referee.block import Block
 from arena.referee.play import play_block
 from arena.referee.records import FAULT_KINDS, Notes, Record
@@ -68,13 +68,15 @@ def pack_tally(block: Block, records: Sequence[Record]) -> bytes:
     for record in records:
         for fault in record.faults:
             faults[block.seatings[record.leg][fault.seat], FAULT_KINDS.index(fault.kind)] += 1
-    parts = [*tally_places(places), np.array([block.games]), wins, faults]
+    parts = [*tally_block(places), np.array([block.games]), wins, faults]
     data = np.concatenate([part.ravel() for part in parts]).astype("<i4").tobytes()
     return data + zlib.crc32(data).to_bytes(4, "little")
 
 
 def _shapes(seats: int) -> list[tuple[int, ...]]:
-    return [(seats, seats), (seats, seats), (seats + 1, seats + 1), (1,), (1,), (seats,), (seats, len(FAULT_KINDS))]
+    """Of the fields of a Tally, and then of the rest of Totals."""
+    pairs, moments = (seats, seats), (seats + 1, seats + 1)
+    return [pairs, pairs, moments, moments, (3,), (1,), (seats,), (seats, len(FAULT_KINDS))]
 
 
 def tally_width(seats: int) -> int:

@@ -1,4 +1,4 @@
-"""One Bradley-Terry fit over all games, with a covariance that treats each deal as one observation."""
+"""One Bradley-Terry fit over all games, with a sandwich covariance from the noise that the games themselves show."""
 
 import math
 from dataclasses import dataclass
@@ -7,9 +7,9 @@ from statistics import NormalDist
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.ratings.tally import Counts, Tally, by_pair
+from arena.ratings.noise import match_noise
+from arena.ratings.tally import Counts, Floats, Tally, by_pair
 
-Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
 
 CENTRE = 1500.0
@@ -32,7 +32,7 @@ class Ratings:
     @property
     def margin(self) -> Floats:
         """Half the width of each 95% interval."""
-        margin: Floats = Z95 * np.sqrt(np.diag(self.covariance))
+        margin: Floats = Z95 * np.sqrt(np.maximum(np.diag(self.covariance), 0))
         return margin
 
     def lead_in_errors(self) -> Floats:
@@ -46,7 +46,7 @@ class Ratings:
 def rate(bots: int, tables: Counts, tallies: Tally) -> Ratings:
     """`tables[t]` lists the bots of a table, and `tallies` is stacked in the same order."""
     beat = by_pair(tallies.beat, tables, bots)
-    games = by_pair(tallies.rated[:, :, None], tables, bots)
+    games = by_pair(tallies.rated[:, :1, None], tables, bots)
     np.fill_diagonal(games, 0)
     points = (games + beat - beat.T) / 2  # A shared place counts half.
 
@@ -59,7 +59,8 @@ def rate(bots: int, tables: Counts, tallies: Tally) -> Ratings:
 
     chance = _chances(strength)
     information = (games + draws) * chance * chance.T
-    noise = _measured_noise(bots, tables, tallies, chance) + _prior_noise(information, seats=tables.shape[1])
+    fitted = chance[tables[:, :, None], tables[:, None, :]].sum(axis=2) - 0.5
+    noise = by_pair(match_noise(tallies, fitted), tables, bots) + _prior_noise(information, seats=tables.shape[1])
     centring = np.eye(bots) - _anchor_weights(beat > 0, together)
     response = centring @ np.linalg.inv(_laplacian(information) + together)
     covariance = response @ noise @ response.T
@@ -98,15 +99,6 @@ def _chances(strength: Floats) -> Floats:
 def _laplacian(weights: Floats) -> Floats:
     laplacian: Floats = np.diag(weights.sum(axis=1)) - weights
     return laplacian
-
-
-def _measured_noise(bots: int, tables: Counts, tallies: Tally, chance: Floats) -> Floats:
-    """The sum over deals of r r', where r is each bot's points in the deal less what the fit expects."""
-    seats = tables.shape[1]
-    expected_per_game = chance[tables[:, :, None], tables[:, None, :]].sum(axis=2) - 0.5
-    halves = np.broadcast_to(np.eye(seats) / 2, (len(tables), seats, seats))
-    to_residual = np.concatenate([halves, -expected_per_game[:, :, None]], axis=2)
-    return by_pair(to_residual @ tallies.moments @ to_residual.swapaxes(1, 2), tables, bots)
 
 
 def _prior_noise(information: Floats, seats: int) -> Floats:

@@ -1,11 +1,13 @@
 """Boils deals down to a few sums, from which ratings and intervals follow without the games."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 Counts = NDArray[np.int64]
+Floats = NDArray[np.float64]
 
 
 class Tally(NamedTuple):
@@ -17,10 +19,11 @@ class Tally(NamedTuple):
     beat: Counts  # n by n: the games in which the row finished ahead of the column
     swing: Counts  # n by n: the sum of squares of the row's lead over the column in each deal
     moments: Counts  # n+1 by n+1: the sum of v v' for each deal's v = (each bot's half points, the games rated)
-    rated: Counts  # the number of rated games, as an array of one
+    block_moments: Counts  # the same, were every deal like the mean of its block
+    rated: Counts  # the number of rated games, and of the deals and blocks that hold any
 
 
-def tally_places(places: Counts) -> Tally:
+def tally_block(places: Counts) -> Tally:
     """`places[deal, leg, bot]`. A game in which all share one place is not rated."""
     seats = places.shape[2]
     ahead = (places[..., :, None] < places[..., None, :]).sum(axis=1)
@@ -28,14 +31,19 @@ def tally_places(places: Counts) -> Tally:
     rated = (places.max(axis=2) > places.min(axis=2)).sum(axis=1)
     half_points = lead.sum(axis=2) + (seats - 1) * rated[:, None]
     each_deal = np.column_stack([half_points, rated])
-    return Tally(ahead.sum(axis=0), (lead**2).sum(axis=0), each_deal.T @ each_deal, rated.sum(keepdims=True))
+    whole, deals = each_deal.sum(axis=0), np.count_nonzero(rated)
+    block_moments = np.rint(np.outer(whole, whole) / max(deals, 1)).astype(np.int64)
+    counts = np.array([rated.sum(), deals, deals > 0])
+    return Tally(ahead.sum(axis=0), (lead**2).sum(axis=0), each_deal.T @ each_deal, block_moments, counts)
 
 
-def stack(tallies: list[Tally]) -> Tally:
-    return Tally(*(np.stack(part) for part in zip(*tallies, strict=True)))
+def tally_matches(matches: Iterable[Iterable[Counts]]) -> Tally:
+    """Stacked tallies, from the places in each block of each match."""
+    sums = [map(sum, zip(*map(tally_block, blocks), strict=True)) for blocks in matches]
+    return Tally(*map(np.array, zip(*sums, strict=True)))
 
 
-def by_pair(values: NDArray[np.number], tables: Counts, bots: int) -> NDArray[np.float64]:
+def by_pair(values: NDArray[np.number], tables: Counts, bots: int) -> Floats:
     """Add each table's n by n values into one matrix over all the bots. `tables[t]` lists a table's bots."""
     cells = tables[:, :, None] * bots + tables[:, None, :]
     weights = np.broadcast_to(values, cells.shape).astype(np.float64).ravel()
