@@ -18,6 +18,15 @@ Move = Bid | Literal["challenge", "spot_on"]
 _encode = msgspec.json.Encoder().encode
 
 
+class _Answer(msgspec.Struct):
+    """Other keys are skipped unread."""
+
+    ready: object = None
+    action: object = None
+    quantity: object = None
+    face: object = None
+
+
 class BadAnswer(ValueError):
     """The message is fixed wording: it never quotes the line."""
 
@@ -85,30 +94,27 @@ def _ending(call: str, caller: int, count: int | None, *losers: int) -> bytes:
 
 
 def read_ready(line: bytes) -> None:
-    if _read_object(line).get("ready") is not True:
+    if _read_answer(line).ready is not True:
         raise BadAnswer('the answer to hello must be {"ready":true}')
 
 
 def read_move(line: bytes) -> Move:
-    answer = _read_object(line)
-    action = answer.get("action")
+    answer = _read_answer(line)
+    action = answer.action
     if action == "challenge":
         return "challenge"
     if action == "spot_on":
         return "spot_on"
     if action != "bid":
         raise BadAnswer('"action" must be "bid", "challenge" or "spot_on"')
-    quantity, face = answer.get("quantity"), answer.get("face")
+    quantity, face = answer.quantity, answer.face
     if type(quantity) is not int or type(face) is not int:  # isinstance would let `true` through
         raise BadAnswer('a bid needs "quantity" and "face" as JSON integers')
     return Bid(quantity, face)
 
 
-def _read_object(line: bytes) -> dict[str, object]:
+def _read_answer(line: bytes) -> _Answer:
     try:
-        answer = msgspec.json.decode(line)
+        return msgspec.json.decode(line, type=_Answer)
     except (ValueError, msgspec.DecodeError, RecursionError):
-        raise BadAnswer("it wrote a line that is not JSON") from None
-    if not isinstance(answer, dict):
-        raise BadAnswer("an answer must be a JSON object")
-    return answer
+        raise BadAnswer("it wrote a line that is not JSON, or not an object") from None
