@@ -1,23 +1,26 @@
 """Runs a bot through the awkward turns and some real games, and says what went wrong."""
 
 import itertools
+import threading
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from arena import protocol
 from arena.author.rehearsal import Scene, bot_seat_number, rehearse, scenes
+from arena.author.venue import prepare_play
 from arena.game import Rules
 from arena.league.bots import Bot
-from arena.league.privacy import require_private
 from arena.league.tournament import Tournament
 from arena.referee.block import Limits
 from arena.referee.bot_seat import BotSeat
 from arena.referee.records import Fault, Notes
 from arena.referee.table import Foul
 from arena.report.incidents import describe_incident, describe_usage, log_tail
-from arena.sandbox.guards import require_working_sandbox
 from arena.sandbox.host import Host
 
 _STARTING = "starting"
+_PATIENCE = 3  # seconds; by default a silent bot has 20 before it faults, which would look like a hang
+_STILL_WAITING = "Still waiting for its answer to hello. Does it flush stdout after each line?"
 
 
 @dataclass
@@ -42,32 +45,37 @@ class CheckResult:
         return "\n".join([*lines, "", f"{self.bot.name} passed."])
 
 
-def check_bot(bot: Bot, league: Tournament | None = None, *, sandboxed: bool = True) -> CheckResult:
+def check_bot(
+    bot: Bot, league: Tournament | None = None, *, sandboxed: bool = True, say: Callable[[str], None] = lambda _: None
+) -> CheckResult:
     """Under a league's rules, limits and table size, or else the defaults and any size. Stops at the first fault."""
-    rules, limits, seats = (league.rules, league.limits, league.seats) if league else (Rules(), Limits(), None)
-    bot.require_runtime()
-    if sandboxed:
-        require_private([bot], league.paths if league else None)
-        require_working_sandbox()
+    conditions = prepare_play([bot], league, sandboxed=sandboxed)
+    rules, limits, seats = conditions.rules, conditions.limits, league.seats if league else None
     result = CheckResult(bot, limits, Notes(bot=0, leg=0))
     with Host(sandboxed=sandboxed) as host:
         for size, same_size in itertools.groupby(scenes(rules, seats), key=lambda scene: len(scene.counts)):
             seat = BotSeat(host, bot.program, limits, result.notes)
-            _check_at_one_table(seat, size, list(same_size), rules, result)
+            _check_at_one_table(seat, size, list(same_size), rules, result, say)
             seat.leave()
             if not result.passed:
                 break
     return result
 
 
-def _check_at_one_table(seat: BotSeat, size: int, to_play: list[Scene], rules: Rules, result: CheckResult) -> None:
+def _check_at_one_table(
+    seat: BotSeat, size: int, to_play: list[Scene], rules: Rules, result: CheckResult, say: Callable[[str], None]
+) -> None:
     number = bot_seat_number(size)
+    reminder = threading.Timer(_PATIENCE, say, [_STILL_WAITING])
     try:
+        reminder.start()
         seat.start(protocol.hello(number, size, rules, result.limits.move_ms, seed=1))
     except Foul as foul:
         seat.dismiss(Fault(number, foul.kind, foul.detail, "start"))
         result.step_failed = to_play[0].title if result.steps_passed else _STARTING
         return
+    finally:
+        reminder.cancel()
     result.steps_passed = result.steps_passed or [_STARTING]
     games = 0
     for scene in to_play:

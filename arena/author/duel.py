@@ -1,25 +1,22 @@
 """Which of two bots is stronger, in as few games as it takes."""
 
 import contextlib
-import secrets
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
-from arena.game import Rules
+from arena.author.venue import prepare_play
 from arena.league.bots import Bot
 from arena.league.packing import PackedBlock, places_by_bot, unpack
 from arena.league.pool import play_on_pool
-from arena.league.privacy import require_private
 from arena.league.tournament import Tournament
 from arena.ratings.sequential import Gap, Verdict, estimate_gap
-from arena.referee.block import BLOCK_DEALS, Block, Conditions, Entrant, Limits
+from arena.referee.block import BLOCK_DEALS, Block, Entrant
 from arena.referee.records import Incident, Notes, Record
 from arena.report.formats import percent
 from arena.report.incidents import describe_incident
-from arena.sandbox.guards import require_working_sandbox
 
 
 @dataclass
@@ -40,12 +37,12 @@ class Duel:
 
     @property
     def verdict(self) -> Verdict:
-        return self.gap.verdict(self.margin)
+        return "undecided" if self.unplayable else self.gap.verdict(self.margin)
 
     @property
     def unplayable(self) -> bool:
-        """Neither bot can play, so more games would tell nothing."""
-        return self.games > 0 and min(self.faults) > 0.9 * self.games
+        """Neither bot can play, so more games would tell nothing. One fault ends a game, so they may share them."""
+        return sum(self.faults) > 0.9 * self.games and min(self.faults) > self.games / 4
 
     def add(self, block: Block, packed: PackedBlock) -> None:
         records = unpack(packed.games, list[Record])
@@ -100,13 +97,7 @@ def play_duel(
     on_block: Callable[[int], object],
 ) -> None:
     """Add games to the duel until it is decided."""
-    for bot in duel.bots:
-        bot.require_runtime()
-    if sandboxed:
-        require_private(list(duel.bots), league.paths if league else None)
-        require_working_sandbox()
-    rules, limits = (league.rules, league.limits) if league else (Rules(), Limits())
-    conditions = Conditions(seed or secrets.token_hex(32), rules, limits, sandboxed)
+    conditions = prepare_play(list(duel.bots), league, sandboxed=sandboxed, seed=seed)
     table = tuple(Entrant(side, bot.entrant.hash) for side, bot in zip("AB", duel.bots, strict=True))
     deals = max_games // 2
     blocks = (

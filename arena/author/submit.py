@@ -1,12 +1,13 @@
 """Enters a bot in a league, or takes it out."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
 from arena.author.check import CheckResult, check_bot
 from arena.errors import ArenaError
 from arena.league.bots import Bot, default_name, load_bot, name_key
-from arena.league.roster import listed_bots
+from arena.league.roster import listed_bots, refuse_holding_league
 from arena.league.store import NotRunYet, open_results
 from arena.league.submitted import SubmittedBots, as_submitted
 from arena.league.tournament import Tournament
@@ -27,11 +28,14 @@ class Submission(NamedTuple):
         return f"{name} replaced its previous version." if self.had_earlier_version else f"{name} joined the league."
 
 
-def submit_bot(bot: Bot, league: Tournament, *, sandboxed: bool = True) -> Submission:
+def submit_bot(
+    bot: Bot, league: Tournament, *, sandboxed: bool = True, say: Callable[[str], None] = lambda _: None
+) -> Submission:
     """Check the bot and, if it passes, store the very bytes that were checked."""
     bot = as_submitted(bot)
+    refuse_holding_league(bot.path, league.paths)
     refuse_listed_name(league, bot.name)
-    check = check_bot(bot, league, sandboxed=sandboxed)
+    check = check_bot(bot, league, sandboxed=sandboxed, say=say)
     with SubmittedBots(league.paths.submitted, create=check.passed) as submitted:
         earlier = submitted.find(bot.name)
         unchanged = earlier is not None and _is_stored_as(bot, earlier)
@@ -74,4 +78,5 @@ def withdraw_bot(league: Tournament, name: str) -> Path:
         names = [default_name(path) for path in submitted.paths()]
     if any(name_key(listed.name) == name_key(name) for listed in listed_bots(league)):
         raise ArenaError(f"'{name}' was not submitted: it is listed in {league.paths.file}, so take it out there")
-    raise ArenaError(f"no submitted bot is named '{name}'; there {f'are {listing(names)}' if names else 'are none'}")
+    others = f"{'is' if len(names) == 1 else 'are'} {listing(names) or 'none'}"
+    raise ArenaError(f"no submitted bot is named '{name}'; there {others}")

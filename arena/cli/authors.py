@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import math
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -24,6 +25,8 @@ for_option = click.option(
 def read_league(file: Path | None, results: Path | None) -> Tournament | None:
     from arena.league.tournament import read_tournament
 
+    if results and not file:
+        raise click.UsageError("--results goes with --for FILE")
     return read_tournament(league_paths(file, results)) if file else None
 
 
@@ -61,7 +64,7 @@ def check(bot: str, file: Path | None, results: Path | None, no_sandbox: bool) -
     from arena.author.check import check_bot
     from arena.league.bots import load_bot
 
-    result = check_bot(load_bot(bot), read_league(file, results), sandboxed=not no_sandbox)
+    result = check_bot(load_bot(bot), read_league(file, results), sandboxed=not no_sandbox, say=warn)
     show(result.describe())
     if not result.passed:
         sys.exit(1)
@@ -104,6 +107,8 @@ def duel(
     from arena.league.cores import available_cores
     from arena.league.progress import progress_bar
 
+    if math.isnan(margin):  # It passes any range.
+        raise click.BadParameter("nan is not a number of Elo", param_hint="--margin")
     result = Duel((load_bot(a), load_bot(b)), margin)
     with progress_bar(max_games, sys.stderr.isatty(), layout="{n:,} games: {desc}", leave=False) as progress:
 
@@ -145,7 +150,7 @@ def submit(bot: str, file: Path, name: str | None, results: Path | None, no_sand
     league = read_tournament(league_paths(file, results))
     if has_fixed_seed(league):
         warn("Warning: this league has a fixed seed. A bot whose author can guess it can compute the dice.")
-    submission = submit_bot(load_bot(bot, name), league, sandboxed=not no_sandbox)
+    submission = submit_bot(load_bot(bot, name), league, sandboxed=not no_sandbox, say=warn)
     show(f"{submission.check.describe()}\n\n{submission.verdict()}")
     if not submission.check.passed:
         sys.exit(1)
@@ -165,10 +170,56 @@ def withdraw(paths: LeaguePaths, name: str) -> None:
       arena withdraw tournaments/spring.yaml Rusty
     """
     from arena.author.submit import withdraw_bot
+    from arena.league.bots import default_name
     from arena.league.tournament import read_tournament
 
     kept = withdraw_bot(read_tournament(paths), name)
-    show(f"Withdrew {name}, and moved it to {kept}. To update the table: {paths.command('run')}")
+    show(f"Withdrew {default_name(kept)}, and moved it to {kept}. To update the table: {paths.command('run')}")
 
 
-COMMANDS = [new, check, duel, submit, withdraw]
+@click.command()
+@click.argument("bots", metavar="[BOT]...", nargs=-1)
+@click.option("--hints", is_flag=True, help="Show the odds of each move.")
+@click.option("--tutorial", is_flag=True, help="Learn the game in four scripted rounds.")
+@click.option("--seed", metavar="S", help="Fix the dice, to play the same hands again.")
+@for_option
+@results_option
+@no_sandbox_option
+def play(
+    bots: tuple[str, ...],
+    hints: bool,
+    tutorial: bool,
+    seed: str | None,
+    file: Path | None,
+    results: Path | None,
+    no_sandbox: bool,
+) -> None:
+    """Play against bots, in the terminal.
+
+    Name up to seven bots. Without any, you play house:reader, in all the other seats of the league's table if you give
+    --for. Nothing is stored.
+
+    \b
+    Examples:
+      arena play --tutorial
+      arena play --hints
+      arena play mybot.py house:champion
+    """
+    from arena.author.play.sitting import DEFAULT_RIVAL, play_against
+    from arena.author.play.terminal import Terminal
+    from arena.author.play.tutorial import teach
+    from arena.league.bots import load_bot
+
+    if hasattr(sys.stdin, "reconfigure"):
+        sys.stdin.reconfigure(errors="replace")  # Deleting a letter such as é can leave half of it behind.
+    terminal = Terminal(sys.stdin, sys.stdout)
+    if tutorial:
+        if bots or seed or file:
+            raise click.UsageError("the tutorial is scripted, so it takes no bots, --seed or --for")
+        return teach(terminal, show_hints=hints)
+    league = read_league(file, results)
+    rivals = [load_bot(bot) for bot in bots or [DEFAULT_RIVAL] * (league.seats - 1 if league else 1)]
+    play_against(rivals, terminal, league=league, seed=seed, show_hints=hints, sandboxed=not no_sandbox)
+
+
+COMMANDS = [new, check, duel, submit, withdraw, play]

@@ -2,11 +2,14 @@
 
 import glob
 import os
+import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Final
 
 from arena.errors import ArenaError
 from arena.league.bots import HOUSE, Bot, load_bot, name_key
+from arena.league.paths import LeaguePaths
 from arena.league.snapshot import is_left_out
 from arena.league.submitted import SubmittedBots
 from arena.league.tournament import Entry, Tournament
@@ -14,6 +17,7 @@ from arena.text import plural
 
 MAX_BOTS = 1000
 MAX_ROSTER_BYTES = 1 << 30
+_UNICODE_FORMS: Final = ("NFC", "NFD")
 
 
 def load_roster(tournament: Tournament, *, plays_here: bool = True) -> list[Bot]:
@@ -54,14 +58,30 @@ def listed_bots(tournament: Tournament) -> Iterator[Bot]:
     for entry in tournament.entries:
         try:
             if reference := literal[entry.path]:
-                yield load_bot(reference, entry.name)
+                yield _load_listed(reference, entry, tournament.paths)
                 continue
             for path in _expand(entry, folder, tournament.paths.submitted.parent):
                 if (absolute := os.path.abspath(path)) not in taken:  # noqa: PTH100
                     taken.add(absolute)
-                    yield load_bot(path, entry.name)
+                    yield _load_listed(path, entry, tournament.paths)
         except ArenaError as error:
             raise entry.source.error(f"{entry.path}: {error}") from None
+
+
+def _load_listed(reference: str | Path, entry: Entry, paths: LeaguePaths) -> Bot:
+    if isinstance(reference, Path):
+        refuse_holding_league(reference, paths)
+    return load_bot(reference, entry.name)
+
+
+def refuse_holding_league(bot: Path | None, paths: LeaguePaths) -> None:
+    """A bot can read all of its folder, so that must hold neither the seed nor the submitted rivals."""
+    for secret in paths.file, paths.results, paths.submitted:
+        if bot and Path(os.path.realpath(secret)).is_relative_to(os.path.realpath(bot)):
+            raise ArenaError(
+                f"as a bot, the folder {bot} could read {secret}; "
+                "give the bot a folder of its own, or to list the bots in a folder, write FOLDER/*.py"
+            )
 
 
 def _literal(entry: Entry, folder: Path) -> str | Path | None:
@@ -70,8 +90,10 @@ def _literal(entry: Entry, folder: Path) -> str | Path | None:
         return entry.path
     if not entry.path:
         raise entry.source.error("an entry of bots is empty")
-    if os.path.lexists(folder / entry.path):
-        return _tidy(folder / entry.path)
+    # A file from a Mac may spell é with two code points, where a keyboard gives one.
+    for spelling in entry.path, *(unicodedata.normalize(form, _portable(entry.path)) for form in _UNICODE_FORMS):
+        if os.path.lexists(folder / spelling):
+            return _tidy(folder / spelling)
     return None if glob.has_magic(entry.path) else _tidy(folder / _portable(entry.path))
 
 

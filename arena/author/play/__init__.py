@@ -1,0 +1,1 @@
+"""A person at the terminal, on the same referee as the bots."""
