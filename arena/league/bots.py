@@ -1,5 +1,9 @@
 """A named bot: from a path, or from the house bots."""
 
+import contextlib
+import difflib
+import os
+import re
 import unicodedata
 from dataclasses import dataclass
 from functools import cached_property
@@ -45,11 +49,24 @@ def load_bot(reference: str | Path, name: str | None = None) -> Bot:
             raise ArenaError(f"there is no house bot '{wanted}'; {suggestion(wanted, house)}")
         return Bot(clean_name(wanted if name is None else name), take_snapshot(house[wanted]), HOUSE + wanted)
     path = Path(reference)
-    if not reference or not path.exists():
-        hint = f"; for the house bot, write house:{reference}" if reference in house_bots() else ""
-        raise ArenaError(f"there is no bot at '{path if reference else ''}'{hint}")
+    if not reference:
+        raise ArenaError("a bot's path is empty")
+    if not os.path.exists(path):  # noqa: PTH110 (Path's raises on a name that is too long)
+        raise ArenaError(f"there is no bot at '{path}'{_what_was_meant(path)}")
     program = take_snapshot(path)
     return Bot(clean_name(default_name(path) if name is None else name), program, str(path), path)
+
+
+def _what_was_meant(path: Path) -> str:
+    if re.search(r", | -", path.name):
+        return "; put each bot on a line of its own, after a dash and a space"
+    with contextlib.suppress(OSError):
+        for close in difflib.get_close_matches(
+            path.name, [each.name for each in path.parent.iterdir()], 1, cutoff=0.75
+        ):
+            if close != path.name:
+                return f"; did you mean '{close}'?"
+    return f"; for the house bot, write house:{path.name}" if path.name in house_bots() else ""
 
 
 def default_name(path: Path) -> str:
@@ -60,9 +77,9 @@ def default_name(path: Path) -> str:
 
 def clean_name(name: str) -> str:
     name = unicodedata.normalize("NFC", name).strip()  # macOS spells é with two code points
-    if not 1 <= len(name) <= MAX_NAME or any(map(is_unsafe, name)):
+    if not name_key(name) or len(name) > MAX_NAME or any(map(is_unsafe, name)):
         raise ArenaError(
-            f"a bot's name must have 1 to {MAX_NAME} characters and no control codes, unlike {name[:80]!r}"
+            f"a bot's name must have 1 to {MAX_NAME} visible characters and no control codes, unlike {name[:80]!r}"
         )
     return name
 

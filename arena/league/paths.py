@@ -17,7 +17,10 @@ class LeaguePaths:
         if self.file.is_dir():
             raise ArenaError(f"{self.file} is a folder; name a tournament file, such as tournaments/spring.yaml")
         if not self.file.is_file():
-            raise ArenaError(f"there is no tournament file {self.file}; `arena init` lays out a new league")
+            near = (Path(folder, f"{self.file}{end}") for folder in ("", "tournaments") for end in ("", ".yaml"))
+            meant = next(filter(Path.is_file, near), None)
+            fix = f"did you mean {meant}?" if meant else "`arena init` lays out a new league"
+            raise ArenaError(f"there is no tournament file {self.file}; {fix}")
 
     @property
     def root(self) -> Path:

@@ -1,5 +1,6 @@
 """Reads a bot's file or folder into a Program, within limits."""
 
+import codecs
 import os
 import re
 import shlex
@@ -17,13 +18,18 @@ MAX_BOT_BYTES = 50 << 20
 MAX_BOT_FILES = 1000  # folders count too
 MAX_BOT_DEPTH = 20
 
-_LEFT_OUT = re.compile(r"__pycache__|\.git|\.hg|\.svn|\.\w+_cache|\.DS_Store|\.ipynb_checkpoints|.*\.pyc")
+_LEFT_OUT = re.compile(
+    r"\.git|\.hg|\.svn|__pycache__|.*\.pyc|\.\w+_cache|\.ipynb_checkpoints"
+    r"|\.DS_Store|\._.*|__MACOSX|Thumbs\.db|.*:Zone\.Identifier"  # from macOS and Windows
+    r"|\..*\.sw[op]|\.#.*"  # from Vim and Emacs, while a file is open
+)
 _PYTHON_NAME = re.compile(r"python(3(\.\d+)?)?")
+_NEARLY_BOT_YAML = re.compile(r"bot\.ya?ml(\.txt)?", re.IGNORECASE)
 _NODE_SUFFIXES = (".js", ".mjs", ".cjs")
 
 
 def is_left_out(name: str) -> bool:
-    """Caches and version-control folders are no part of a bot."""
+    """Caches, version-control folders and the litter of systems and editors are no part of a bot."""
     return bool(_LEFT_OUT.fullmatch(name))
 
 
@@ -44,19 +50,20 @@ def take_snapshot(path: Path) -> Program:
 
 def file_program(file: File, shown_as: str) -> Program:
     """A bot that is one file."""
-    suffix = PurePosixPath(file.path).suffix.lower()
-    if suffix in _NODE_SUFFIXES:
-        return Program((file,), ("node", f"./{file.path}"))
-    if suffix == ".py" or file.executable:
-        return Program((file,), _own_command(file))
+    if command := _own_command(file):
+        return Program((file,), command)
     raise ArenaError(f"{shown_as} is not a bot: that is a .py or .js file, an executable (chmod +x) or a folder")
 
 
-def _own_command(file: File) -> tuple[str, ...]:
-    interpreter = PurePosixPath(interpreter_named_by(file.data) or "").name
-    if file.path.lower().endswith(".py") or _PYTHON_NAME.fullmatch(interpreter):
+def _own_command(file: File) -> tuple[str, ...] | None:
+    """How the file runs, if it can."""
+    suffix = PurePosixPath(file.path).suffix.lower()
+    if suffix in _NODE_SUFFIXES:
+        return "node", f"./{file.path}"
+    interpreter = PurePosixPath(interpreter_named_by(file.data.removeprefix(codecs.BOM_UTF8)) or "").name
+    if suffix == ".py" or (file.executable and _PYTHON_NAME.fullmatch(interpreter)):
         return PYTHON, file.path
-    return (f"./{file.path}",)
+    return (f"./{file.path}",) if file.executable else None
 
 
 def _walk(root: Path) -> Iterator[str]:
@@ -93,14 +100,18 @@ def _read(path: Path, relative: str, room: int, bot: Path) -> File:
 
 def _folder_command(files: dict[str, File], folder: Path) -> tuple[str, ...]:
     if "bot.yaml" not in files:
+        # Even beside a bot.py: running that instead would silently drop the author's command.
+        if misnamed := next(filter(_NEARLY_BOT_YAML.fullmatch, files), None):
+            raise ArenaError(f"{folder / misnamed} would be ignored; rename it to bot.yaml")
         if "bot.py" in files:
             return PYTHON, "bot.py"
-        hint = "; rename bot.yml to bot.yaml" if "bot.yml" in files else ""
+        inner = next((path for path in files if re.fullmatch(r"[^/]+/bot\.(py|yaml)", path)), None)
+        hint = f"; did you mean {(folder / inner).parent}?" if inner else ""
         raise ArenaError(f"{folder} is not a bot: the folder holds neither bot.py nor bot.yaml{hint}")
     root = yaml_file.parse(files["bot.yaml"].data, str(folder / "bot.yaml"))
     command = root.mapping(["command"]).get("command")
     words = _words(command) if command else []
-    if not command or not words:
+    if not command or not words or not words[0]:
         raise root.error("there is no command; add a line such as command: [java, -jar, bot.jar]")
     first, *rest = words
     if _PYTHON_NAME.fullmatch(first):
@@ -110,8 +121,7 @@ def _folder_command(files: dict[str, File], folder: Path) -> tuple[str, ...]:
             raise command.error(f"{first} must be followed by a script in the bot's folder")
         return PYTHON, *rest
     if own := files.get(str(PurePosixPath(first))):
-        start = _own_command(own)
-        if start[0] != PYTHON and not own.executable:
+        if not (start := _own_command(own)):
             raise command.error(f"{first} is not executable; run chmod +x on it")
         return *start, *rest
     if "/" in first and not first.startswith("/"):

@@ -77,8 +77,12 @@ class SubmittedBots:
 def submittable_name(name: str) -> str:
     """The name, if it can also be a file's name inside the folder."""
     name = clean_name(name)
-    if name.startswith(".") or "/" in name or "\\" in name or is_left_out(name) or len(name.encode()) > 200:
+    if name.startswith(".") or "/" in name or "\\" in name:
         raise ArenaError(f"'{name}' can't name a submitted bot: it must not start with a dot, or hold / or \\")
+    if is_left_out(name):
+        raise ArenaError(f"'{name}' can't name a submitted bot: a file with that name would be taken for a cache")
+    if len(name.encode()) > 200:
+        raise ArenaError(f"'{name}' can't name a submitted bot: it is too long for a file's name")
     return name
 
 

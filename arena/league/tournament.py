@@ -1,5 +1,6 @@
 """The tournament file."""
 
+import unicodedata
 from dataclasses import dataclass
 from typing import cast
 
@@ -57,9 +58,10 @@ def read_tournament(paths: LeaguePaths) -> Tournament:
         raise ArenaError(f"{paths.file}: there is no list of bots; add a line such as bots: [house:threshold, my.py]")
     seats = values["seats"].integer(MIN_SEATS, MAX_SEATS) if "seats" in values else 2
     games = values["games"].integer(1, MAX_GAMES) if "games" in values else DEFAULT_DEALS * seats
+    name = values["name"].text() if "name" in values else ""
     return Tournament(
         paths=paths,
-        name=" ".join(values["name"].text().split()) if "name" in values else paths.file.stem,
+        name=unicodedata.normalize("NFC", " ".join(name.split()) or paths.file.stem),
         entries=[_entry(item) for item in values["bots"].items()],
         seats=seats,
         deals=-(-games // seats),

@@ -143,13 +143,14 @@ def _decode(data: bytes, file: str) -> str:
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise ArenaError(f"{file}, line {line}: this is not {encoding.upper()} text; save the file as UTF-8") from None
-    # Text pasted from a web page has no-break spaces, and editors leave tabs at the ends of lines. YAML takes neither.
-    lines = re.split(r"\r\n|\r|\n", text.lstrip("\ufeff").rstrip("\x1a"))
-    return "\n".join(_plain_indent(line.rstrip()) for line in lines)
+    return "\n".join(map(_as_meant, re.split(r"\r\n|\r|\n", text.lstrip("\ufeff").rstrip("\x1a"))))
 
 
-def _plain_indent(line: str) -> str:
-    return re.sub(r"^[ \xa0-]+|(?<=:)\xa0+", lambda found: found[0].replace("\xa0", " "), line)
+def _as_meant(line: str) -> str:
+    """Pasted text has code fences and no-break spaces, and editors leave tabs at line ends. YAML takes none of them."""
+    if re.fullmatch(r"\s*```\w*\s*", line):
+        return ""
+    return re.sub(r"^[ \xa0-]+|(?<=[:,])\xa0+|\xa0+(?=#)", lambda found: found[0].replace("\xa0", " "), line.rstrip())
 
 
 def _check_size(text: str, file: str) -> None:

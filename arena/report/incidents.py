@@ -10,12 +10,17 @@ from arena.sandbox import clock, process
 from arena.sandbox.policy import MEGABYTE
 from arena.sandbox.program import Program
 
-_REFUSED = r"(?s)\A(?=.*(PermissionError|Permission denied|not permitted|not implemented|EACCES|EPERM|ENOSYS|gaierror))"
+_REFUSAL = "Permission denied|Operation not permitted|Function not implemented|EACCES|EPERM|ENOSYS|gaierror"
+_REFUSED = rf"(?s)\A(?=.*(?:{_REFUSAL}))"
+_SPOILT_SHEBANG = re.compile(rb"\xef\xbb\xbf#!|#![^\n]*\r")
 # The first pattern that the end of the log matches gives the cause.
 _CAUSES_IN_LOG = {
     r"No module named '([^']+)'": (
         "The module {0} isn't available. A bot can import the standard library, numpy and arena.sdk. "
         "For modules of your own, make the bot a folder that holds them and a bot.py."
+    ),
+    r"(?s)importlib.*Permission denied: '.*/arena/(\w+)(?:/__init__)?\.py'": (
+        "The module arena.{0} isn't available. Of Arena's modules, a bot can import arena.sdk."
     ),
     r"Cannot find (?:module|package) '([^']+)'": (
         "The module {0} isn't available. Make the bot a folder that holds it, with a bot.yaml."
@@ -31,9 +36,12 @@ _CAUSES_IN_LOG = {
     r"FileNotFoundError|ENOENT": (
         "A file isn't there. A bot runs from a copy of itself: to bring data, make the bot a folder that holds it."
     ),
+    r"SyntaxError: .*(null bytes|utf-8|UTF-8)|source code string cannot contain null": (
+        "The file isn't in an encoding that Python reads. Save it as UTF-8."
+    ),
     r"SyntaxError|IndentationError|TabError": "The code has a syntax error, shown above.",
-    r"can't execute": "It isn't a program for this machine. A script needs a #! line, and LF line ends.",
-    r"a bot must return": "Every path through the bot's function must return a move.",
+    r"can't execute": "It isn't a program for this machine. A script needs a #! line.",
+    r"a bot must return": "Every path through the bot's function must return a move, and a bid takes whole numbers.",
     r"can't start new thread": "It started too many threads.",
 }
 _CAUSES_BY_DETAIL = {
@@ -48,7 +56,11 @@ _CAUSES_BY_DETAIL = {
 def likely_cause(incident: Incident, program: Program) -> str:
     if incident.detail in _CAUSES_BY_DETAIL:
         return _CAUSES_BY_DETAIL[incident.detail]
+    if "(Pdb)" in incident.log + incident.received:
+        return "It stopped in the debugger. Remove breakpoint(), or debug it outside the arena on a replay's lines."
     if incident.kind == "illegal":
+        if incident.detail.startswith("spot on"):
+            return "It calls spot on without looking at rules.spot_on."
         return (
             "`raises` holds the lowest legal bid on each face, and may be empty. With no bid standing, a bot must bid."
         )
@@ -64,9 +76,20 @@ def likely_cause(incident: Incident, program: Program) -> str:
         if not incident.received.lstrip().startswith("{"):
             return "It printed to stdout, which is only for answers. Print to stderr; the SDK does that for you."
         return 'An answer is one line: {"ready":true} to hello, and to a turn {"action":"bid","quantity":3,"face":4}.'
+    if any(f"./{file.path}" == program.command[0] and _SPOILT_SHEBANG.match(file.data) for file in program.files):
+        return "Its #! line has a Windows line end or a byte-order mark. Save the script with LF ends and no BOM."
+    return _cause_of_exit(incident)
+
+
+def _cause_of_exit(incident: Incident) -> str:
+    last_words = incident.log[-2000:].rpartition("Traceback (most recent call last)")[2]
     for pattern, cause in _CAUSES_IN_LOG.items():
-        if found := re.search(pattern, incident.log[-2000:]):
+        if found := re.search(pattern, last_words):
             return cause.format(*found.groups())
+    if '"raises":[]' in incident.sent and re.search("empty|IndexError|undefined|NoneType", last_words):
+        return "No raise was left, so `raises` was empty. A bot must then challenge, or call spot on."
+    if '"bids":[]' in incident.sent and re.search("'NoneType' object has no attribute '(face|quantity)'", last_words):
+        return "It had to open the round, so there was no standing bid: turn.bid was None."
     if incident.exit_status == 0:
         return "It ended by itself. A bot must keep reading until its input ends; with the SDK, call run(play)."
     if incident.exit_status and incident.exit_status < 0 and incident.exit_status != -signal.SIGKILL:
