@@ -70,18 +70,19 @@ def verify(paths: LeaguePaths) -> None:
     Example:
       arena verify tournaments/spring.yaml
     """
+    from arena.league.database import DamagedStore
     from arena.league.progress import progress_bar
     from arena.league.store import open_results
     from arena.league.verify import Discrepancy, verify_results
 
-    with open_results(paths) as (store, schedule):
-        try:
+    try:
+        with open_results(paths) as (store, schedule):
             total = sum(stored.block.games for stored in store.all_blocks())
             with progress_bar(total, sys.stderr.isatty()) as progress:
                 games = verify_results(store, schedule, progress.update)
-        except Discrepancy as discrepancy:
-            show(f"FAILED: {discrepancy}")
-            sys.exit(1)
+    except (Discrepancy, DamagedStore) as failure:
+        show(f"FAILED: {failure}")
+        sys.exit(1)
     show(
         f"Verified {games:,} stored games: the dice, moves, places and tallies all follow from the seed and the rules."
     )

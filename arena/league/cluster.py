@@ -91,7 +91,7 @@ class Cluster:
         try:
             outcome = self._call("gather", future)
         except HostError as error:
-            self._roll_call()  # raises if it is the scheduler that has gone
+            self._wait_for_workers()  # raises if it is the scheduler that has gone
             return f"its result never came ({error.__cause__!r})"
         if outcome is None:
             self._threads.clear()  # They are all enlisted afresh.
@@ -164,10 +164,15 @@ def _connect(address: str) -> Any:
     except ImportError:
         raise ArenaError("--cluster needs Dask: pip install 'liars-dice-arena[cluster]'") from None
     # Dask logs tracebacks for what is reported here in a sentence.
-    for name in "distributed", "tornado", "asyncio":
+    for name in "distributed", "distributed.client", "tornado", "asyncio":
         logging.getLogger(name).setLevel(logging.CRITICAL)
+
+    class Client(distributed.Client):
+        def __del__(self) -> None:
+            """Dask's own would wait for a scheduler that has gone, or never answered, and then print a traceback."""
+
     try:
         with warnings.catch_warnings(action="ignore"):
-            return distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
+            return Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
     except Exception as error:
         raise ArenaError(f"no Dask scheduler answers at {address}: {error}") from None

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 
 from arena.game.dice import Dealer
-from arena.league.database import DamagedStore
 from arena.league.packing import pack_tally
 from arena.league.schedule import Schedule
 from arena.league.store import Store, StoredBlock
@@ -19,15 +18,12 @@ class Discrepancy(Exception):
 def verify_results(store: Store, schedule: Schedule, on_progress: Callable[[int], object]) -> int:
     """Referee every stored game again, counted or not, on freshly derived dice. Returns how many there are."""
     games = 0
-    try:
-        store.database.require_intact()
-        _verify_identities(store, schedule)
-        for stored in store.all_blocks():
-            _verify_block(store, stored)
-            games += stored.block.games
-            on_progress(stored.block.games)
-    except DamagedStore as damage:
-        raise Discrepancy(str(damage)) from None
+    store.database.require_intact()
+    _verify_identities(store, schedule)
+    for stored in store.all_blocks():
+        _verify_block(store, stored)
+        games += stored.block.games
+        on_progress(stored.block.games)
     return games
 
 

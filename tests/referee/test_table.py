@@ -1,5 +1,7 @@
 """The referee and its fault policy, with scripted seats."""
 
+import itertools
+
 import pytest
 
 from arena.game import Bid
@@ -37,7 +39,7 @@ def test_a_turn_shows_only_the_seats_own_dice_and_a_seat_that_is_out_has_no_hand
 @pytest.mark.parametrize("seats", [2, 5])
 def test_each_leg_moves_every_bot_one_seat_on(seats):
     seatings = make_block(seats).seatings
-    assert all(later == [earlier[-1], *earlier[:-1]] for earlier, later in zip(seatings, seatings[1:], strict=False))
+    assert all(later == [earlier[-1], *earlier[:-1]] for earlier, later in itertools.pairwise(seatings))
     assert all(sorted(seat) == list(range(seats)) for seat in zip(*seatings, strict=True))
 
 

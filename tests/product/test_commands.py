@@ -1,0 +1,119 @@
+"""The command itself: help, mistakes, and other systems."""
+
+import subprocess
+import sys
+
+import pytest
+
+from arena import __version__
+from arena.api import ArenaError, load_tournament
+from arena.cli import main
+from tests.support import ARENA, REPOSITORY, arena, raw_bot
+
+# As near as Linux can come to macOS: no seccomp, no cores to pin to, and a queue that can't tell its size.
+LIKE_MACOS = """
+import multiprocessing.queues, os, sys
+import numpy, yaml, tqdm, tabulate, uuid, urllib.request  # These would load the real system's own modules.
+sys.platform = "darwin"
+sys.modules["pyseccomp"] = None
+del os.sched_getaffinity, os.sched_setaffinity, os.memfd_create, os.O_PATH, multiprocessing.queues.Queue.qsize
+"""
+
+
+def python(code, *arguments):
+    return subprocess.run([sys.executable, "-c", code, *map(str, arguments)], capture_output=True, text=True)
+
+
+def test_the_version():
+    assert arena("--version").stdout == f"arena {__version__}\n"
+
+
+def test_help_lists_every_command_and_loads_none_of_their_machinery():
+    done = python(
+        "import sys; from arena.cli import main; main(['--help'], standalone_mode=False); print(*sys.modules)"
+    )
+    assert all(f"\n  {name} " in done.stdout for name in main.commands)
+    assert {"numpy", "yaml", "msgspec", "flask", "sqlite3"}.isdisjoint(done.stdout.split())
+
+
+@pytest.mark.parametrize("name", [name for name, command in main.commands.items() if command.params])
+def test_each_commands_help_has_an_example(name):
+    assert f"arena {name}" in main.commands[name].help
+
+
+@pytest.mark.parametrize("command", ["table", "export", "verify"])
+def test_reading_before_any_run_says_to_run_first(league, command):
+    assert f"run it first: arena run {league.file}" in league.write().arena(command, status=2).stderr
+    assert not league.results.exists()
+
+
+def test_mistakes_get_one_line_and_status_2(league):
+    (league.root / "file").touch()
+    for arguments, message in [
+        (["run", league.root / "absent.yaml"], "there is no tournament file"),
+        (["run", league.root], "is a folder"),
+        (["run", league.write().file, "--results", league.root / "file" / "results"], "Not a directory"),
+    ]:
+        done = arena(*arguments, status=2)
+        assert (done.stdout, done.stderr.count("\n")) == ("", 1)
+        assert message in done.stderr
+
+
+def test_init_lays_out_a_league_and_never_overwrites(tmp_path):
+    arena("init", tmp_path / "club")
+    (tmp_path / "club" / "bots" / "honest.py").write_text("mine")
+    assert "nothing was written" in arena("init", tmp_path / "club", status=2).stderr
+    assert (tmp_path / "club" / "bots" / "honest.py").read_text() == "mine"
+
+
+def test_a_reader_that_stops_early_causes_no_error(league):
+    league.write(games=200).run()
+    with subprocess.Popen([*ARENA, "export", league.file], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as export:
+        export.stdout.readline()
+        export.stdout.close()
+        assert (export.stderr.read(), export.wait()) == (b"", 0)
+
+
+@pytest.mark.parametrize(
+    ("name", "seats", "ones"), [("spring", 2, "never"), ("perudo", 2, "halve"), ("four-seats", 4, "never")]
+)
+def test_the_shipped_leagues_have_secret_seeds_and_all_the_house_bots(name, seats, ones):
+    from arena.league.bots import house_bots
+    from arena.league.paths import LeaguePaths
+    from arena.league.roster import listed_bots
+    from arena.league.tournament import read_tournament
+
+    league = read_tournament(LeaguePaths(REPOSITORY / "tournaments" / f"{name}.yaml"))
+    assert (league.seed, league.seats, league.rules.ones) == (None, seats, ones)
+    assert {bot.name for bot in listed_bots(league)} == set(house_bots())
+
+
+def test_away_from_linux_own_bots_run_without_the_sandbox_and_results_can_be_read(league):
+    league.write(["house:honest", league.bot("sleeper.py", raw_bot("time.sleep(9)"))], games=2, limits={"move_ms": 200})
+    program = LIKE_MACOS + "from arena.cli import main; main()"
+    refused = python(program, "run", league.file)
+    assert refused.returncode == 2
+    assert "needs Linux" in refused.stderr
+    for arguments in ["run", "--no-sandbox"], ["table"], ["export"], ["verify"], ["stats", "sleeper"]:
+        done = python(program, arguments[0], league.file, *arguments[1:])
+        assert (done.returncode, "Traceback" in done.stderr) == (0, False), done.stderr
+    assert league.table()["sleeper"]["faults_by_kind"] == {"timeout": 2}
+
+
+def test_native_windows_is_pointed_to_wsl2():
+    posix_only = "sys.modules.update(fcntl=None, resource=None, termios=None, pty=None)"
+    done = python(
+        f"import click, sys; {posix_only}; from arena.cli import main; sys.platform = 'win32'; main()", "init"
+    )
+    assert done.returncode == 2
+    assert "WSL2" in done.stderr
+
+
+def test_the_python_api_gives_what_the_commands_give(league):
+    cup = load_tournament(league.write().file)
+    with pytest.raises(ArenaError, match="no results yet"):
+        cup.standings()
+    standings = cup.run(jobs=1)
+    assert standings == cup.standings()
+    assert {row.name: row.elo for row in standings.bots} == {name: row["elo"] for name, row in league.table().items()}
+    assert [game.as_dict() for game in cup.games()] == league.games()
