@@ -5,7 +5,6 @@ from flask import request
 from werkzeug.datastructures import WWWAuthenticate
 from werkzeug.exceptions import BadRequest, NotFound, RequestEntityTooLarge, Unauthorized
 
-from arena.league.bots import name_key
 from arena.report.incidents import describe_usage, log_tail
 from arena.report.stats import describe_faults, notes_of
 from arena.web.answers import answer, links_from_here
@@ -39,14 +38,14 @@ def entrant_routes(league: LiveLeague) -> flask.Blueprint:
         submission = league.uploads.submit(name, file.filename or "", data)
         if not submission.check.passed:
             return answer(league.name, 422, "Refused", submission.verdict(), submission.check.describe())
-        league.player.wake()
-        return answer(league.name, 200, "Accepted", submission.verdict(), submission.check.describe())
+        league.play_matches_of(submission.check.bot.entrant)
+        verdict = submission.verdict() + " Its matches are played in the background." * (not submission.unchanged)
+        return answer(league.name, 200, "Accepted", verdict, submission.check.describe())
 
     @routes.route("/faults", methods=["GET", "POST"])
     def faults() -> flask.Response:
         name, view = bot_name(), league.pages().view
-        bot = next((bot for bot in view.schedule.bots if name_key(bot.name) == name_key(name)), None)
-        if bot is None:
+        if (bot := view.entrant(name)) is None:
             raise NotFound(f"{name} has not played in this league yet.")
         row = view.by_name[bot.name]
         with league.store() as store:

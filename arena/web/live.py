@@ -10,6 +10,7 @@ from arena.league.database import FILE_NAME, Database
 from arena.league.paths import LeaguePaths
 from arena.league.store import NotRunYet, Store, open_results
 from arena.league.tournament import read_tournament
+from arena.referee.block import Entrant
 from arena.web.pages import Pages
 from arena.web.player import Player
 from arena.web.tokens import Tokens
@@ -48,6 +49,13 @@ class LiveLeague:
         """A new one each time: its connection belongs to the thread that opened it."""
         with Store(Database(self._paths.results / FILE_NAME)) as store:
             yield store
+
+    def play_matches_of(self, newcomer: Entrant) -> None:
+        """A run that is still playing the version that it replaces is cut short: those games would never count."""
+        pages = self.reading().pages
+        replaced = pages.view.entrant(newcomer.name) if pages else None
+        wasted = pages and replaced and replaced != newcomer and pages.view.has_games_left(replaced)
+        self.player.wake(cut_short=bool(wasted))
 
     def status(self) -> dict[str, Any]:
         state = self.player.state  # first, so that "idle" never comes with the counts of a run under way

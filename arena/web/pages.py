@@ -90,8 +90,12 @@ class Pages:
         versions = self.view.versions.get(name_key(row.name), [])
         current = next(bot.hash for bot in self.view.schedule.bots if bot.name == row.name)
         # A stored rating is as of the last finished run. The current version's is the table's.
-        now = {"elo": row.elo, "low": row.low, "high": row.high, "games": row.games} if row.rated else {}
-        versions = [each._replace(**now) if each.hash == current else each for each in versions]  # type: ignore[arg-type]
+        versions = [
+            each._replace(elo=row.elo, low=row.low, high=row.high, games=row.games)
+            if each.hash == current and row.rated
+            else each
+            for each in versions
+        ]
         intervals = [(each.low, each.high) for each in versions if each.low is not None and each.high is not None]
         return self._render(
             "bot.html",

@@ -9,7 +9,7 @@ import subprocess
 import sys
 import threading
 from collections.abc import Callable
-from typing import Literal
+from typing import IO, Literal
 
 from arena.errors import ArenaError
 from arena.league.paths import LeaguePaths
@@ -29,15 +29,18 @@ class Player:
         self._may_play = may_play
         self._changed = threading.Condition()
         self._wanted = False
+        self._tether: IO[bytes] | None = None  # Closing it ends the run.
         self.state: State = "idle"
 
     def start(self) -> None:
         self.wake()
         threading.Thread(target=self._work, name="player", daemon=True).start()
 
-    def wake(self) -> None:
+    def wake(self, *, cut_short: bool = False) -> None:
         """The bots have changed. If a run is under way, another follows it."""
         with self._changed:
+            if cut_short and self._tether:
+                self._tether.close()
             self._wanted, self.state = True, "playing"
             self._changed.notify()
 
@@ -75,9 +78,12 @@ class Player:
                 stderr=subprocess.PIPE,
                 start_new_session=True,  # Ctrl-C is for the server, whose end then ends the run.
             ) as run:
-                assert run.stderr
+                assert run.stdin and run.stderr
+                self._tether = run.stdin
                 said = run.stderr.read().decode(errors="replace").strip().splitlines()
                 status = run.wait()
+                if run.stdin.closed:
+                    return ""
         except (ArenaError, OSError) as error:
             return str(error)
         if status:

@@ -14,12 +14,9 @@ class Viewer {
   }
 
   introduce() {
-    const { id, bots, slugs, deal, leg } = this.game;
-    const links = bots.map((name, seat) => Object.assign(element("a", "", element("bdi", "", name)), { href: `bots/${slugs[seat]}.html` }));
-    const joined = (between) => links.flatMap((link, seat) => (seat ? [between(), link] : [link]));
-    const about = `Game ${id} · deal ${deal} · leg ${leg}`;
-    byId("title").append(...(bots.length === 2 ? joined(() => element("i", "", " v ")) : [`A table of ${bots.length}`]));
-    byId("about").append(about, ...(bots.length === 2 ? [] : [" · ", ...joined(() => ", ")]));
+    const { id, bots, deal, leg } = this.game;
+    byId("title").append(...new Scene(this.game, this.ones, this.steps[0], null).title());
+    byId("about").append(`Game ${id} · deal ${deal} · leg ${leg}`);
     document.title = `${bots.join(" v ")} · ${document.title}`;
     byId("view").append(...bots.map((name, seat) => new Option(`${name}'s view`, seat)));
     byId("position").max = this.steps.length - 1;

@@ -24,6 +24,15 @@ class Scene {
     return element("bdi", "", this.game.bots[seat]);
   }
 
+  link(seat) {
+    return Object.assign(element("a", "", this.name(seat)), { href: `bots/${this.game.slugs[seat]}.html` });
+  }
+
+  title() {
+    const seats = this.game.bots.length;
+    return seats === 2 ? [this.link(0), element("i", "", " v "), this.link(1)] : [`A table of ${seats}`];
+  }
+
   names(seats) {
     if (seats.length > 3) return [`${seats.length} bots`];
     return seats.flatMap((seat, at) => [at === 0 ? "" : at === seats.length - 1 ? " and " : ", ", this.name(seat)]);
@@ -59,7 +68,7 @@ class Scene {
   }
 
   label(seat) {
-    const label = element("div", "label", element("small", "", `seat ${seat}`), this.name(seat));
+    const label = element("div", "label", element("small", "", `seat ${seat}`), this.link(seat));
     label.title = this.game.bots[seat];
     return label;
   }
@@ -105,8 +114,9 @@ class Scene {
       return lines([this.name(caller), words], [drawBid(this.standing)], [`${percent(this.chanceOfCall())} likely to be right`]);
     }
     const bid = this.standing;
-    const verdict = call === "spot_on" ? (count === bid.quantity ? "Spot on" : "Not spot on") : count >= bid.quantity ? "The bid stands" : "The bid was false";
-    return lines([verdict], [drawBid({ quantity: count, face: bid.face })], [`on the table, against ${bid.quantity} bid`]);
+    const [ifRight, ifWrong] = call === "challenge" ? ["Caught bluffing", "The bid stands"] : ["Spot on!", "Not spot on"];
+    const verdict = losers.includes(caller) ? ifWrong : ifRight;
+    return lines(["The bid was ", drawBid(bid)], [`${count} found`], [verdict]);
   }
 
   // One line for a round that is over.

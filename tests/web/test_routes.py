@@ -1,0 +1,87 @@
+import re
+
+import pytest
+
+from arena.league.games import games_in
+from arena.web.links import slug
+from tests.web.helpers import MARKUP_NAME, bearer
+
+AS_A_BROWSER = {"Accept": "text/html,*/*;q=0.8"}
+
+
+@pytest.fixture(scope="module")
+def client(played, open_client):
+    return open_client(played)
+
+
+def test_the_standings_are_those_of_arena_table(played, client):
+    assert client.get("/standings.json").json["bots"] == list(played.rows.values())
+
+
+def test_a_pairing_lists_every_game_over_its_pages(played, client, monkeypatch):
+    monkeypatch.setattr("arena.web.app._GAMES_A_PAGE", 20)
+    first, second, third = (client.get(f"/pairs/reader.steady.html?page={page}") for page in (1, 2, 3))
+    wanted = [game["id"] for game in played.exported.values() if set(game["bots"]) == {"reader", "steady"}]
+    assert re.findall(r"game=(\w+)", first.text + second.text) == wanted
+    assert 'href="?page=2"' in first.text
+    assert third.status_code == 404
+    assert client.get(f"/games/{wanted[-1]}.json").json == played.exported[wanted[-1]]
+
+
+def test_a_link_to_a_replaced_versions_game_still_works(played, client):
+    with client.live.store() as store:
+        old = next(game for game in games_in(store, store.all_blocks()) if game.id not in played.exported)
+    assert client.get(f"/games/{old.id}.json").json == old.as_dict()
+
+
+def test_public_routes_are_under_a_strict_policy_and_hold_nothing_private(played, client):
+    faulted = next(game for game in played.exported.values() if "fault" in game["rounds"][-1])["id"]
+    flaky = slug(MARKUP_NAME)
+    pages = ["", "rules.html", "replay.html", "upload", f"bots/{flaky}.html", f"pairs/{flaky}.steady.html"]
+    for path in [*pages, "standings.json", "status.json", f"games/{faulted}.js", f"games/{faulted}.json"]:
+        response = client.get(f"/{path}")
+        assert response.status_code == 200
+        assert not re.search(f"PRIVATE-|STEADY-LOG|flaky|{re.escape(str(played.root))}", response.text), path
+        policy = response.headers["Content-Security-Policy"]
+        assert "default-src 'none'" in policy and "unsafe" not in policy
+        assert response.headers["X-Content-Type-Options"] == "nosniff"
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "/bots/nobody.html",
+        "/pairs/reader.reader.html",
+        "/pairs/reader.steady.html?page=0",
+        "/cross/0-1.html",
+        "/games/000000000000.js",
+        "/games/ab.js",
+        "/results.sqlite",
+        "/static/../tokens.py",
+    ],
+)
+def test_what_is_not_there_is_a_404(client, path):
+    assert client.get(path, headers=AS_A_BROWSER).status_code == 404
+
+
+def test_a_token_shows_its_own_bots_log_and_no_other(client):
+    flaky, steady = (client.get("/faults", headers=bearer(client.invite(name))) for name in (MARKUP_NAME, "steady"))
+    assert "PRIVATE-LOG" in flaky.text and "STEADY-LOG" not in flaky.text
+    assert "STEADY-LOG" in steady.text and "PRIVATE-LOG" not in steady.text
+    assert client.get("/faults").status_code == 401
+    assert client.get("/faults", headers=bearer(client.invite("newcomer"))).status_code == 404
+
+
+def test_a_log_stays_text_in_a_terminal_and_in_a_page(client):
+    form = {"token": client.invite(MARKUP_NAME)}
+    text, page = client.post("/faults", data=form), client.post("/faults", data=form, headers=AS_A_BROWSER)
+    assert text.mimetype == "text/plain" and "<b>bold</b> \\x1b[31m" in text.text
+    assert page.mimetype == "text/html" and "&lt;b&gt;bold" in page.text and "<img src=x" not in page.text
+
+
+def test_before_the_first_run_the_site_says_so_and_then_follows_a_run_from_outside(league, open_client):
+    client = open_client(league.write(games=2, seed=1))
+    assert "No games yet" in client.get("/").text
+    assert client.get("/standings.json").status_code == 404
+    league.run()
+    assert client.get("/standings.json").json["games"] == 2

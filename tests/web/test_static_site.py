@@ -1,0 +1,142 @@
+import html
+import json
+import re
+import shutil
+from urllib.parse import urlsplit
+
+import pytest
+
+from arena.league.games import games_in
+from arena.league.paths import LeaguePaths
+from arena.league.store import open_results
+from arena.report.habits import count_habits
+from arena.web import samples, static_site
+from arena.web.charts import Axis
+from arena.web.links import slug
+from arena.web.view import LeagueView
+from tests.web.helpers import MARKUP_NAME
+
+
+def files_of(site):
+    return {path: path.read_text() for path in site.rglob("*") if path.is_file()}
+
+
+@pytest.fixture
+def copy(played, tmp_path):
+    """The played league's results, in a folder of this test's own."""
+    return LeaguePaths(played.file, shutil.copytree(played.results, tmp_path / "results"))
+
+
+def test_report_before_a_run_says_to_run_first(league):
+    assert "run it first" in league.write().arena("report", status=2).stderr
+    assert not league.results.exists()
+
+
+def test_the_site_holds_no_seed_source_log_or_path(played):
+    for path, text in files_of(played.site).items():
+        assert not re.search(f"PRIVATE-|STEADY-LOG|flaky|{re.escape(str(played.root))}", text), path
+
+
+def test_names_stay_text(played):
+    pages = "".join(text for path, text in files_of(played.site).items() if path.suffix == ".html")
+    assert html.escape(MARKUP_NAME) in pages
+    assert "<img src=x" not in pages
+    assert "<i>One" not in pages
+
+
+@pytest.mark.parametrize("fixture", ["played", "crowded"])
+def test_every_link_leads_to_something_in_the_folder(fixture, request):
+    files = files_of(request.getfixturevalue(fixture).site)
+    games = "".join(text for path, text in files.items() if path.parent.name == "games")
+    seen = set()
+    for path in (path for path in files if path.suffix == ".html"):
+        for link in map(urlsplit, set(re.findall(r' (?:href|src)="([^"]*)"', files[path]))):
+            assert not link.scheme and not link.path.startswith("/")
+            target = (path.parent / link.path).resolve() if link.path else path
+            assert f'id="{link.fragment}"' in files[target] if link.fragment else target in files
+            assert not link.query or link.query.removeprefix("game=") in games
+            seen.add(target)
+    assert {path for path in files if path.parent.name in ("bots", "pairs")} <= seen
+
+
+def test_each_pairing_has_a_bounded_sample_and_says_so(played):
+    sections = (played.site / "pairs" / "random_bot.html").read_text().split("<section")[1:]
+    assert len(sections) == 2
+    for rival, section in zip(re.findall('id="vs-(.*?)"', "".join(sections)), sections, strict=True):
+        games = re.findall(r"game=(\w+)", section)
+        assert len(games) == 12
+        assert "30 rated games" in section and "a sample of 12" in section
+        assert all(set(played.exported[game]["bots"]) == {"random_bot", rival} for game in games)
+
+
+def test_pairings_beyond_the_budget_are_the_lowest_and_say_that_they_have_no_games(played, copy, monkeypatch):
+    monkeypatch.setattr(samples, "_UNPACKED_FOR_REPLAYS", 30)
+    files = files_of(static_site.write_site(copy).parent / "pairs")
+    pages = "".join(files.values())
+    assert pages.count("none of these") == 5
+    kept = {frozenset(played.exported[game]["bots"]) for game in re.findall(r"game=(\w+)", pages)}
+    assert kept == {frozenset(list(played.rows)[:2])}
+
+
+def test_habits_are_those_of_all_games_until_the_budget_is_reached(copy, monkeypatch):
+    with open_results(copy) as (store, schedule):
+        view = LeagueView(store, schedule)
+        everything = count_habits(games_in(store, store.counted_blocks(schedule)), "never")
+        assert samples.HabitSample(view).own(store, "reader") == everything["reader"]
+        assert samples.HabitSample(view).field(store, without="reader").games == 3 * 90
+    monkeypatch.setattr(samples, "_MOST_COUNTED_A_BOT", 24)
+    page = (static_site.write_site(copy).parent / "bots" / "reader.html").read_text()
+    assert "a sample of 24 of its 90 games" in page
+
+
+def test_the_json_is_that_of_arena_table(played):
+    assert json.loads((played.site / "standings.json").read_text())["bots"] == list(played.rows.values())
+
+
+def test_the_rules_page_shows_the_rules_in_force(played, crowded):
+    assert "can't be bid" in (played.site / "rules.html").read_text()
+    rules = (crowded.site / "rules.html").read_text()
+    assert "half the quantity" in rules and "2 dice" in rules and "512" in rules
+
+
+def test_a_new_report_drops_stale_pages_and_keeps_other_files(copy):
+    site = copy.results / "site"
+    (site / "bots" / "withdrawn.html").touch()
+    (site / "CNAME").write_text("mine")
+    static_site.write_site(copy)
+    assert not (site / "bots" / "withdrawn.html").exists()
+    assert (site / "CNAME").read_text() == "mine"
+
+
+def test_a_folder_that_arena_did_not_write_is_left_alone(played, copy):
+    (copy.results / "site" / ".arena-site").unlink()
+    (copy.results / "site" / "index.html").write_text("mine")
+    assert "move them away" in played.arena("report", "--results", copy.results, status=2).stderr
+    assert (copy.results / "site" / "index.html").read_text() == "mine"
+
+
+def test_a_failed_build_leaves_the_last_site(copy, monkeypatch):
+    def fill_the_disk(*_):
+        raise OSError("no space left")
+
+    before = files_of(copy.results / "site")
+    monkeypatch.setattr(static_site, "replay_script", fill_the_disk)
+    with pytest.raises(OSError, match="no space"):
+        static_site.write_site(copy)
+    assert files_of(copy.results / "site") == before
+
+
+def test_a_bot_that_never_starts_is_drawn_off_the_scale(league):
+    league.write(["house:honest", "house:random_bot", league.bot("dead.py", "1/0")], games=40, seed=1).run()
+    with open_results(LeaguePaths(league.file)) as (store, schedule):
+        first, second, dead = rows = LeagueView(store, schedule).standings.bots
+    axis = Axis.for_table(rows)
+    assert dead.elo < axis.low < second.low < first.high < axis.high
+    assert "◂ below" in static_site.write_site(LeaguePaths(league.file)).read_text()
+
+
+def test_slugs_are_safe_and_distinct():
+    names = ["a_b", "a b", "a/b", "A_B", "..", "日本", "中国", "a.b", slug("a b")]
+    assert len(set(map(slug, names))) == len(names)
+    assert all(re.fullmatch(r"[a-z0-9_-]+", slug(name)) for name in names)
+    assert slug("random_bot") == "random_bot"
