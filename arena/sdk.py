@@ -1,13 +1,14 @@
-"""Write a bot as one function.
+"""Write a bot as one function. The names in `__all__` are public; docs/sdk.md is their reference.
 
-from arena.sdk import CHALLENGE, Move, Turn, run
+Example:
+    from arena.sdk import CHALLENGE, Move, Turn, run
 
-def play(turn: Turn) -> Move:
-    if not turn.raises or (turn.bid and turn.chance(turn.bid) < 0.4):
-        return CHALLENGE
-    return max(turn.raises, key=turn.chance)
+    def play(turn: Turn) -> Move:
+        if not turn.raises or (turn.bid and turn.chance(turn.bid) < 0.4):
+            return CHALLENGE
+        return max(turn.raises, key=turn.chance)
 
-run(play)
+    run(play)
 """
 
 import json
@@ -42,6 +43,7 @@ CHALLENGE: Final = "challenge"
 SPOT_ON: Final = "spot_on"
 Move = Bid | tuple[int, int] | Literal["challenge", "spot_on"]
 
+_CALLS = {CHALLENGE: b'{"action":"challenge"}\n', SPOT_ON: b'{"action":"spot_on"}\n'}
 _bid = cache(Bid)
 _placed_bid = cache(PlacedBid)
 
@@ -127,25 +129,30 @@ def run(
     on_hello: Callable[[Hello], object] | None = None,
     on_reveal: Callable[[Reveal], object] | None = None,
     on_game_over: Callable[[GameOver], object] | None = None,
-    transcript: str | None = None,
 ) -> None:
     """Play until the input ends. Meanwhile `print` goes to stderr, which is the bot's log.
 
-    Messages come from stdin, or from the file `transcript`, which leaves stdin free for a debugger.
+    Messages come from stdin, or from the file that ARENA_TRANSCRIPT names, which leaves stdin free for a debugger.
     """
     decode = json.JSONDecoder().raw_decode
     # Parsing is most of a small bot's time, so events that no hook wants are skipped unread.
     hooks = {b'{"type":"reveal"': on_reveal, b'{"type":"game_over"': on_game_over}
     unwanted = tuple(start for start, hook in hooks.items() if hook is None)
     rules, generator = Rules(), random.Random(0)
+    transcript = os.environ.get("ARENA_TRANSCRIPT")
     lines = open(transcript, "rb") if transcript else sys.stdin.buffer  # noqa: SIM115, PTH123
+    if lines.isatty():
+        print("This bot waits for Arena's messages. To try it, use `arena check` or `arena play`.", file=sys.stderr)
     answer, give_back_stdout = _take_stdout()
     try:
         for line in lines:
             if line.startswith(unwanted) or line.isspace():
                 continue
-            message = decode(line.decode().lstrip())[0]
-            kind = message.get("type")
+            try:
+                message = decode(line.decode().lstrip())[0]
+                kind = message.get("type")
+            except (ValueError, AttributeError):
+                raise ValueError(f"this is not a line of Arena's protocol: {line[:80]!r}") from None
             if kind == "turn":
                 answer(_encode(play(Turn(message, rules, generator))))
             elif kind == "reveal" and on_reveal:
@@ -196,11 +203,12 @@ def _reveal(message: dict[str, Any]) -> Reveal:
 
 
 def _encode(move: Move) -> bytes:
-    if isinstance(move, tuple) and len(move) == 2:
-        # index() takes NumPy's integers and refuses floats.
-        return b'{"action":"bid","quantity":%d,"face":%d}\n' % (operator.index(move[0]), operator.index(move[1]))
-    if move == CHALLENGE:
-        return b'{"action":"challenge"}\n'
-    if move == SPOT_ON:
-        return b'{"action":"spot_on"}\n'
+    if isinstance(move, tuple):
+        try:
+            quantity, face = move  # index() takes NumPy's integers and refuses floats.
+            return b'{"action":"bid","quantity":%d,"face":%d}\n' % (operator.index(quantity), operator.index(face))
+        except (TypeError, ValueError):
+            pass
+    elif isinstance(move, str) and move in _CALLS:
+        return _CALLS[move]
     raise TypeError(f"a bot must return Bid(quantity, face), CHALLENGE or SPOT_ON, not {move!r}")

@@ -4,9 +4,10 @@ They are real games from the first round, so a bot that keeps track of the table
 A stand-in plays the bot's seat until the dice counts are the wanted ones.
 """
 
+import itertools
 import random
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from arena import protocol
@@ -16,27 +17,30 @@ from arena.game.rules import MAX_SEATS
 from arena.referee.records import Fault, Round
 from arena.referee.table import Foul, Seat, play_game
 
-_SECONDS_A_SCENE = 0.4  # After this, a slow bot's rivals walk out, so that a check stays short.
-_REAL_GAMES = 20
+_RIVAL_LEFT = "the rival left"
 
 
 class Scene(NamedTuple):
     title: str
     counts: list[int]  # each seat's dice when the bot takes over
-    bot_opens: bool = True
+    seats_ahead: int = 0  # how many seats before the bot the game's opener sits
     rivals_bid_the_most: bool = False
+    after_a_fault: bool = False
     games: int = 1
+    seconds: float = 0.4  # After this, a slow bot's rivals walk out, so that a check stays short.
 
 
 def scenes(rules: Rules, seats: int | None) -> Iterator[Scene]:
     """For a league's table size or, without one, for the smallest and the largest."""
     few, many = seats or 2, seats or MAX_SEATS
     yield Scene("opening a round", [rules.dice] * few)
-    yield Scene("no raise left", [rules.dice] * few, bot_opens=False, rivals_bid_the_most=True)
+    # Under `halve` the highest bid is on ones, which can't open a round.
+    yield Scene("no raise left", [rules.dice] * few, 2 if rules.ones == "halve" else 1, rivals_bid_the_most=True)
     yield Scene("one die each", [1] * few, games=4)
-    yield Scene("real games", [rules.dice] * few, games=_REAL_GAMES)
+    yield Scene("after a rival's fault", [rules.dice] * few, after_a_fault=True)
+    yield Scene("real games", [rules.dice] * few, games=20, seconds=1.6)
     if many > 2:
-        yield Scene(f"a full table of {many}", [rules.dice] * many, bot_opens=False)
+        yield Scene(f"a full table of {many}", [rules.dice] * many, seats_ahead=1)
         yield Scene("a seat that is out", [0, *[rules.dice] * (many - 1)])
 
 
@@ -48,12 +52,19 @@ def rehearse(scene: Scene, bot: Seat, rules: Rules, first_game: int) -> Iterator
     """Play the scene's games, and yield each one's rounds."""
     seats = len(scene.counts)
     number = bot_seat_number(seats)
-    deadline = time.monotonic() + _SECONDS_A_SCENE * (4 if scene.games == _REAL_GAMES else 1)
-    for played in range(scene.games):
-        opener = (number - (not scene.bot_opens) + played) % seats
-        cast = _Cast(scene, bot, Game([rules.dice] * seats, rules, opener), deadline, seed=played)
+    deadline = time.monotonic() + scene.seconds
+    game_numbers = itertools.count(first_game)
+
+    def play(take: int, absent: Sequence[Fault] = ()) -> list[Round]:
+        game = Game([rules.dice] * seats, rules, opener=(number - scene.seats_ahead + take) % seats)
+        cast = _Cast(scene, bot, game, deadline, take)
         table: list[Seat] = [_Extra(cast, bot if seat == number else None) for seat in range(seats)]
-        yield play_game(table, cast.game, first_game + played, cast.roll)
+        return play_game(table, game, next(game_numbers), cast.roll, absent)
+
+    if scene.after_a_fault:  # Its reveal has no bids and no count, which trips many a bot that studies reveals.
+        yield play(0, [Fault(seat, "start", _RIVAL_LEFT, "start") for seat in range(seats) if seat != number])
+    for take in range(scene.games):
+        yield play(take)
         if time.monotonic() > deadline:
             return
 
@@ -61,16 +72,18 @@ def rehearse(scene: Scene, bot: Seat, rules: Rules, first_game: int) -> Iterator
 class _Cast:
     """Decides every move that isn't the bot's."""
 
-    def __init__(self, scene: Scene, bot: Seat, game: Game, deadline: float, seed: int) -> None:
+    def __init__(self, scene: Scene, bot: Seat, game: Game, deadline: float, take: int) -> None:
         self.game = game
         self._scene, self._bot, self._deadline = scene, bot, deadline
-        self._random = random.Random(f"{scene.title} {seed}")
+        self._random = random.Random(f"{scene.title} {take}")
+        # Whoever loses the last die of the setting opens, so takes differ in who that is.
+        self._losing_order = range(len(scene.counts))[:: -1 if take % 2 else 1]
         self._hands: list[Hand] = []
-        self._bot_has_moved = False
+        self._scene_is_reached = False
 
     def _next_to_lose(self) -> int | None:
         """While the scene is being set: a seat that still has too many dice."""
-        return next((seat for seat, count in enumerate(self.game.counts) if count > self._scene.counts[seat]), None)
+        return next((seat for seat in self._losing_order if self.game.counts[seat] > self._scene.counts[seat]), None)
 
     def roll(self, round_number: int, counts: list[int]) -> list[Hand]:
         faces = range(1, 7) if self._next_to_lose() is None else range(2, 6)  # so that a bid of all sixes is false
@@ -85,11 +98,11 @@ class _Cast:
                 return "challenge"
             return all_sixes if game.turn == loser else min(bid for bid in game.raises if bid.face != 1)
         if is_bot:
-            self._bot_has_moved = True
+            self._scene_is_reached |= not (self._scene.rivals_bid_the_most and game.raises)
             return self._bot.ask(turn)
-        if self._bot_has_moved and time.monotonic() > self._deadline:
-            raise Foul("crash", "the rival left")
-        if self._scene.rivals_bid_the_most and game.raises and not self._bot_has_moved:
+        if self._scene_is_reached and time.monotonic() > self._deadline:
+            raise Foul("crash", _RIVAL_LEFT)
+        if self._scene.rivals_bid_the_most and game.raises and not self._scene_is_reached:
             ones_are_highest = game.rules.ones == "highest" or (game.rules.ones == "halve" and game.standing)
             return Bid(game.total, 1) if ones_are_highest else all_sixes
         return self._ordinary_move()
@@ -99,8 +112,10 @@ class _Cast:
         if not game.standing:
             return self._random.choice(game.raises)
         chance = chance_true(game.standing, self._hands[game.turn], game.total, game.rules.ones)
-        if game.raises and (chance > 0.5 or not self._bot_has_moved):
-            return self._random.choice([bid for bid in game.raises if bid.face != 1] or game.raises)
+        if game.raises and not self._scene_is_reached:  # The smallest step, so that the bidding gets to the bot.
+            return min([bid for bid in game.raises if bid.face != 1] or game.raises)
+        if game.raises and chance > 0.5:
+            return self._random.choice(game.raises)
         return "spot_on" if game.rules.spot_on and self._random.random() < 0.2 else "challenge"
 
 

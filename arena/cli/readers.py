@@ -80,9 +80,9 @@ def stats(paths: LeaguePaths, name: str) -> None:
 @click.command()
 @league_argument
 @click.argument("game")
-@click.option("--protocol", "seat", metavar="SEAT", type=click.IntRange(0), help="Print the lines that SEAT was sent.")
+@click.option("--protocol", "seat", metavar="SEAT", help="Print the lines sent to SEAT: a number, or a bot's name.")
 @click.option("--from-start", is_flag=True, help="With --protocol: also the earlier games of the same process.")
-def replay(paths: LeaguePaths, game: str, seat: int | None, from_start: bool) -> None:
+def replay(paths: LeaguePaths, game: str, seat: str | None, from_start: bool) -> None:
     """Tell one game, round by round.
 
     GAME is its id, or enough of the start of it.
@@ -90,25 +90,25 @@ def replay(paths: LeaguePaths, game: str, seat: int | None, from_start: bool) ->
     \b
     Examples:
       arena replay tournaments/spring.yaml 3fa9c1
-      arena replay tournaments/spring.yaml 3fa9c1 --protocol 0 | python mybot.py
+      arena replay tournaments/spring.yaml 3fa9c1 --protocol mybot | python mybot.py
     """
     from arena.league.games import find_game, played_game
     from arena.league.store import open_results
     from arena.referee.rerun import lines_sent
-    from arena.report.replay import render_replay
+    from arena.report.replay import find_seat, render_replay
 
     if from_start and seat is None:
         raise click.UsageError("--from-start goes with --protocol SEAT")
     with open_results(paths) as (store, schedule):
         stored, record = find_game(store, schedule, game)
+        played = played_game(stored, record)
         if seat is None:
-            return show(render_replay(played_game(stored, record), stored.block.conditions.rules))
-        if seat >= stored.block.seats:
-            raise click.BadParameter(f"this game has seats 0 to {stored.block.seats - 1}", param_hint="--protocol")
-        lines = lines_sent(stored.block, store.records(stored), record, seat, from_start=from_start)
+            return show(render_replay(played, stored.block.conditions.rules))
+        number = find_seat(played, seat)
+        lines = lines_sent(stored.block, store.records(stored), record, number, from_start=from_start)
     sys.stdout.buffer.writelines(lines)
     if not lines:
-        warn(f"Seat {seat} had forfeited, so it was sent nothing.")
+        warn(f"Seat {number} had forfeited, so it was sent nothing.")
     elif not from_start and record.deal != stored.block.deals.start:
         warn("If the bot remembers earlier games or uses randomness, add --from-start to repeat its moves.")
 
@@ -125,19 +125,12 @@ def source(paths: LeaguePaths, name: str, folder: Path, number: int | None) -> N
     Example:
       arena source tournaments/spring.yaml bluffer old --version 1
     """
-    from arena.errors import ArenaError
-    from arena.league.bots import name_key
+    from arena.author.versions import copy_version
     from arena.league.store import open_results
 
     with open_results(paths) as (store, _):
-        versions = store.versions().get(name_key(name), [])
-        if not versions or (number or 1) > len(versions):
-            raise ArenaError(f"'{name}' has {len(versions) or 'no'} stored versions")
-        version = versions[(number or 0) - 1]
-        program = store.program(version.hash)
-    folder.mkdir(parents=True)
-    program.write_into(folder)
-    show(f"Wrote version {version.number} to {folder if program.is_folder else folder / program.files[0].path}")
+        version, bot = copy_version(store, name, number, folder)
+    show(f"Wrote version {version.number} to {bot}")
 
 
 COMMANDS = [table, export, stats, replay, source]

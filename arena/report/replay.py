@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
+from arena.errors import ArenaError
 from arena.game import Bid, PlacedBid, Rules, chance_exact, chance_true, count_matches
+from arena.league.bots import name_key
 from arena.league.games import PlayedGame
 from arena.referee.records import Round
 from arena.text import listing
@@ -19,6 +21,14 @@ def render_replay(game: PlayedGame, rules: Rules) -> str:
     order = sorted(zip(game.places, game.bots, strict=True))
     places = ", ".join(f"{place}. {name}" for place, name in order)
     return "\n".join([*lines, "", f"Places: {places}" if max(game.places) > 1 else "No bot could play: not rated."])
+
+
+def find_seat(game: PlayedGame, number_or_name: str) -> int:
+    for labels in [str(seat) for seat in range(len(game.bots))], list(map(name_key, game.bots)):
+        if name_key(number_or_name) in labels:
+            return labels.index(name_key(number_or_name))
+    seats = listing([f"{seat} ({name})" for seat, name in enumerate(game.bots)])
+    raise ArenaError(f"there is no seat '{number_or_name}'; this game's seats are {seats}")
 
 
 def bid_words(bid: Bid | PlacedBid) -> str:

@@ -39,6 +39,7 @@ def render_stats(store: Store, schedule: Schedule, name: str, paths: LeaguePaths
         f"{bot.name}: rank {row.rank} of {len(standings.bots)}, Elo {elo_text(row)}, "
         f"won {row.wins:,} of {row.games:,} games ({percent(row.wins, row.games)})",
         *caveats(standings),
+        "Field is the same figure for all the other bots together.",
         *([f"Its moves are counted in a sample of {own.games:,} games."] if own.games < row.games else []),
     ]
     notes = [(stored, each) for stored in blocks for each in notes_of(store, stored, bot)]

@@ -1,4 +1,4 @@
-// A Liar's Dice bot. Test it with `arena check FILE`, and measure it with `arena duel FILE house:threshold`.
+// A Liar's Dice bot. Test it with `arena check FILE`, and measure it with `arena duel FILE house:reader`.
 // stdout is only for answers: use console.error for your log.
 let rules;
 
@@ -9,15 +9,17 @@ function play(turn) {
     const matching = rules.ones !== "plain" && face !== 1 ? [face, 1] : [face];
     return turn.dice.filter((die) => matching.includes(die)).length + (hidden * matching.length) / 6;
   };
+  // How many more dice you expect than a bid needs, by your hand alone. What do the rivals' bids say of theirs?
   const slack = (bid) => expected(bid.face) - bid.quantity;
 
   // turn.raises holds the lowest legal bid on each face. It is empty when no raise is left.
   const [best] = [...turn.raises].sort((a, b) => slack(b) - slack(a));
   const standing = turn.bids.at(-1);
-  if (!best || (standing && slack(standing) < -1)) return { action: "challenge" }; // Too trusting? Try another number.
+  if (!best || (standing && slack(standing) < -1)) return { action: "challenge" }; // Try another number.
   return { action: "bid", quantity: best.quantity, face: best.face }; // or { action: "spot_on" }
 }
 
+// Arena sends one JSON message a line. Answer hello and turn; reveal and game_over tell you what happened.
 import("node:readline").then((readline) =>
   readline.createInterface({ input: process.stdin }).on("line", (line) => {
     const message = JSON.parse(line);

@@ -1,4 +1,4 @@
-"""A Liar's Dice bot. Test it with `arena check FILE`, and measure it with `arena duel FILE house:threshold`."""
+"""A Liar's Dice bot. Test it with `arena check FILE`, and measure it with `arena duel FILE house:reader`."""
 
 from arena.sdk import CHALLENGE, Move, Turn, run
 
@@ -6,10 +6,12 @@ from arena.sdk import CHALLENGE, Move, Turn, run
 def play(turn: Turn) -> Move:
     # turn.dice is your hand, and turn.bid the standing bid: None if you open.
     # turn.raises holds the lowest legal bid on each face. It is empty when no raise is left.
-    if not turn.raises or (turn.bid and turn.chance(turn.bid) < 0.25):  # Too trusting? Try another number.
+    # turn.chance(bid) is how likely a bid is, by your dice alone. What do the bids in turn.bids say of the others?
+    if not turn.raises or (turn.bid and turn.chance(turn.bid) < 0.25):  # Too quick to call? Try a lower number.
         return CHALLENGE
 
-    # You can also return Bid(quantity, face) or SPOT_ON, from arena.sdk. What you print goes to your log.
+    # You can also return any legal Bid(quantity, face), or SPOT_ON: import them from arena.sdk.
+    # What you print goes to your log, and `arena check` shows the end of that.
     return max(turn.raises, key=turn.chance)
 
 

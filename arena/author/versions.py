@@ -1,0 +1,25 @@
+"""Gets an earlier version of a bot back from a league's results."""
+
+import os
+from pathlib import Path
+
+from arena.errors import ArenaError
+from arena.league.bots import name_key
+from arena.league.store import Store, Version
+from arena.league.yaml_file import suggestion
+from arena.text import plural
+
+
+def copy_version(store: Store, name: str, number: int | None, folder: Path) -> tuple[Version, Path]:
+    """Write a version, by default the last, into a new folder. Returns it, and the path that names it as a bot."""
+    stored = store.versions()
+    if not (versions := stored.get(name_key(name))):
+        raise ArenaError(f"no bot named '{name}' has played in this league; {suggestion(name_key(name), stored)}")
+    if number and number > len(versions):
+        raise ArenaError(f"{name} has {plural(len(versions), 'stored version')}")
+    if os.path.lexists(folder):
+        raise ArenaError(f"{folder} already exists, so nothing was written; name a new folder")
+    version = versions[number - 1] if number else versions[-1]
+    program = store.program(version.hash)
+    program.write_into(folder)
+    return version, folder if program.is_folder else folder / program.files[0].path

@@ -1,0 +1,129 @@
+import json
+import re
+import subprocess
+import sys
+from collections import Counter
+
+import pytest
+
+from arena.game import PlacedBid, Rules
+from arena.league.games import PlayedGame
+from arena.referee.records import Fault, Round
+from arena.report.replay import render_replay
+from tests.author.helpers import command, refusal
+from tests.support import REPOSITORY, LeagueFolder, raw_bot
+
+
+def recorder(folder):
+    """Writes down what each of its processes gets. It crashes once, and later often enough to forfeit."""
+    return raw_bot(
+        "if message['game'] == 2: sys.exit(1)\nif message['game'] >= 5: answer = {'action': 'fold'}",
+        before=f"diary = open(f'{folder}/{{os.getpid()}}', 'wb', buffering=0)",
+        on_line="diary.write(line.encode())",
+    )
+
+
+@pytest.fixture(scope="module")
+def played(tmp_path_factory):
+    league = LeagueFolder(tmp_path_factory.mktemp("replay"))
+    league.diaries = tmp_path_factory.mktemp("diaries")
+    bots = [league.bot("recorder.py", recorder(league.diaries)), "house:bluffer", "house:reader"]
+    command("run", league.write(bots, seats=3, games=30, seed=1).file, "--no-sandbox", "-j", 1)
+    return league, [json.loads(line) for line in command("export", league.file).stdout.splitlines()]
+
+
+def protocol(league, game, name, *options):
+    return command("replay", league.file, game["id"], "--protocol", game["bots"].index(name), *options).stdout_bytes
+
+
+def test_protocol_prints_what_the_bot_really_received(played):
+    league, games = played
+    diaries = [path.read_bytes() for path in league.diaries.iterdir()]
+    assert len(diaries) == 3 * 4  # In each leg: a start, and restarts after games 2, 5 and 6.
+    for game in [game for game in games if game["deal"] <= 7]:
+        hello, *lines = protocol(league, game, "recorder").splitlines(keepends=True)
+        (diary,) = [diary for diary in diaries if diary.startswith(hello)]
+        assert lines == [line for line in diary.splitlines(True)[1:] if json.loads(line)["game"] == game["deal"]]
+        assert lines
+    last_games = [game for game in games if game["deal"] in (2, 5, 6, 7)]
+    assert Counter(protocol(league, game, "recorder", "--from-start") for game in last_games) == Counter(diaries)
+
+
+def test_a_seat_that_had_forfeited_was_sent_nothing(played):
+    league, games = played
+    result = command("replay", league.file, games[-1]["id"], "--protocol", games[-1]["bots"].index("recorder"))
+    assert result.stdout == ""
+    assert "had forfeited" in result.stderr
+
+
+def test_piping_it_into_a_bot_with_randomness_repeats_its_moves(played):
+    league, games = played
+    game = games[-1]
+    seat = game["bots"].index("bluffer")
+    moves = []
+    for each in game["rounds"]:
+        own_bids = [bid for bid in each["bids"] if bid["seat"] == seat]
+        moves += [{"action": "bid", "quantity": bid["quantity"], "face": bid["face"]} for bid in own_bids]
+        moves += [{"action": each["call"]}] * (each["caller"] == seat)
+    lines = protocol(league, game, "bluffer", "--from-start")
+    output = subprocess.check_output([sys.executable, REPOSITORY / "bots" / "bluffer.py"], input=lines)
+    assert list(map(json.loads, output.splitlines()))[-len(moves) :] == moves
+
+
+def test_a_seat_can_be_given_by_its_bots_name(played):
+    league, games = played
+    by_name = command("replay", league.file, games[0]["id"], "--protocol", "Reader").stdout_bytes
+    assert by_name == protocol(league, games[0], "reader")
+
+
+def test_a_unique_prefix_finds_the_game_and_all_its_rounds(played):
+    league, games = played
+    story = command("replay", league.file, games[4]["id"][:7].upper()).stdout
+    assert story.startswith(f"Game {games[4]['id']}")
+    bids = [
+        (games[4]["bots"][bid["seat"]], bid["quantity"], bid["face"]) for r in games[4]["rounds"] for bid in r["bids"]
+    ]
+    assert [(name, int(q), int(face)) for name, q, face in re.findall(r"(\w+) +bids (\d+) x (\d)", story)] == bids
+
+
+def test_a_wrong_game_or_seat_is_refused(played):
+    league, games = played
+    assert "give more of it" in refusal("replay", league.file, games[0]["id"][:2])
+    assert "no game's id starts with 'zz'" in refusal("replay", league.file, "zz")
+    for seat in "3", "-1", "nobody":
+        assert "this game's seats are 0 (" in refusal("replay", league.file, games[0]["id"], "--protocol", seat)
+    assert "goes with --protocol" in refusal("replay", league.file, games[0]["id"], "--from-start")
+
+
+def test_a_game_is_told_with_hands_odds_and_counts():
+    rounds = [
+        Round([(1, 4), (5,), (2,)], [PlacedBid(0, 3, 4), PlacedBid(1, 3, 5)], "challenge", 2, 2, [1]),
+        Round([(3, 3), (), (6,)], [PlacedBid(2, 2, 3)], "spot_on", 0, 2, [2]),
+        Round([(2,), (), (6,)], [], "fault", 2, None, [2], (Fault(2, "timeout", "it slept", "turn"),)),
+    ]
+    story = render_replay(PlayedGame("abc", ["ann", "bo", "cy"], 7, 1, rounds, [1, 3, 2]), Rules())
+    lines = [" ".join(line.split()) for line in story.splitlines()]
+    assert lines[3:] == [
+        "Round 0",
+        "ann holds 1 4",
+        "bo holds 5",
+        "cy holds 2",
+        "ann bids 3 x 4 56% likely, and false",  # 1 - (2/3)^2
+        "bo bids 3 x 5 26% likely, and false",  # 7/27
+        "cy challenges 96% to be right",  # 1 - (1/3)^3
+        "The count of 5s is 2, against 3 bid: bo loses a die. bo is out.",
+        "",
+        "Round 1",
+        "ann holds 3 3",
+        "cy holds 6",
+        "cy bids 2 x 3 11% likely, and true",
+        "ann says spot on 67% to be right",
+        "The count of 3s is 2, against 2 bid: cy loses a die. cy is out.",
+        "",
+        "Round 2",
+        "ann holds 2",
+        "cy holds 6",
+        "cy faults (timeout: it slept), and is out",
+        "",
+        "Places: 1. ann, 2. cy, 3. bo",
+    ]

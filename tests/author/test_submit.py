@@ -1,0 +1,260 @@
+import itertools
+import json
+import shutil
+import signal
+import subprocess
+import sys
+import threading
+
+import pytest
+
+from arena.league.bots import load_bot
+from arena.league.paths import LeaguePaths
+from arena.league.roster import load_roster
+from arena.league.submitted import SubmittedBots, as_submitted
+from arena.league.tournament import read_tournament
+from tests.author.helpers import command, refusal, sdk_bot, write
+from tests.support import REPOSITORY, raw_bot, require_tool
+
+
+@pytest.fixture
+def cup(league):
+    league.write(rules={"dice": 1}, games=4)
+    league.submitted = league.root / "bots" / "submitted" / "cup"
+    return league
+
+
+def submit(cup, bot, *options, status=0):
+    return command("submit", bot, "--to", cup.file, *options, status=status)
+
+
+def entrants(cup):
+    """The submitted bots that a run would play, by name."""
+    roster = load_roster(read_tournament(LeaguePaths(cup.file)))
+    return {bot.name: bot.program for bot in roster if bot.path}
+
+
+def files_under(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def test_a_submitted_bot_plays_until_it_is_withdrawn(cup, tmp_path):
+    def table():
+        command("run", cup.file, "-j", 1)
+        return {row["name"] for row in json.loads(command("table", cup.file, "--format", "json").stdout)["bots"]}
+
+    assert "Rusty joined the league." in submit(cup, write(tmp_path / "a.py", sdk_bot()), "--name", "Rusty").stdout
+    assert (cup.submitted / "Rusty.py").read_text() == sdk_bot()
+    assert table() == {"Rusty", "honest", "threshold"}
+    said = command("withdraw", cup.file, "rusty").stdout
+    assert table() == {"honest", "threshold"}
+    (kept,) = files_under(cup.submitted)
+    assert f"Withdrew Rusty, and moved it to {kept}" in said
+    assert kept.read_text() == sdk_bot()
+
+
+def test_replacing_says_so_and_keeps_the_old_version(cup, tmp_path):
+    submit(cup, write(tmp_path / "rusty.py", sdk_bot()))
+    assert "already in the league" in submit(cup, tmp_path / "rusty.py").stdout
+    assert (
+        "RUSTY replaced its previous version" in submit(cup, write(tmp_path / "RUSTY/bot.py", raw_bot()).parent).stdout
+    )
+    assert list(entrants(cup)) == ["RUSTY"]
+    assert sorted(files_under(cup.submitted).values()) == sorted([sdk_bot().encode(), raw_bot().encode()])
+
+
+def test_a_failing_bot_is_refused_and_its_previous_version_stays(cup, tmp_path):
+    broken = write(tmp_path / "new" / "rusty.py", sdk_bot("1 / 0"))
+    assert submit(cup, broken, status=1).stdout.endswith("rusty was refused.\n")
+    assert not cup.submitted.exists()
+    submit(cup, write(tmp_path / "rusty.py", sdk_bot()))
+    before = files_under(cup.submitted)
+    report = submit(cup, broken, status=1).stdout
+    assert "ZeroDivisionError" in report
+    assert "Its previous version stays" in report
+    assert files_under(cup.submitted) == before
+
+
+def test_the_check_uses_the_leagues_rules(cup, tmp_path):
+    submit(cup, write(tmp_path / "five.py", sdk_bot("turn.dice[4]")), status=1)
+
+
+def test_what_is_stored_is_what_was_checked(cup, tmp_path):
+    # Without the sandbox, this bot can spoil its own file while it is being checked.
+    source = sdk_bot(before=f"open({str(tmp_path / 'sly.py')!r}, 'w').write('spoilt')")
+    submit(cup, write(tmp_path / "sly.py", source), "--no-sandbox")
+    assert (tmp_path / "sly.py").read_text() == "spoilt"
+    assert (cup.submitted / "sly.py").read_text() == source
+
+
+BAD_NAMES = [
+    "../up",
+    "a/b",
+    "a\\b",
+    "..",
+    ".",
+    ".accepted",
+    "",
+    " ",
+    "\u200b",
+    "a\nb",
+    "\x1b[2J",
+    "x" * 65,
+    "__pycache__",
+]
+
+
+@pytest.mark.parametrize("name", [*BAD_NAMES, "{absolute}", "\U0001f3b2" * 64], ids=ascii)
+def test_a_name_cannot_leave_the_folder_or_hide_in_it(cup, tmp_path, name):
+    bot = write(tmp_path / "a.py", sdk_bot())
+    before = files_under(tmp_path)
+    assert "name" in refusal("submit", bot, "--to", cup.file, "--name", name.format(absolute=tmp_path / "out"))
+    assert files_under(tmp_path) == before
+
+
+@pytest.mark.parametrize(
+    "name", ["honest", "HONEST", " Honest ", "hon\u200best", "\uff48onest", "ZOE\u0308"], ids=ascii
+)
+def test_a_listed_name_cannot_be_taken_however_it_is_spelt(cup, tmp_path, name):
+    cup.bot("zoë.py", sdk_bot())
+    cup.write(["house:honest", "../bots/*.py"])
+    bot = write(tmp_path / "a.py", sdk_bot())
+    assert "belongs to a bot that cup.yaml lists" in refusal("submit", bot, "--to", cup.file, "--name", name)
+
+
+def executable(folder):
+    subprocess.run([require_tool("cc"), "-o", folder / "c_bot", REPOSITORY / "bots/examples/c_bot.c"], check=True)
+    return folder / "c_bot"
+
+
+def node_file(folder):
+    require_tool("node")
+    return shutil.copy(REPOSITORY / "bots/examples/node_bot.js", folder)
+
+
+def python_folder(folder):
+    write(folder / "data" / "ok.txt", "ok")
+    write(folder / "bot.py", sdk_bot(before="open('data/ok.txt')"))
+    return folder
+
+
+def command_folder(folder):
+    executable(folder)
+    write(folder / "bot.yaml", "command: [./c_bot]")
+    return folder
+
+
+FORMS = {
+    "python": lambda folder: write(folder / "a.py", sdk_bot()),
+    "script": lambda folder: write(folder / "a", "#!/usr/bin/env python3\n" + sdk_bot(), executable=True),
+    "node": node_file,
+    "executable": executable,
+    "folder": python_folder,
+    "command": command_folder,
+    "house": lambda _: "house:reader",
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_every_form_keeps_its_name_and_can_be_withdrawn(cup, tmp_path, form):
+    (tmp_path / "work").mkdir()
+    bot, name = FORMS[form](tmp_path / "work"), "<b> Zoë v1.2"
+    submit(cup, bot, "--name", name)
+    assert entrants(cup) == {name: as_submitted(load_bot(bot, name)).program}
+    command("withdraw", cup.file, name)
+    assert entrants(cup) == {}
+
+
+# Replaces the bot, and is killed just before its Nth change to the disk.
+KILLED_SUBMITTER = """
+import os, signal, sys
+from pathlib import Path
+from arena.league.bots import load_bot
+from arena.league.submitted import SubmittedBots, as_submitted
+
+bot = as_submitted(load_bot(sys.argv[1]))
+for line in sys.stdin:
+    steps_left, folder = line.strip().split(" ", 1)
+    steps_left = int(steps_left)
+    def count(event, arguments):
+        global steps_left
+        if event in ("open", "os.mkdir", "os.rename", "os.rmdir", "os.remove", "os.chmod"):
+            if (steps_left := steps_left - 1) < 0:
+                os.kill(os.getpid(), signal.SIGKILL)
+    if not (child := os.fork()):
+        sys.addaudithook(count)
+        with SubmittedBots(Path(folder)) as submitted:
+            submitted.put(bot)
+        os._exit(0)
+    print(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]), flush=True)
+"""
+
+
+def test_a_kill_at_any_step_leaves_one_whole_version(cup, tmp_path):
+    old, new = load_bot(write(tmp_path / "rusty.py", sdk_bot())), load_bot(python_folder(tmp_path / "Rusty"))
+    survivors = []
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen([sys.executable, "-c", KILLED_SUBMITTER, new.path], **pipes) as submitter:
+        for steps in range(100):
+            shutil.rmtree(cup.submitted, ignore_errors=True)
+            write(cup.submitted / "rusty.py", sdk_bot())
+            print(steps, cup.submitted, file=submitter.stdin, flush=True)
+            status = int(submitter.stdout.readline())
+            survivors += entrants(cup).values()
+            assert len(survivors) == steps + 1
+            assert sdk_bot().encode() in files_under(cup.submitted).values()
+            with SubmittedBots(cup.submitted) as submitted:  # What the kill left behind doesn't spoil the next one.
+                submitted.put(old)
+            assert entrants(cup) == {"rusty": old.program}
+            if status != -signal.SIGKILL:
+                break
+    assert status == 0
+    assert [program for program, _ in itertools.groupby(survivors)] == [old.program, new.program]
+    assert survivors.count(new.program) > 3  # Some kills came after the new version was accepted.
+
+
+def test_simultaneous_submissions_leave_one_version_and_lose_none(cup, tmp_path):
+    def put(bot):
+        with SubmittedBots(cup.submitted, create=True) as submitted:
+            submitted.put(bot)
+
+    bots = [load_bot(write(tmp_path / str(number) / "rusty.py", f"# {number}")) for number in range(8)]
+    threads = [threading.Thread(target=put, args=[bot]) for bot in bots]
+    for thread in threads:
+        thread.start()
+    for thread in threads:
+        thread.join()
+    assert list(entrants(cup)) == ["rusty"]
+    assert len(set(files_under(cup.submitted).values())) == 8
+
+
+def test_a_version_spoilt_by_hand_can_be_replaced(cup, tmp_path):
+    (cup.submitted / "rusty").mkdir(parents=True)
+    assert "replaced" in submit(cup, write(tmp_path / "rusty.py", sdk_bot())).stdout
+    assert list(entrants(cup)) == ["rusty"]
+
+
+def test_a_fixed_seed_draws_a_warning(cup, tmp_path):
+    bot = write(tmp_path / "a.py", sdk_bot())
+    assert "fixed seed" not in submit(cup, bot).stderr
+    command("run", cup.file, "--seed", 7, "-j", 1)
+    assert "fixed seed" in submit(cup, bot).stderr
+    shutil.rmtree(cup.results)
+    cup.write(seed=7, rules={"dice": 1})
+    assert "fixed seed" in submit(cup, bot).stderr
+
+
+def test_a_folder_that_holds_the_league_is_refused(cup):
+    write(cup.root / "bot.py", sdk_bot())
+    assert "could read" in refusal("submit", cup.root, "--to", cup.file)
+
+
+def test_only_a_submitted_bot_can_be_withdrawn(cup):
+    assert "there are none" in refusal("withdraw", cup.file, "rusty")
+    write(cup.submitted / "rusty.py", sdk_bot())
+    outside = write(cup.submitted.parent / "other.py", sdk_bot())
+    assert "it is listed in" in refusal("withdraw", cup.file, "Honest")
+    for name in "../other", "..", ".retired", "rust":
+        assert "there is rusty" in refusal("withdraw", cup.file, name)
+    assert outside.exists()
+    assert list(entrants(cup)) == ["rusty"]
