@@ -1,0 +1,72 @@
+"""Follows the bot author's pages as a reader would: saves each titled file, and types each command into a shell.
+
+Each line of output that a page shows must appear, apart from its figures and game ids.
+"""
+
+import doctest
+import re
+import shlex
+import subprocess
+import sys
+
+import pytest
+
+from arena import sdk
+from tests.author.helpers import write
+from tests.support import REPOSITORY, require_tool
+
+DOCS = REPOSITORY / "docs"
+BLOCK = re.compile(r'^```(\w+)(?: title="(.*?)")?\n(.*?)^```$', re.M | re.S)
+GAME_ID = re.compile(r"\b[0-9a-f]{12}\b")
+# The reader's dice are random. These are not, so that the test is steady.
+SHELL = f"""
+python() {{ {shlex.quote(sys.executable)} "$@"; }}
+arena() {{ case $1 in run | duel | play) [[ $2 == --tutorial ]] || set -- "$@" --seed 1; esac; python -m arena "$@"; }}
+"""
+
+
+def wording(text):
+    masked = re.sub(r"[-+>]?\d[\d,.]*", "#", GAME_ID.sub("0", text))
+    return {" ".join(line.split()) for line in masked.splitlines()} - {"", "..."}
+
+
+def follow(page, folder):
+    ids = {}  # from the page's game ids to this run's
+    for language, title, text in BLOCK.findall(page.read_text()):
+        if "." in title:
+            write(folder / title, text)
+        for session in re.split(r"^\$ ", text, flags=re.M)[1:] if language == "console" else []:
+            typed, _, shown = session.partition("\n")
+            script = SHELL + GAME_ID.sub(lambda found: ids[found[0]], typed)
+            done = subprocess.run(["bash", "-c", script], cwd=folder, input="", capture_output=True, text=True)
+            assert done.returncode == ("FAILED" in shown), f"{typed}\n{done.stdout}{done.stderr}"
+            assert wording(shown) - wording(done.stdout) == set(), f"{typed}\n{done.stdout}"
+            ids.update(zip(GAME_ID.findall(shown), GAME_ID.findall(done.stdout), strict=False))
+
+
+@pytest.mark.parametrize("page", ["writing-a-bot.md", "sdk.md"])
+def test_the_page_can_be_followed_in_an_empty_folder(page, tmp_path):
+    require_tool("node")
+    follow(DOCS / page, tmp_path)
+    assert list(tmp_path.iterdir())
+
+
+def test_the_tutorial_quotes_the_starter():
+    (quoted,) = [
+        text for _, title, text in BLOCK.findall((DOCS / "writing-a-bot.md").read_text()) if "starter" in title
+    ]
+    starter = (REPOSITORY / "arena/author/templates/starter.py").read_text()
+    assert quoted in re.sub(r"\s*#.*", "", starter)
+
+
+def test_the_references_figures():
+    (text,) = [text for language, _, text in BLOCK.findall((DOCS / "sdk.md").read_text()) if language == "pycon"]
+    assert not doctest.DocTestRunner().run(doctest.DocTestParser().get_doctest(text, {}, "sdk.md", None, 0)).failed
+
+
+def test_the_reference_covers_all_that_is_public():
+    page = (DOCS / "sdk.md").read_text()
+    members = [name for name in dir(sdk.Turn) if not name.startswith("_")]
+    assert [name for name in [*sdk.__all__, *members] if not re.search(rf"`{name}[`(]", page)] == []
+    for record in sdk.Bid, sdk.PlacedBid, sdk.Rules, sdk.Hello, sdk.Reveal, sdk.GameOver:
+        assert f"| `{record.__name__}` | {', '.join(f'`{field}`' for field in record._fields)} |" in page
