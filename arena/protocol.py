@@ -41,32 +41,27 @@ def game_over(game: int, places: Sequence[int]) -> bytes:
 
 
 class RoundLines:
-    """The `turn` lines and the `reveal` of one round."""
+    """The `turn` lines and the `reveal` of one round. A seat's turn is `heads[seat] + tail`."""
 
-    __slots__ = ("_bids", "_counts", "_hands", "_ones", "_raises", "_total", "_where")
+    __slots__ = ("_bids", "_hands", "_ones", "_total", "_where", "heads", "tail")
 
     def __init__(self, game: int, number: int, hands: Sequence[Sequence[int]], counts: list[int], ones: Ones) -> None:
-        self._where = b'"game":%d,"round":%d' % (game, number)
+        self._where = where = b'"game":%d,"round":%d' % (game, number)
         self._hands = hands
-        self._counts = _encode(counts)
         self._total = sum(counts)
         self._ones = ones
         self._bids = b""
-        self._raises = _raises(None, self._total, ones)
-
-    def turn(self, seat: int) -> bytes:
-        return b'{"type":"turn",%b,"seat":%d,"dice":%b,"counts":%b,"bids":[%b],"raises":%b}\n' % (
-            self._where,
-            seat,
-            _encode(self._hands[seat]),
-            self._counts,
-            self._bids,
-            self._raises,
-        )
+        shown_counts = _encode(counts)
+        self.heads = [
+            b'{"type":"turn",%b,"seat":%d,"dice":%b,"counts":%b,"bids":[' % (where, seat, _encode(hand), shown_counts)
+            for seat, hand in enumerate(hands)
+        ]
+        self.tail = _raises(None, self._total, ones)
 
     def add_bid(self, seat: int, bid: Bid) -> None:
-        placed, self._raises = _after_bid(seat, bid, self._total, self._ones)
-        self._bids = self._bids + b"," + placed if self._bids else placed
+        placed, raises = _after_bid(seat, bid, self._total, self._ones)
+        self._bids = bids = self._bids + placed if self._bids else placed[1:]
+        self.tail = bids + raises
 
     def reveal(self, outcome: Outcome) -> bytes:
         call, caller, count, losers = outcome
@@ -80,12 +75,12 @@ class RoundLines:
 
 @cache
 def _raises(standing: Bid | None, total: int, ones: Ones) -> bytes:
-    return _encode([bid._asdict() for bid in lowest_raises(standing, total, ones)])
+    return b'],"raises":%b}\n' % _encode([bid._asdict() for bid in lowest_raises(standing, total, ones)])
 
 
 @lru_cache(maxsize=1 << 15)
 def _after_bid(seat: int, bid: Bid, total: int, ones: Ones) -> tuple[bytes, bytes]:
-    return _encode({"seat": seat, **bid._asdict()}), _raises(bid, total, ones)
+    return b"," + _encode({"seat": seat, **bid._asdict()}), _raises(bid, total, ones)
 
 
 @lru_cache(maxsize=1 << 12)

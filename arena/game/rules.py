@@ -80,7 +80,6 @@ def legal_bids(standing: Bid | None, total: int, ones: Ones = "never") -> list[B
     return [Bid(q, face) for least, face in lowest_raises(standing, total, ones) for q in range(least, total + 1)]
 
 
-@cache  # Errors aren't cached, so only the finitely many legal bids are kept.
 def checked_bid(quantity: int, face: int, standing: Bid | None, total: int, ones: Ones) -> Bid:
     """The bid, if it is legal. Otherwise raises IllegalMove."""
     if face not in FACES:

@@ -1,6 +1,7 @@
 """One game, from any dice counts to the finishing order."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from arena.game.rules import (
@@ -9,6 +10,7 @@ from arena.game.rules import (
     ONES_OPTIONS,
     Bid,
     IllegalMove,
+    Ones,
     PlacedBid,
     Rules,
     checked_bid,
@@ -27,6 +29,11 @@ class Outcome(NamedTuple):
     caller: int
     matches: int | None
     losers: list[int]
+
+
+@lru_cache(maxsize=1 << 16)  # The referee's hot path. Errors aren't cached.
+def _place(seat: int, quantity: int, face: int, standing: Bid | None, total: int, ones: Ones) -> tuple[Bid, PlacedBid]:
+    return checked_bid(quantity, face, standing, total, ones), PlacedBid(seat, quantity, face)
 
 
 class Game:
@@ -64,10 +71,10 @@ class Game:
     def bid(self, quantity: int, face: int) -> None:
         if self.over:
             raise IllegalMove("the game is over")
-        self.standing = checked_bid(quantity, face, self.standing, self.total, self.rules.ones)
-        # The referee's hot path: this is twice as fast as calling PlacedBid.
-        self.bids.append(tuple.__new__(PlacedBid, (self.turn, quantity, face)))
-        self.turn = self._live_from(self.turn + 1)
+        self.standing, placed = _place(self.turn, quantity, face, self.standing, self.total, self.rules.ones)
+        self.bids.append(placed)
+        following = (self.turn + 1) % len(self.counts)
+        self.turn = following if self.counts[following] else self._live_from(following)
 
     def challenge(self, hands: Sequence[Sequence[int]]) -> Outcome:
         last, matches = self._reveal(hands)

@@ -5,6 +5,7 @@ which block was lost, and starts another worker to play it.
 """
 
 import contextlib
+import gc
 import multiprocessing
 import os
 import signal
@@ -105,6 +106,7 @@ def _work(pipe: Connection, programs: Mapping[str, Program], worker_log: WorkerL
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     signal.pthread_sigmask(signal.SIG_UNBLOCK, _STOP_SIGNALS)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
+    gc.freeze()  # The collector then leaves alone all that was inherited.
     if worker_log:
         worker_log.attach_in_worker()
     try:

@@ -75,10 +75,11 @@ def _play_round(seats: Sequence[Seat], game: Game, hands: list[Hand], lines: pro
     try:
         while True:
             seat = game.turn
-            move = seats[seat].ask(lines.turn(seat))
+            move = seats[seat].ask(lines.heads[seat] + lines.tail)
             if not isinstance(move, Bid):
                 return game.challenge(hands) if move == "challenge" else game.spot_on(hands)
-            game.bid(*move)
+            quantity, face = move
+            game.bid(quantity, face)
             lines.add_bid(seat, move)
     except IllegalMove as broken:
         raise Foul("illegal", str(broken)) from None

@@ -10,7 +10,7 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import arena
 from arena.errors import HostError, SandboxUnavailable
@@ -45,6 +45,14 @@ def require_kernel_support() -> None:
         )
 
 
+class _Cell(NamedTuple):
+    """A folder for one program at a time, and a Landlock ruleset for it. Making one takes a third of a start."""
+
+    folder: Path
+    readable: list[str]
+    ruleset: int | None
+
+
 class Host:
     """For one thread at a time. After a HostError, close it and make another."""
 
@@ -52,8 +60,8 @@ class Host:
         if sandboxed:
             require_kernel_support()
         self.sandboxed = sandboxed
-        self._running: dict[Process, Path] = {}
-        self._started = 0
+        self._running: dict[Process, _Cell] = {}
+        self._cells: list[_Cell] = []
         try:
             self._scratch = Path(tempfile.mkdtemp(prefix="arena-"))
             self._channel, theirs = socket.socketpair()
@@ -74,6 +82,9 @@ class Host:
             with contextlib.suppress(HostError):
                 process.end()
         self._watchdog.stop()
+        while self._cells:
+            if (ruleset := self._cells.pop().ruleset) is not None:
+                os.close(ruleset)
         shutil.rmtree(self._scratch, ignore_errors=True)
         self.hang_up()
 
@@ -84,20 +95,32 @@ class Host:
 
     def start(self, program: Program, cpu_ms: int, memory_mb: int) -> Process:
         """Run a fresh copy of the program: not even an access time is left from an earlier one."""
-        self._started += 1
-        folder = self._scratch / str(self._started)
         try:
-            program.write_timeless(folder)
-            pid, pipes = self._launch(program, folder, memory_mb)
+            cell = self._empty_cell(program)
+            program.write_timeless(cell.folder)
+            pid, pipes = self._launch(program, cell, memory_mb)
         except OSError as error:
             raise HostError(f"a bot can't be started: {error}") from error
         process = Process(pid, pipes, Clock(meter_for(pid), cpu_ms, memory_mb), self.sandboxed, self._reap)
-        self._running[process] = folder
+        self._running[process] = cell
         self._watchdog.add(process)
         return process
 
-    def _launch(self, program: Program, folder: Path, memory_mb: int) -> tuple[int, Pipes]:
-        orders = marshal.dumps(self._orders(program, folder, memory_mb))
+    def _empty_cell(self, program: Program) -> _Cell:
+        readable, in_use = policy.readable_paths(program) if self.sandboxed else [], self._running.values()
+        for cell in self._cells:
+            if cell.readable == readable and cell not in in_use:
+                _empty(cell.folder)
+                return cell
+        folder = self._scratch / str(len(self._cells))
+        folder.mkdir()
+        listable = [str(policy.standard_library())] if program.is_python else []
+        ruleset = confine.make_ruleset([*readable, str(folder)], listable) if self.sandboxed else None
+        self._cells.append(_Cell(folder, readable, ruleset))
+        return self._cells[-1]
+
+    def _launch(self, program: Program, cell: _Cell, memory_mb: int) -> tuple[int, Pipes]:
+        orders = marshal.dumps(self._orders(program, cell.folder, memory_mb))
         setup, their_setup = socket.socketpair()
         with setup, contextlib.ExitStack() as on_failure:
             with contextlib.ExitStack() as theirs:
@@ -109,11 +132,7 @@ class Host:
                     descriptors.append(reading if we_write else writing)
                     on_failure.callback(os.close, ours[-1])
                     theirs.callback(os.close, descriptors[-1])
-                if self.sandboxed:
-                    listable = [str(policy.standard_library())] if program.is_python else []
-                    descriptors.append(confine.make_ruleset([*policy.readable_paths(program), str(folder)], listable))
-                    theirs.callback(os.close, descriptors[-1])
-                pid = self._request(START, descriptors)
+                pid = self._request(START, descriptors if cell.ruleset is None else [*descriptors, cell.ruleset])
             setup.sendall(orders)
             setup.shutdown(socket.SHUT_WR)
             if (answer := setup.recv(4096)) != GUARDED:
@@ -144,10 +163,8 @@ class Host:
 
     def _reap(self, process: Process) -> int:
         self._watchdog.remove(process)
-        folder = self._running.pop(process)
-        status = self._request(process.pid, [])
-        shutil.rmtree(folder, ignore_errors=True)
-        return status
+        del self._running[process]
+        return self._request(process.pid, [])
 
     def _request(self, number: int, descriptors: list[int]) -> int:
         with contextlib.suppress(OSError):
@@ -155,6 +172,14 @@ class Host:
             if answer := self._channel.recv(NUMBER.size):
                 return int(NUMBER.unpack(answer)[0])
         raise HostError("the process that launches bots has died")
+
+
+def _empty(folder: Path) -> None:
+    for entry in folder.iterdir():
+        if entry.is_dir() and not entry.is_symlink():
+            shutil.rmtree(entry)
+        else:
+            entry.unlink()
 
 
 def _start_launcher(channel: int, scratch: Path) -> "subprocess.Popen[bytes]":
@@ -169,5 +194,5 @@ def _start_launcher(channel: int, scratch: Path) -> "subprocess.Popen[bytes]":
         env=policy.ENVIRONMENT | libraries,
         cwd="/",
         pass_fds=[channel],
-        start_new_session=True,  # so that it outlives a signal to the harness's whole group, and can clean up
+        process_group=0,  # so that it outlives a signal to the harness's whole group, and can clean up
     )

@@ -77,7 +77,7 @@ def _become_program(launcher: int, setup: int, stdin: int, stdout: int, stderr: 
     with open(setup, "r+b", buffering=0) as harness:
         try:
             orders: dict[str, Any] = marshal.loads(harness.read())
-            os.setsid()
+            os.setpgid(0, 0)
             os.chdir(orders["folder"])
             for number, descriptor in enumerate((stdin, stdout, stderr)):
                 os.dup2(descriptor, number)

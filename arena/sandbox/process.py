@@ -44,6 +44,7 @@ class Process:
         self._stdin, self._stdout, self._stderr = pipes
         self._sandboxed = sandboxed
         self._reap = reap
+        self._whole_lines: set[bytes] = set()  # Reads that were exactly one line, and so needn't be looked at again.
         self._verdict: Exception | None = None
         self._input_closed = False
         output = select.poll()
@@ -59,10 +60,16 @@ class Process:
             self._refuse_unasked_output()
         self._send(message)
         line = os.read(self._stdout, 400)
-        if line[:1] != b"{" or line.find(10) != len(line) - 1:
-            self.unread = line
-            line = self._next_line()
+        if line not in self._whole_lines:
+            line = self._first_line_of(line)
         clock.answered()
+        return line
+
+    def _first_line_of(self, data: bytes) -> bytes:
+        self.unread = data
+        line = self._next_line() + b"\n"
+        if line == data and len(self._whole_lines) < 1000:
+            self._whole_lines.add(line)
         return line
 
     def greet(self, message: bytes, is_chatter: Callable[[bytes], bool]) -> bytes:

@@ -13,7 +13,7 @@ def test_the_lines_of_the_documented_exchange():
     lines.add_bid(0, Bid(2, 3))
     lines.add_bid(1, Bid(4, 5))
     bids = b'"bids":[{"seat":0,"quantity":2,"face":3},{"seat":1,"quantity":4,"face":5}]'
-    assert lines.turn(0) == (
+    assert lines.heads[0] + lines.tail == (
         b'{"type":"turn","game":0,"round":0,"seat":0,"dice":[1,2,3,4,6],"counts":[5,5],' + bids + b',"raises":['
         b'{"quantity":5,"face":2},{"quantity":5,"face":3},{"quantity":5,"face":4},{"quantity":5,"face":5},'
         b'{"quantity":4,"face":6}]}\n'
