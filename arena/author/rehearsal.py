@@ -23,7 +23,7 @@ _RIVAL_LEFT = "the rival left"
 class Scene(NamedTuple):
     title: str
     counts: list[int]  # each seat's dice when the bot takes over
-    seats_ahead: int = 0  # how many seats before the bot the game's opener sits
+    seats_ahead: int = 0  # how many seats before the bot the opener sits
     rivals_bid_the_most: bool = False
     after_a_fault: bool = False
     games: int = 1
@@ -35,8 +35,13 @@ def scenes(rules: Rules, seats: int | None) -> Iterator[Scene]:
     few, many = seats or 2, seats or MAX_SEATS
     yield Scene("opening a round", [rules.dice] * few)
     # Under `halve` the highest bid is on ones, which can't open a round.
-    yield Scene("no raise left", [rules.dice] * few, 2 if rules.ones == "halve" else 1, rivals_bid_the_most=True)
+    halve = rules.ones == "halve"
+    yield Scene("no raise left", [rules.dice] * few, seats_ahead=2 if halve else 1, rivals_bid_the_most=True)
     yield Scene("one die each", [1] * few, games=4)
+    # Most bots challenge ten sixes for being unlikely, and so never notice that `raises` is empty.
+    ahead = 0 if halve else 1
+    opener_and_next = [int((seat - bot_seat_number(few) + ahead) % few < 2) for seat in range(few)]
+    yield Scene("no raise left over a likely bid", opener_and_next, ahead, rivals_bid_the_most=True)
     yield Scene("after a rival's fault", [rules.dice] * few, after_a_fault=True)
     yield Scene("real games", [rules.dice] * few, games=20, seconds=1.6)
     if many > 2:
@@ -76,8 +81,9 @@ class _Cast:
         self.game = game
         self._scene, self._bot, self._deadline = scene, bot, deadline
         self._random = random.Random(f"{scene.title} {take}")
-        # Whoever loses the last die of the setting opens, so takes differ in who that is.
-        self._losing_order = range(len(scene.counts))[:: -1 if take % 2 else 1]
+        seats = len(scene.counts)
+        self._losing_order = [(game.turn + 1 + step) % seats for step in range(seats)]  # The last to lose then opens.
+        self._top_face = 1 if game.rules.ones in ("highest", "halve") else 6
         self._hands: list[Hand] = []
         self._scene_is_reached = False
 
@@ -88,6 +94,8 @@ class _Cast:
     def roll(self, round_number: int, counts: list[int]) -> list[Hand]:
         faces = range(1, 7) if self._next_to_lose() is None else range(2, 6)  # so that a bid of all sixes is false
         self._hands = [tuple(sorted(self._random.choices(faces, k=count))) for count in counts]
+        if self._scene.rivals_bid_the_most and self._next_to_lose() is None and not self._scene_is_reached:
+            self._hands = [(self._top_face,) * count for count in counts]
         return self._hands
 
     def move(self, turn: bytes, *, is_bot: bool) -> protocol.Move:
@@ -103,8 +111,7 @@ class _Cast:
         if self._scene_is_reached and time.monotonic() > self._deadline:
             raise Foul("crash", _RIVAL_LEFT)
         if self._scene.rivals_bid_the_most and game.raises and not self._scene_is_reached:
-            ones_are_highest = game.rules.ones == "highest" or (game.rules.ones == "halve" and game.standing)
-            return Bid(game.total, 1) if ones_are_highest else all_sixes
+            return all_sixes if game.rules.ones == "halve" and not game.standing else Bid(game.total, self._top_face)
         return self._ordinary_move()
 
     def _ordinary_move(self) -> protocol.Move:

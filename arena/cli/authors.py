@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import json
 import math
 import sys
@@ -212,7 +213,7 @@ def play(
 
     if hasattr(sys.stdin, "reconfigure"):
         sys.stdin.reconfigure(errors="replace")  # Deleting a letter such as é can leave half of it behind.
-    terminal = Terminal(sys.stdin, sys.stdout)
+    terminal = Terminal(sys.stdin or io.StringIO(), sys.stdout)  # None if it is closed
     if tutorial:
         if bots or seed or file:
             raise click.UsageError("the tutorial is scripted, so it takes no bots, --seed or --for")

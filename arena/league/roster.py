@@ -90,6 +90,10 @@ def _literal(entry: Entry, folder: Path) -> str | Path | None:
         return entry.path
     if not entry.path:
         raise entry.source.error("an entry of bots is empty")
+    try:
+        os.fsencode(entry.path)
+    except UnicodeEncodeError:
+        raise entry.source.error(f"{entry.path} can't be spelt in this locale; set LC_ALL=C.UTF-8") from None
     # A file from a Mac may spell é with two code points, where a keyboard gives one.
     for spelling in entry.path, *(unicodedata.normalize(form, _portable(entry.path)) for form in _UNICODE_FORMS):
         if os.path.lexists(folder / spelling):

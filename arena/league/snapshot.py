@@ -5,6 +5,7 @@ import os
 import re
 import shlex
 import stat
+import sys
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
@@ -23,6 +24,7 @@ _LEFT_OUT = re.compile(
     r"|\.DS_Store|\._.*|__MACOSX|Thumbs\.db|.*:Zone\.Identifier"  # from macOS and Windows
     r"|\..*\.sw[op]|\.#.*"  # from Vim and Emacs, while a file is open
 )
+_FILE_ENCODING = sys.getfilesystemencoding().upper()  # set by the locale
 _PYTHON_NAME = re.compile(r"python(3(\.\d+)?)?")
 _NEARLY_BOT_YAML = re.compile(r"bot\.ya?ml(\.txt)?", re.IGNORECASE)
 _NODE_SUFFIXES = (".js", ".mjs", ".cjs")
@@ -89,7 +91,7 @@ def _walk(root: Path) -> Iterator[str]:
 
 def _read(path: Path, relative: str, room: int, bot: Path) -> File:
     if any(map(is_unsafe, relative)):
-        raise ArenaError(f"the name of {path} holds a control character, or is not UTF-8; rename the file")
+        raise ArenaError(f"the name of {path} holds a control character, or is not {_FILE_ENCODING}; rename the file")
     status = path.stat()
     if not stat.S_ISREG(status.st_mode):
         raise ArenaError(f"{path} is not an ordinary file")

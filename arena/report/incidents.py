@@ -71,11 +71,14 @@ def likely_cause(incident: Incident, program: Program) -> str:
             return "It sleeps, waits for more input, or gives no answer to this kind of line."
         return "Its answer was not flushed. Flush stdout after each line, and answer both hello and turn."
     if incident.kind == "protocol":
-        if incident.received.startswith("{'"):
+        if re.match(r"\{.*'(action|ready)':", incident.received):
             return "It printed a Python dict. Answers are JSON: use json.dumps."
-        if not incident.received.lstrip().startswith("{"):
-            return "It printed to stdout, which is only for answers. Print to stderr; the SDK does that for you."
-        return 'An answer is one line: {"ready":true} to hello, and to a turn {"action":"bid","quantity":3,"face":4}.'
+        if not re.match(r'\s*\{\s*"', incident.received):
+            return "It printed to stdout, which is only for answers, each on one line. Logs go to stderr."
+        return (
+            'An answer is one line: {"ready":true} to hello, and to a turn {"action":"bid","quantity":3,"face":4}. '
+            "Anything else goes to stderr."
+        )
     if any(f"./{file.path}" == program.command[0] and _SPOILT_SHEBANG.match(file.data) for file in program.files):
         return "Its #! line has a Windows line end or a byte-order mark. Save the script with LF ends and no BOM."
     return _cause_of_exit(incident)

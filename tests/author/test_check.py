@@ -67,6 +67,8 @@ def test_the_failing_step_is_named(failure, monkeypatch, source, step):
 
 CAUSES = {
     "a debug line": (raw_bot("print('thinking')"), "printed to stdout"),
+    "an object over several lines": (raw_bot("print(json.dumps(message, indent=2))"), "printed to stdout"),
+    "a message": (raw_bot("print(message)"), "printed to stdout"),
     "a number": (raw_bot("print(42)"), "printed to stdout"),
     "a dict": (raw_bot("print(answer); answer = None"), "use json.dumps"),
     "a wrong shape": (raw_bot("answer = {'move': 'bid'}"), "An answer is one line"),
@@ -161,6 +163,12 @@ def test_the_python_starter_passes_under_any_rules(league, ones):
     league.write(seats=3, rules={"ones": ones, "dice": 2, "spot_on": False})
     command("new", league.root / "mybot.py")
     command("check", league.root / "mybot.py", "--for", league.file)
+
+
+@pytest.mark.parametrize("seats", [2, 8])
+def test_a_bot_that_challenges_only_unlikely_bids_is_caught_without_a_raise(failure, league, seats):
+    source = sdk_bot("if turn.bid and turn.chance(turn.bid) >= 0.25: turn.raises[0]")
+    assert "No raise was left" in cause(failure(source, "--for", league.write(seats=seats).file))
 
 
 def test_a_bot_that_is_not_there_is_bad_input_rather_than_a_failure(tmp_path):

@@ -10,7 +10,7 @@ import pytest
 from arena.author.play.words import read_move, spoken
 from arena.game import Bid
 from tests.author.helpers import command, refusal, sdk_bot, write
-from tests.support import ARENA
+from tests.support import ARENA, arena
 
 PROMPT = r"(Your move:|Your opening bid:|\[Y/n\]) $"
 CTRL_C, CTRL_D = b"\x03", b"\x04"
@@ -142,6 +142,10 @@ def test_leaving_ends_the_bots_too(terminal, key, status, words):
     assert play.process.wait(60) == status
     assert "Traceback" not in play.screen
     assert not [pid for pid in started if Path(f"/proc/{pid}").exists()]
+
+
+def test_a_closed_input_is_an_ended_one():
+    assert "Your opening bid:" in arena("play", "--tutorial", preexec_fn=lambda: os.close(0)).stdout
 
 
 def test_a_rivals_hand_shows_only_after_the_call():

@@ -59,6 +59,8 @@ def test_each_awkward_turn_is_reached_however_slow_the_bot(monkeypatch, ones, se
         assert not turns(heard["opening a round"])[0]["bids"]
         assert any(not turn["raises"] for turn in turns(heard["no raise left"]))
         assert turns(heard["one die each"])[0]["counts"] == [1] * (seats or 2)
+        (cornered,) = [turn for turn in turns(heard["no raise left over a likely bid"]) if not turn["raises"]]
+        assert (sum(cornered["counts"]), cornered["dice"]) == (2, [cornered["bids"][-1]["face"]])
         fault = heard["after a rival's fault"][0]
         assert (fault["call"], fault["bids"], fault["count"]) == ("fault", [], None)
         assert turns(heard["after a rival's fault"])
@@ -81,7 +83,7 @@ def test_a_quick_bot_meets_every_kind_of_bid_and_call(monkeypatch, ones):
 @pytest.mark.parametrize("style", STYLES)
 def test_a_slow_bot_is_asked_for_few_moves(monkeypatch, style):
     heard = rehearse_all(monkeypatch, Rules(), None, style, seconds_a_move=0.9)
-    assert sum(len(turns(messages)) for messages in heard.values()) <= 14
+    assert sum(len(turns(messages)) for messages in heard.values()) <= 16
 
 
 def test_the_dice_counts_follow_from_the_reveals(monkeypatch):

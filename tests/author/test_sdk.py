@@ -8,8 +8,8 @@ import sys
 import numpy as np
 import pytest
 
-from arena import protocol, sdk
-from arena.game import Outcome
+from arena import sdk
+from arena.game import lowest_raises
 from arena.sdk import CHALLENGE, SPOT_ON, Bid, GameOver, Hello, PlacedBid, Reveal, Rules
 from tests.author.helpers import command, sdk_bot, write
 
@@ -17,12 +17,17 @@ RULES = Rules(3, "halve", False)
 
 
 def a_game(seed=7):
-    lines = protocol.RoundLines(4, 2, [(1, 4, 6), (2, 3)], [3, 2], RULES.ones)
-    opening = lines.turn(0)
-    lines.add_bid(0, Bid(1, 4))
-    lines.add_bid(1, Bid(3, 4))
-    ending = lines.reveal(Outcome("challenge", 0, 2, [1])) + protocol.game_over(4, [1, 2])
-    return protocol.hello(0, 2, RULES, 500, seed) + opening + lines.turn(0) + ending
+    bids = [{"seat": 0, "quantity": 1, "face": 4}, {"seat": 1, "quantity": 3, "face": 4}]
+    turn = {"type": "turn", "game": 4, "round": 2, "seat": 0, "dice": [1, 4, 6], "counts": [3, 2]}
+    reveal = {"type": "reveal", "game": 4, "round": 2, "hands": [[1, 4, 6], [2, 3]], "bids": bids}
+    messages = [
+        {"type": "hello", "protocol": 1, "seat": 0, "seats": 2, "rules": RULES._asdict(), "move_ms": 500, "seed": seed},
+        {**turn, "bids": [], "raises": [bid._asdict() for bid in lowest_raises(None, 5, "halve")]},
+        {**turn, "bids": bids, "raises": [bid._asdict() for bid in lowest_raises(Bid(3, 4), 5, "halve")]},
+        {**reveal, "call": "challenge", "caller": 0, "count": 2, "losers": [1]},
+        {"type": "game_over", "game": 4, "places": [1, 2]},
+    ]
+    return "".join(json.dumps(message, separators=(",", ":")) + "\n" for message in messages).encode()
 
 
 @pytest.fixture

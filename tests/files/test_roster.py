@@ -1,6 +1,7 @@
 """Paths, globs and names in a tournament file, and where a league keeps its files."""
 
 import json
+import os
 import shlex
 import shutil
 import unicodedata
@@ -116,6 +117,12 @@ def test_results_and_entrants_lie_under_the_root(tmp_path, file, root):
     paths = LeaguePaths(write(tmp_path / file, ""))
     assert (paths.results, paths.submitted) == (tmp_path / root / "results/cup", tmp_path / root / "bots/submitted/cup")
     assert LeaguePaths(paths.file, Path("elsewhere")).results == Path("elsewhere")
+
+
+def test_an_accent_in_an_ascii_locale_names_the_cause(league):
+    league.write([league.bot("é.py", ""), "house:raw"])
+    ascii_only = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    assert "set LC_ALL=C.UTF-8" in league.run(status=2, env=ascii_only).stderr
 
 
 def test_a_wrong_tournament_path_is_explained(league, monkeypatch):

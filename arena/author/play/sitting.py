@@ -22,7 +22,7 @@ from arena.report.incidents import describe_incident
 from arena.sandbox.host import Host
 from arena.text import listing, plural
 
-DEFAULT_RIVAL = "house:reader"  # sound, quick, and a newcomer can beat it
+DEFAULT_RIVAL = "house:reader"  # sound and quick, and gentler than the champion
 
 
 def play_against(
