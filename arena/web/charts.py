@@ -62,7 +62,7 @@ def compare_habits(own: Habits, field: Habits) -> dict[str, list[Comparison]]:
         "losses": [row(words.capitalize(), partial(lost_by, cause)) for cause, words in LOSSES.items()],
         "moves": [
             row("Bids that were false", lambda h: (h.false_bids, h.bids)),
-            row("Bids under 50% by its own dice", lambda h: (h.long_shots, h.bids)),
+            row("Bids under 50% likely", lambda h: (h.long_shots, h.bids)),
             row("Bids that it challenged", lambda h: (h.challenged.total(), h.faced.total())),
             row("Challenges that were right", lambda h: (h.challenged_rightly.total(), h.challenged.total())),
             row("Spot ons that were right", lambda h: (h.right_spot_ons, h.spot_ons)),

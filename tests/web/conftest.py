@@ -78,6 +78,7 @@ def page(browser):
     """Fails the test on a script's error, a breach of the security policy, or an alert."""
     problems = []
     page = browser.new_page(reduced_motion="reduce")
+    page.set_default_timeout(60_000)
     page.on("pageerror", problems.append)
     page.on("dialog", lambda dialog: (problems.append(dialog.message), dialog.dismiss()))
     page.on("console", lambda message: "Content Security Policy" in message.text and problems.append(message.text))

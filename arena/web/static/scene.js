@@ -49,7 +49,7 @@ class Scene {
   }
 
   get mover() {
-    if (this.step.kind === "roll") return this.round.bids[0]?.seat ?? this.round.caller;
+    if (this.step.kind === "roll") return this.round.bids[0]?.seat;
     return { bid: this.standing?.seat, call: this.round.caller }[this.step.kind];
   }
 
@@ -98,7 +98,7 @@ class Scene {
     const lines = (above, middle, below) => [element("p", "", ...above), element("p", "headline", ...middle), element("p", "", ...below)];
     const { number, total, call, caller, count, faults, losers } = this.round;
     const { kind } = this.step;
-    if (kind === "roll") return lines([`${diceWords(total)} in play`], [`Round ${number + 1}`], [this.name(this.mover), " opens"]);
+    if (kind === "roll") return lines([`${diceWords(total)} in play`], [`Round ${number + 1}`], this.mover === undefined ? [] : [this.name(this.mover), " opens"]);
     if (kind === "end") {
       const winner = this.game.bots.findIndex((_, seat) => this.isWinner(seat));
       if (winner < 0) return lines(["No bot could play"], ["No result"], ["The game is not rated"]);
