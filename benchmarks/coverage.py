@@ -79,10 +79,11 @@ def unmirrored(draw: Draw) -> Draw:
     return lambda match: np.stack([draw(match)[:, :, leg] for leg in range(match.shape[2])], axis=2)
 
 
-def measure(pool: Pool, draw: Draw, bot: int | None = None) -> str:
+def measure(pool: Pool, draw: Draw, bots: int = 4) -> str:
+    """For the first few bots. The fifth, at four seats, is always last, and its wide interval never misses."""
     truth = pool.rate(everything).elo
     leagues = (pool.rate(draw) for _ in range(_LEAGUES))
-    return f"{np.mean([(abs(league.elo - truth) <= league.margin)[bot] for league in leagues]):.1%}"
+    return f"{np.mean([(abs(league.elo - truth) <= league.margin)[:bots] for league in leagues]):.1%}"
 
 
 def saving(pool: Pool, draw: Draw) -> str:
@@ -90,7 +91,8 @@ def saving(pool: Pool, draw: Draw) -> str:
     apart, mirrored = (
         np.var([pool.rate(way).elo for _ in range(_LEAGUES)], axis=0) for way in (unmirrored(draw), draw)
     )
-    return f"{(apart / mirrored).min():.1f} to {(apart / mirrored).max():.1f}"
+    savings = (apart / mirrored)[:4]
+    return f"{savings.min():.1f} to {savings.max():.1f}"
 
 
 def main() -> None:
@@ -105,8 +107,8 @@ def main() -> None:
         ["2 seats, 2 similar bots, 400 games", measure(near_twins, deals(200)), saving(near_twins, deals(200))],
         ["4 seats, 5 bots, 2,400 games a match", measure(four, seated_blocks(6)), saving(four, seated_blocks(6))],
         ["4 seats, 5 bots, 800 games a match", measure(four, seated_blocks(2)), ""],
-        ["2 seats, 400 games a match: a bot that learns", measure(learning, whole_blocks(2), bot=0), ""],
-        ["2 seats, 4,000 games a match: a bot that learns", measure(learning, whole_blocks(20), bot=0), ""],
+        ["2 seats, 400 games a match: a bot that learns", measure(learning, whole_blocks(2), bots=1), ""],
+        ["2 seats, 4,000 games a match: a bot that learns", measure(learning, whole_blocks(20), bots=1), ""],
     ]
     print(tabulate(rows, [f"{_LEAGUES:,} leagues of", "Coverage", "Mirroring saves, times"], tablefmt="github"))
 

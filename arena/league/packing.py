@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 import msgspec
 import numpy as np
 
-from arena.ratings.tally import Counts, Tally, tally_block
+from arena.ratings.tally import Counts, Floats, Tally, tally_block
 from arena.referee.block import Block
 from arena.referee.play import play_block
 from arena.referee.records import FAULT_KINDS, Notes, Record
@@ -69,7 +69,7 @@ def pack_tally(block: Block, records: Sequence[Record]) -> bytes:
         for fault in record.faults:
             faults[block.seatings[record.leg][fault.seat], FAULT_KINDS.index(fault.kind)] += 1
     parts = [*tally_block(places), np.array([block.games]), wins, faults]
-    data = np.concatenate([part.ravel() for part in parts]).astype("<i4").tobytes()
+    data = np.concatenate([part.ravel() for part in parts]).astype("<f8").tobytes()
     return data + zlib.crc32(data).to_bytes(4, "little")
 
 
@@ -83,17 +83,17 @@ def tally_width(seats: int) -> int:
     return sum(int(np.prod(shape)) for shape in _shapes(seats))
 
 
-def unpack_tallies(tallies: Sequence[bytes], seats: int) -> Counts:
+def unpack_tallies(tallies: Sequence[bytes], seats: int) -> Floats:
     """A row of numbers for each. Rows add up, and `split_totals` makes sense of them."""
-    length = 4 * tally_width(seats) + 4
+    length = 8 * tally_width(seats) + 4
     intact = zlib.crc32(bytes(4))  # Data followed by its own CRC always has this CRC.
     if not all(isinstance(each, bytes) and len(each) == length and zlib.crc32(each) == intact for each in tallies):
         raise Damaged("a tally fails its checksum")
-    return np.frombuffer(b"".join(tallies), "<i4").reshape(-1, length // 4)[:, :-1].astype(np.int64)
+    return np.frombuffer(b"".join(each[:-4] for each in tallies), "<f8").reshape(-1, length // 8)
 
 
-def split_totals(rows: Counts, seats: int) -> Totals:
+def split_totals(rows: Floats, seats: int) -> Totals:
     shapes = _shapes(seats)
     columns = np.split(rows, np.cumsum([np.prod(shape) for shape in shapes])[:-1], axis=1)
     *tally, games, wins, faults = (part.reshape(len(rows), *shape) for part, shape in zip(columns, shapes, strict=True))
-    return Totals(Tally(*tally), games, wins, faults)
+    return Totals(Tally(*tally), games.astype(np.int64), wins.astype(np.int64), faults.astype(np.int64))

@@ -41,6 +41,7 @@ class Standings:
     seats: int
     games: int
     games_planned: int
+    games_per_match: int
     sandboxed: bool
     fixed_seed: bool
     groups: list[list[str]]  # more than one if some bots never met, even through others
@@ -100,6 +101,7 @@ def compute_standings(store: Store, schedule: Schedule) -> Standings:
         seats=schedule.seats,
         games=int(totals.games.sum()),
         games_planned=schedule.games,
+        games_per_match=schedule.deals * schedule.seats,
         sandboxed=schedule.conditions.sandboxed,
         fixed_seed=schedule.seed_source == "fixed",
         groups=list(groups.values()),

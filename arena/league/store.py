@@ -120,7 +120,7 @@ class Store:
 
     def totals(self, schedule: Schedule) -> packing.Totals:
         """Each match's counted tallies, added up. Reads no moves."""
-        sums = np.zeros((len(schedule.matches), packing.tally_width(schedule.seats)), dtype=np.int64)
+        sums = np.zeros((len(schedule.matches), packing.tally_width(schedule.seats)))
         position = {match.id: index for index, match in enumerate(schedule.matches)}
         blocks_each = -(-schedule.deals // BLOCK_DEALS)
         for batch in _batches(list(position), max(1, _ROWS_AT_ONCE // blocks_each)):

@@ -32,7 +32,7 @@ class Ratings:
     @property
     def margin(self) -> Floats:
         """Half the width of each 95% interval."""
-        margin: Floats = Z95 * np.sqrt(np.maximum(np.diag(self.covariance), 0))
+        margin: Floats = Z95 * np.sqrt(np.diag(self.covariance))
         return margin
 
     def lead_in_errors(self) -> Floats:

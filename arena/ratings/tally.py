@@ -16,11 +16,11 @@ class Tally(NamedTuple):
     A deal is the unit of chance: its legs share their dice, and the pairs at a table share each game.
     """
 
-    beat: Counts  # n by n: the games in which the row finished ahead of the column
-    swing: Counts  # n by n: the sum of squares of the row's lead over the column in each deal
-    moments: Counts  # n+1 by n+1: the sum of v v' for each deal's v = (each bot's half points, the games rated)
-    block_moments: Counts  # the same, were every deal like the mean of its block
-    rated: Counts  # the number of rated games, and of the deals and blocks that hold any
+    beat: Floats  # n by n: the games in which the row finished ahead of the column
+    swing: Floats  # n by n: the sum of squares of the row's lead over the column in each deal
+    moments: Floats  # n+1 by n+1: the sum of v v' for each deal's v = (each bot's half points, the games rated)
+    block_moments: Floats  # the same, were every deal like the mean of its block
+    rated: Floats  # the number of rated games, and of the deals and blocks that hold any
 
 
 def tally_block(places: Counts) -> Tally:
@@ -32,9 +32,10 @@ def tally_block(places: Counts) -> Tally:
     half_points = lead.sum(axis=2) + (seats - 1) * rated[:, None]
     each_deal = np.column_stack([half_points, rated])
     whole, deals = each_deal.sum(axis=0), np.count_nonzero(rated)
-    block_moments = np.rint(np.outer(whole, whole) / max(deals, 1)).astype(np.int64)
+    block_moments = np.outer(whole, whole) / max(deals, 1)
     counts = np.array([rated.sum(), deals, deals > 0])
-    return Tally(ahead.sum(axis=0), (lead**2).sum(axis=0), each_deal.T @ each_deal, block_moments, counts)
+    sums = ahead.sum(axis=0), (lead**2).sum(axis=0), each_deal.T @ each_deal, block_moments, counts
+    return Tally(*(each.astype(np.float64) for each in sums))
 
 
 def tally_matches(matches: Iterable[Iterable[Counts]]) -> Tally:

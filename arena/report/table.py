@@ -8,6 +8,8 @@ from typing import Any
 
 from arena.league.paths import LeaguePaths
 from arena.league.standings import Standing, Standings
+from arena.ratings.noise import blocks_to_even_out
+from arena.referee.block import BLOCK_DEALS
 from arena.report.formats import csv_table, markdown_table, markdown_text, percent, text_table
 from arena.text import listing, plural, printable
 
@@ -88,6 +90,9 @@ def caveats(standings: Standings) -> Iterator[str]:
         yield "Played with --no-sandbox: nothing kept the bots from cheating."
     if standings.fixed_seed:
         yield "Played under a fixed seed: whoever can guess it can compute the dice."
+    even = blocks_to_even_out(standings.seats) * BLOCK_DEALS * standings.seats
+    if standings.seats > 2 and standings.games_per_match % even:
+        yield f"Who sits after whom is partly luck here. It evens out at multiples of {even:,} games a match."
     if len(standings.groups) > 1:
         groups = listing([f"({listing(group)})" for group in standings.groups])
         yield f"Warning: these groups never met, so Elo compares bots only within each: {groups}."

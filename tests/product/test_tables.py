@@ -97,6 +97,9 @@ def test_the_notes_under_a_table(played):
     assert "never met, so Elo compares bots only within each: (a and b) and (c and d)" in text
     assert "a beats b, b beats c and c beats a" in text
     assert "Played under a fixed seed" in text
+    for games, is_noted in (800, True), (2400, False):
+        text = render_table(dataclasses.replace(standings, seats=4, games_per_match=games), LeaguePaths(played.file))
+        assert ("evens out at multiples of 2,400" in text) == is_noted
 
 
 def test_an_unsandboxed_league_is_marked_in_every_format(league):

@@ -97,10 +97,20 @@ def test_legs_that_plainly_differ_widen_the_interval():
 
 def test_the_luck_of_seating_counts_until_it_has_evened_out():
     def margin(blocks):
-        orders = [np.array([[[1, 2, 3, 4]] * 4] * 100), np.array([[[4, 3, 2, 1]] * 4] * 100)]
-        return fit({(0, 1, 2, 3): orders * (blocks // 2)}).margin[0]
+        """Bots 0 and 1 do well at one table and badly at the other, as a lucky seating might make them."""
+        first, last = (np.array([[order] * 3 + [order[::-1]]] * 100) for order in ([1, 2, 3, 4], [4, 3, 2, 1]))
+        return fit({(0, 1, 2, 3): [first] * blocks, (0, 1, 2, 4): [last] * blocks}).margin[0]
 
     assert margin(2) > 10 * margin(6)
+
+
+def test_a_bot_that_is_always_last_at_a_table_leaves_every_interval_sensible():
+    generator = np.random.default_rng(0)
+    for _ in range(20):
+        places = np.insert(1 + generator.random((6, 100, 4, 3)).argsort(), 3, 4, axis=3)
+        margin = fit({(0, 1, 2, 3): list(places)}).margin
+        assert all(5 < each < 10 for each in margin[:3])
+        assert 200 < margin[3] < 1500
 
 
 def test_the_whole_finishing_order_counts_and_a_shared_place_counts_half():
@@ -137,7 +147,7 @@ def test_intervals_cover_the_truth_when_deals_favour_a_seat(seats):
         return 1 + (-form).argsort().argsort()
 
     truth = fit({table: [play(table, 50_000)] for table in tables}).elo
-    leagues = [fit({table: [play(table, 100), play(table, 100)] for table in tables}) for _ in range(300)]
+    leagues = [fit({table: [play(table, 40) for _ in range(6)] for table in tables}) for _ in range(300)]
     assert 0.93 <= np.mean([abs(league.elo - truth) <= league.margin for league in leagues]) <= 0.97
 
 
