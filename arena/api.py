@@ -35,7 +35,8 @@ class League:
         """Play what is still unplayed, as `arena run` does. The file and the bots are read again each time."""
         if jobs is not None and jobs < 1:
             raise ArenaError("jobs must be at least 1")
-        options = RunOptions(jobs, None if seed is None else str(seed).strip(), reseed, sandbox, cluster, progress)
+        seed_text = None if seed is None else str(seed).strip().encode(errors="backslashreplace").decode()
+        options = RunOptions(jobs, seed_text, reseed, sandbox, cluster, progress)
         standings = run_league(read_tournament(self._paths), options)
         write_table_files(standings, self._paths)
         return standings

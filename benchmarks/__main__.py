@@ -1,6 +1,9 @@
+import compileall
 import importlib
 import sys
+from pathlib import Path
 
+import arena
 from benchmarks.common import machine
 
 ALL = ["speed", "startup", "scale", "cluster", "clocks", "coverage", "duel", "site", "ladder"]
@@ -8,6 +11,8 @@ ALL = ["speed", "startup", "scale", "cluster", "clocks", "coverage", "duel", "si
 chosen, sys.argv = sys.argv[1:] or ALL, sys.argv[:1]
 if unknown := set(chosen) - set(ALL):
     sys.exit(f"There is no benchmark {min(unknown)}. The choices are {', '.join(ALL)}.")
+# An installed package has its bytecode. A checkout under PYTHONDONTWRITEBYTECODE would compile at every start.
+compileall.compile_dir(Path(arena.__file__).parent, quiet=1)
 print(machine())
 for name in chosen:
     print(f"\n== {name}", flush=True)

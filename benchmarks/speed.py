@@ -1,7 +1,9 @@
 """Moves a second of whole runs, against a bare pipe. Each ratio comes from runs that follow one another."""
 
+import contextlib
 import os
 import shutil
+import socket
 import subprocess
 import sys
 import time
@@ -9,6 +11,7 @@ from pathlib import Path
 from statistics import median
 
 from arena.api import load_tournament
+from arena.league.cores import claim_name
 from benchmarks.common import ARENA, BOTS, on_one_core, scratch_folder, seconds_for, write_league
 
 _REPEATS = 7
@@ -42,6 +45,14 @@ def fresh_run(file: Path, jobs: int) -> float:
     return seconds_for(ARENA, "run", file, "--jobs", str(jobs))
 
 
+def unpinned_run(file: Path, jobs: int) -> float:
+    """Claims every core, as other runs' workers would, so that this run finds none to pin to."""
+    with contextlib.ExitStack() as claims:
+        for core in os.sched_getaffinity(0):
+            claims.enter_context(socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM)).bind(claim_name(core))
+        return fresh_run(file, jobs)
+
+
 def count_moves(file: Path) -> int:
     games = list(load_tournament(file).games())
     assert not any(each.faults for game in games for each in game.rounds)
@@ -70,6 +81,9 @@ def main() -> None:
         for file, games, repeats in (raw, _GAMES, 5), (long, _SCALING_GAMES, 3):
             gains = [fresh_run(file, 1) / fresh_run(file, 2) for _ in range(repeats)]
             print(f"2 workers against 1, {games:,} games: {summary(gains)}")
+        for jobs in 1, 2:
+            gains = [unpinned_run(raw, jobs) / fresh_run(raw, jobs) for _ in range(3)]
+            print(f"pinned against unpinned, --jobs {jobs}: {summary(gains)}")
 
 
 if __name__ == "__main__":

@@ -17,7 +17,7 @@ def sandboxed_start(host: Host) -> float:
     """From asking for the process to its first answer, with its files written and its guards on."""
     started = time.perf_counter()
     process = host.start(python_program("bot.py", _SOURCE), 10_000, 512)
-    process.greet(b"\n", lambda _: False)
+    process.greet(b"\n")
     elapsed = time.perf_counter() - started
     process.end()
     return elapsed

@@ -66,7 +66,7 @@ def main() -> None:
     \b
     Write a bot and enter it:
       arena new mybot.py
-      arena duel mybot.py house:threshold
+      arena duel mybot.py house:reader
       arena submit mybot.py --to tournaments/spring.yaml
     """
 

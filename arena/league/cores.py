@@ -12,7 +12,18 @@ from pathlib import Path
 
 
 def available_cores() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    if sys.platform != "linux":
+        return os.cpu_count() or 1
+    cores = len(os.sched_getaffinity(0))
+    with contextlib.suppress(OSError, ValueError):  # A container may see all the cores, yet be held to a few.
+        quota, period = map(int, Path("/sys/fs/cgroup/cpu.max").read_text().split())
+        cores = min(cores, -(-quota // period))
+    return cores
+
+
+def claim_name(core: int) -> str:
+    """An abstract socket's name is a machine-wide claim that needs no file, and that ends with its process."""
+    return f"\0arena-core-{core}"
 
 
 @contextlib.contextmanager
@@ -23,12 +34,11 @@ def on_a_free_core() -> Iterator[int | None]:
         return
     allowed = os.sched_getaffinity(0)
     current = int(Path("/proc/thread-self/stat").read_bytes().rpartition(b")")[2].split()[36])
-    # An abstract socket's name is a machine-wide claim that needs no file, and that ends with its process.
     with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as claim:
         # The kernel has put this thread on a quiet core, so that is the first choice.
         for core in sorted(allowed, key=lambda core: (core < current, core)):
             try:
-                claim.bind(f"\0arena-core-{core}")
+                claim.bind(claim_name(core))
                 os.sched_setaffinity(0, {core})
             except OSError:
                 continue

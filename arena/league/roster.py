@@ -42,7 +42,17 @@ def load_roster(tournament: Tournament, *, plays_here: bool = True) -> list[Bot]
             f"{tournament.paths.file}: a table has {tournament.seats} seats, and the league has only "
             f"{plural(len(roster), 'bot')}; add more, such as house:threshold"
         )
+    _refuse_holding_rivals(list(roster.values()))
     return sorted(roster.values(), key=lambda bot: bot.name)
+
+
+def _refuse_holding_rivals(bots: list[Bot]) -> None:
+    places = {bot.path.resolve(): bot for bot in bots if bot.path}
+    for place, rival in places.items():
+        if holder := next((places[folder] for folder in place.parents if folder in places), None):
+            raise ArenaError(
+                f"as a bot, the folder {holder.origin} could read its rival {rival.origin}; move one of them"
+            )
 
 
 def _chain(listed: Iterator[Bot], submitted: list[Path]) -> Iterator[Bot]:

@@ -18,6 +18,7 @@ from arena.text import is_unsafe
 MAX_BOT_BYTES = 50 << 20
 MAX_BOT_FILES = 1000  # folders count too
 MAX_BOT_DEPTH = 20
+MAX_BOT_PATH = 800
 
 _LEFT_OUT = re.compile(
     r"\.git|\.hg|\.svn|__pycache__|.*\.pyc|\.\w+_cache|\.ipynb_checkpoints"
@@ -92,6 +93,8 @@ def _walk(root: Path) -> Iterator[str]:
 def _read(path: Path, relative: str, room: int, bot: Path) -> File:
     if any(map(is_unsafe, relative)):
         raise ArenaError(f"the name of {path} holds a control character, or is not {_FILE_ENCODING}; rename the file")
+    if len(relative.encode()) > MAX_BOT_PATH:  # A longer one might be readable here, yet too long where it is copied.
+        raise ArenaError(f"{bot} holds a path of more than {MAX_BOT_PATH} bytes; shorten it")
     status = path.stat()
     if not stat.S_ISREG(status.st_mode):
         raise ArenaError(f"{path} is not an ordinary file")

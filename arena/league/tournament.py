@@ -12,6 +12,7 @@ from arena.league import yaml_file
 from arena.league.paths import LeaguePaths
 from arena.league.yaml_file import Value
 from arena.referee.block import Limits
+from arena.text import printable
 
 MAX_GAMES = 10_000_000
 DEFAULT_DEALS = 200
@@ -61,7 +62,7 @@ def read_tournament(paths: LeaguePaths) -> Tournament:
     name = values["name"].text() if "name" in values else ""
     return Tournament(
         paths=paths,
-        name=unicodedata.normalize("NFC", " ".join(name.split()) or paths.file.stem),
+        name=unicodedata.normalize("NFC", " ".join(name.split()) or printable(paths.file.stem)),
         entries=[_entry(item) for item in values["bots"].items()],
         seats=seats,
         deals=-(-games // seats),

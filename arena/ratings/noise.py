@@ -1,8 +1,10 @@
 """How much each bot's points would vary if the matches were played again: a covariance for each match."""
 
 from statistics import NormalDist
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from arena.ratings.tally import Floats, Tally
 
@@ -54,5 +56,5 @@ def _chi_square_99(freedom: Floats) -> Floats:
     return ratio
 
 
-def _column(values: Floats) -> Floats:
+def _column(values: NDArray[Any]) -> NDArray[Any]:
     return values[:, None, None]

@@ -14,7 +14,7 @@ from arena.sandbox.program import Program
 _INCIDENTS_KEPT = 3  # a leg
 _QUOTED = 4000  # bytes of a line
 _SDK_READY = b'{"ready":true}'
-_LOOKS_READY = re.compile(rb'"ready"\s*:\s*true')
+_LOOKS_READY = re.compile(rb'"ready" ?: ?true')
 _IMPORTS_SDK = re.compile(rb"(from|import)[ \t]+arena\b")
 
 # Bots repeat a few dozen short lines, so each is parsed once.
@@ -39,7 +39,8 @@ class BotSeat:
         self._process = self._host.start(self._program, self._limits.start_ms, self._limits.memory_mb)
         self._running, self._ready = True, False
         try:
-            self._received = self._process.greet(hello, self._is_chatter)
+            # The SDK can't redirect what a bot prints before it calls `run`, so that goes to the log here.
+            self._received = self._process.greet(hello, skip_to=_LOOKS_READY if self._uses_sdk else None)
             if not (self._uses_sdk and self._received.endswith(_SDK_READY)):
                 protocol.read_ready(self._received)
         except Breach as breach:
@@ -52,10 +53,6 @@ class BotSeat:
         clock.restart(self._limits.move_ms)
         self._ready, self._ready_at_ns = True, clock.cpu_mark
         self.notes.start_ns = max(self.notes.start_ns, clock.cpu_mark)
-
-    def _is_chatter(self, line: bytes) -> bool:
-        """The SDK can't redirect what a bot prints before it calls `run`, so that is moved to the log here."""
-        return self._uses_sdk and not _LOOKS_READY.search(line)
 
     def ask(self, turn: bytes) -> protocol.Move:
         message, self._held, self._sent = self._held + turn, b"", turn

@@ -101,7 +101,7 @@ def _canaries(*, listeners: bool) -> Iterator[dict[str, Any]]:
 def _probe(host: Host, targets: dict[str, Any], attempts: Collection[str]) -> dict[str, list[str]]:
     process = host.start(python_program("probe.py", Path(__file__).with_name("probe.py").read_bytes()), 10_000, 512)
     try:
-        answer = process.greet(json.dumps({**targets, "attempts": list(attempts)}).encode() + b"\n", lambda _: False)
+        answer = process.greet(json.dumps({**targets, "attempts": list(attempts)}).encode() + b"\n")
     except Breach as breach:
         last_words = process.log.decode(errors="replace").strip().rpartition("\n")[2]
         raise HostError(f"a test program failed ({last_words or breach.detail})") from None
@@ -114,7 +114,7 @@ def _probe(host: Host, targets: dict[str, Any], attempts: Collection[str]) -> di
 def _breach(host: Host, source: str, cpu_ms: int) -> str | None:
     process = host.start(python_program("probe.py", source), cpu_ms, 64)
     try:
-        process.greet(b"\n", lambda _: False)
+        process.greet(b"\n")
     except Breach as breach:
         return breach.detail
     finally:

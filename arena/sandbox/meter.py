@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 _FIELDS = re.compile(rb"^(VmHWM|VmRSS|VmPTE|VmSwap|Threads):\s*(\d+)", re.MULTILINE)
-_PF_EXITING = 0x4
 
 
 class Footprint(NamedTuple):
@@ -52,8 +51,8 @@ class LinuxMeter(Meter):
         return any(_stat(thread)[:1] in ([b"R"], [b"D"]) for thread in threads)
 
     def has_exited(self) -> bool:
-        """Whether every thread has begun to exit. Their pipes close well before they are zombies."""
-        return all(int(fields[6]) & _PF_EXITING for fields in map(_stat, self._threads()) if fields)
+        fields = _stat(f"/proc/{self._pid}")
+        return not fields or (fields[0], fields[17]) == (b"Z", b"1")  # A zombie may still have living threads.
 
     def _threads(self) -> list[str]:
         return [str(thread) for thread in Path(f"/proc/{self._pid}/task").iterdir()]
@@ -64,7 +63,7 @@ def meter_for(pid: int) -> Meter:
 
 
 def _stat(folder: str) -> list[bytes]:
-    """The fields after the name, which the process can choose: first the state, and seventh the flags."""
+    """The fields after the name, which the process can choose: 0 is the state, and 17 the number of threads."""
     return _read(f"{folder}/stat").rpartition(b")")[2].split()
 
 

@@ -72,14 +72,21 @@ class Process:
             self._whole_lines.add(line)
         return line
 
-    def greet(self, message: bytes, is_chatter: Callable[[bytes], bool]) -> bytes:
-        """Ask for the first time. The program may have answered already, and its chatter goes to its log."""
+    def greet(self, message: bytes, skip_to: re.Pattern[bytes] | None = None) -> bytes:
+        """Ask for the first time, so the answer may be waiting. Lines before one that holds `skip_to` go to the log."""
         self.clock.phase += 1
         self._send(message)
-        while is_chatter(line := self._next_line()):
-            self.log = (self.log + line + b"\n")[-LOG_TAIL:]
+        if skip_to:
+            while not (found := skip_to.search(self.unread)):
+                self._move_to_log(max(self.unread.rfind(b"\n") + 1, len(self.unread) - 1000))
+                self.unread += self._read()
+            self._move_to_log(self.unread.rfind(b"\n", 0, found.start()) + 1)
+        line = self._next_line()
         self.clock.answered()
         return line
+
+    def _move_to_log(self, length: int) -> None:
+        self.log, self.unread = (self.log + self.unread[:length])[-LOG_TAIL:], self.unread[length:]
 
     def _send(self, message: bytes) -> None:
         try:
@@ -110,24 +117,21 @@ class Process:
     def _read(self) -> bytes:
         if data := os.read(self._stdout, MAX_LINE):
             return data
-        exited = self._exits_soon()
-        self.end()
-        if self._verdict:
-            raise self._verdict
-        if exited and self.exit_status == -signal.SIGKILL and self._sandboxed:
-            raise HostError("a bot was killed from outside, perhaps because the machine ran out of memory")
-        if self.exit_status == python_main.OUT_OF_MEMORY or _ALLOCATION_FAILED.search(self.log[-4096:]):
-            raise Breach("memory", OUT_OF_MEMORY)
-        raise Breach("crash", EXITED)
+        raise self._cause_of_death()
 
-    def _exits_soon(self) -> bool:
-        """Its output has closed. Give it a moment to exit, so that its exit status and last words are its own."""
-        deadline = time.monotonic() + _EXIT_GRACE
-        while not self.clock.meter.has_exited():
-            if self._verdict or time.monotonic() > deadline:
-                return False
+    def _cause_of_death(self) -> Exception:
+        """Its output has closed. If it exits by itself, in the time that it has, its status and last words say why."""
+        verdict = self._verdict
+        while not self._verdict and not self.clock.meter.has_exited():
             time.sleep(0.001)
-        return True
+        self.end()
+        if verdict or isinstance(verdict := self._verdict, HostError):
+            return verdict
+        if self.exit_status == -signal.SIGKILL and self._sandboxed and not self._verdict:
+            return HostError("a bot was killed from outside, perhaps because the machine ran out of memory")
+        if self.exit_status == python_main.OUT_OF_MEMORY or _ALLOCATION_FAILED.search(self.log[-4096:]):
+            return Breach("memory", OUT_OF_MEMORY)
+        return Breach("crash", EXITED)
 
     def drain_log(self) -> int:
         """Move what waits in the log's pipe to the tail. Returns the number of bytes."""
@@ -142,9 +146,11 @@ class Process:
 
     def condemn(self, verdict: Exception) -> None:
         """Kill the program now. Whoever asks it next gets the verdict."""
-        self._verdict = self._verdict or verdict
-        with contextlib.suppress(OSError):
-            os.killpg(self.pid, signal.SIGKILL)
+        if self._verdict is None:
+            self._verdict = verdict
+            for kill in os.kill, os.killpg:  # An unsandboxed program may have left its group, or have children in it.
+                with contextlib.suppress(OSError):
+                    kill(self.pid, signal.SIGKILL)
 
     def close_input(self, last_words: bytes) -> None:
         """Send the last events and the end of input, and give the program a moment to leave by itself."""

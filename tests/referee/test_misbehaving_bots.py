@@ -23,7 +23,7 @@ def spin(seconds):
 """
 SDK_BOT = """
 import logging, os, sys
-print("before the import")
+print("flood\\n" * 500_000, "x" * 200_000, "before the import")
 from arena.sdk import CHALLENGE, run
 logging.basicConfig(stream=sys.stdout, level="INFO")
 print("no newline", end="")

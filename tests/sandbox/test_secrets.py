@@ -135,11 +135,28 @@ def test_no_bot_outlives_a_killed_harness(league, tmp_path, kill):
     assert list((tmp_path / "temporary").iterdir()) == []
 
 
+def test_a_bot_cannot_pass_its_own_failure_off_as_the_hosts(league):
+    """It closes its output, then keeps replacing itself, and so looks for moments as if it had been killed."""
+    source = STUBBORN_C.replace("if (count == 1)", "close(1); if (count == 1) alarm(20);")
+    compile_c = [require_tool("cc"), "-pthread", "-o", league.root / "bots" / "restless", "-x", "c", "-"]
+    subprocess.run(compile_c, input=source, text=True, check=True)
+    league.write(["../bots/restless", "house:honest"], games=4, limits={"start_ms": 300}).run()
+    assert league.table()["restless"]["faults"] == 4
+    assert "spoilt" not in (league.results / "run.log").read_text()
+
+
 def test_a_league_inside_a_readable_tree_is_refused(league, monkeypatch):
     monkeypatch.setattr(policy, "_python_paths", lambda: [str(league.root / "results")])
     with pytest.raises(SandboxUnavailable, match="which bots can read"):
         load_tournament(league.write().file).run()
     assert not league.results.exists()
+
+
+def test_a_folder_bot_that_holds_a_rival_is_refused(league):
+    (league.root / "bots" / "team").mkdir()
+    league.bot("team/bot.py", raw_bot())
+    league.write(["../bots/team", league.bot("team/rival.py", raw_bot())])
+    assert "could read its rival" in league.run(status=2).stderr
 
 
 def test_run_refuses_to_play_if_a_guard_does_not_hold(league, monkeypatch):

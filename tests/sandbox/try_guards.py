@@ -31,7 +31,7 @@ TRESPASSERS = {
 def answer(host, program, line):
     process = host.start(program, 10_000, 64)
     try:
-        return process.greet(line.encode() + b"\n", lambda _: False).decode()
+        return process.greet(line.encode() + b"\n").decode()
     except Breach as breach:
         return breach.kind
     finally:
