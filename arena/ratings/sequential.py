@@ -8,9 +8,15 @@ import math
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
+from arena.ratings.tally import Floats
+
 ERROR_RATE = 0.05
 # The stake is split evenly between bets of these sizes, on either side. Large ones find large gaps soon.
-_BETS = [0.9 / 2**halvings for halvings in range(6)]
+_BETS = 0.9 / 2.0 ** np.arange(6)
+_SCORES = np.array([0, 0.5, 1])  # A's share of a deal
 _WIDEST = 1e-6  # Win rates stop this short of 0 and 1, which keeps the Elo finite.
 
 Verdict = Literal["a_stronger", "b_stronger", "no_difference", "undecided"]
@@ -38,19 +44,19 @@ def estimate_gap(deals: Sequence[int]) -> Gap:
 
 
 def _bound(deals: Sequence[int], inside: float, outside: float) -> float:
-    for _ in range(40):
-        middle = (inside + outside) / 2
-        if _is_ruled_out(deals, middle):
-            outside = middle
-        else:
-            inside = middle
+    """The first rate on the way out that is ruled out, found on ever finer grids."""
+    for _ in range(5):
+        rates = np.linspace(inside, outside, 33)
+        steps_inside = np.count_nonzero(~_are_ruled_out(deals, rates[1:-1]))
+        inside, outside = float(rates[steps_inside]), float(rates[steps_inside + 1])
     return outside
 
 
-def _is_ruled_out(deals: Sequence[int], rate: float) -> bool:
-    stakes = [size / rate for size in _BETS] + [-size / (1 - rate) for size in _BETS]
-    gains = [sum(count * math.log1p(stake * (won / 2 - rate)) for won, count in enumerate(deals)) for stake in stakes]
-    return sum(math.exp(min(gain, 50)) for gain in gains) / len(gains) >= 1 / ERROR_RATE
+def _are_ruled_out(deals: Sequence[int], rates: Floats) -> NDArray[np.bool_]:
+    stakes = np.concatenate([_BETS[:, None] / rates, -_BETS[:, None] / (1 - rates)])
+    log_gains = np.log1p(stakes[:, :, None] * (_SCORES - rates[:, None])) @ np.array(deals)
+    ruled_out: NDArray[np.bool_] = np.exp(np.minimum(log_gains, 50)).mean(axis=0) >= 1 / ERROR_RATE
+    return ruled_out
 
 
 def _elo(rate: float) -> float:
