@@ -19,6 +19,6 @@ def prepare_play(bots: list[Bot], league: Tournament | None, *, sandboxed: bool,
         bot.require_runtime()
     if sandboxed:
         require_private(bots, league.paths if league else None)
-        require_working_sandbox()
+        require_working_sandbox(bot.program for bot in bots)
     rules, limits = (league.rules, league.limits) if league else (Rules(), Limits())
     return Conditions(seed.strip() if seed else secrets.token_hex(32), rules, limits, sandboxed)

@@ -1,5 +1,7 @@
 """The `arena` command. Each command imports its machinery when it runs, so that help is instant."""
 
+import errno
+import io
 import os
 import signal
 import sys
@@ -30,7 +32,7 @@ class _Arena(click.Group):
             warn(f"\nInterrupted. {ctx.meta.get('how_to_go_on', '')}".rstrip())
             sys.exit(130)
         except BrokenPipeError:  # Whoever read the output, such as `head`, has seen enough.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            _drop_stdout()
             sys.exit(0)
         except HostError as error:
             warn(f"Error: {error}. {ctx.meta.get('how_to_go_on', '')}".rstrip())
@@ -40,13 +42,32 @@ class _Arena(click.Group):
             sys.exit(2)
         except OSError as error:
             warn(f"Error: {f'{error.filename}: ' if error.filename else ''}{error.strerror or error}")
-            sys.exit(2)
+            _drop_stdout()
+            sys.exit(1 if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO) else 2)
+
+
+class _Stderr(io.FileIO):
+    """A run goes on when nobody can read its progress any more."""
+
+    def write(self, data: Any) -> int:
+        try:
+            return super().write(data)
+        except OSError:
+            return len(data)
+
+
+def _drop_stdout() -> None:
+    """Python would otherwise try again, as it exits, to write what is left."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
 
 
 def _prepare_process() -> None:
     # The matrices are small: more threads would only cost time to start, and make forking workers less safe.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if (original := sys.__stderr__) and sys.stderr is original:
+        raw = _Stderr(2, "w", closefd=False)
+        sys.stderr = io.TextIOWrapper(raw, original.encoding, "backslashreplace", write_through=True)
     if hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(errors="backslashreplace")
 

@@ -36,7 +36,7 @@ def init(folder: Path) -> None:
 @league_argument
 @jobs_option
 @click.option("--seed", metavar="S", help="Fix the dice, for experiments. Whoever guesses S can compute them.")
-@click.option("--reseed", is_flag=True, help="Make a new secret seed, and count from nothing.")
+@click.option("--reseed", is_flag=True, help="Make a new secret seed, and count from nothing. It can't be undone.")
 @no_sandbox_option
 @click.option("--cluster", metavar="ADDRESS", help="Play on the Dask scheduler at this address.")
 def run(paths: LeaguePaths, jobs: int | None, seed: str | None, reseed: bool, no_sandbox: bool, cluster: str) -> None:

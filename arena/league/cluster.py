@@ -7,6 +7,7 @@ import queue
 import secrets
 import time
 import warnings
+from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Mapping
 from typing import Any, Self
 
@@ -22,6 +23,7 @@ _CONNECT_SECONDS = 5
 _REPLY_SECONDS = 60
 _WAIT_FOR_WORKERS_SECONDS = 20
 _ROLL_CALL_SECONDS = 0.5
+_FAILURES_A_WORKER = 2
 _BLOCKS_A_THREAD = 2  # one in play, and one waiting so that the worker never idles
 # Sent as text, because a worker with no Arena, or another one, couldn't unpickle a function of ours.
 _ASK_BUILD = "__import__('importlib').import_module('arena.league.remote').build()"
@@ -36,6 +38,7 @@ class Cluster:
         self._run = secrets.token_hex(8)
         self._threads: dict[str, int] = {}  # of each worker in use
         self._refused: set[str] = set()
+        self._failures: Counter[str] = Counter()
         self._last_roll_call = 0.0
         self._client = _connect(address)
 
@@ -97,7 +100,20 @@ class Cluster:
             self._threads.clear()  # They are all enlisted afresh.
             self._wait_for_workers()
             return "its worker restarted"
-        return outcome if isinstance(outcome, str) else PackedBlock(*outcome)
+        return self._count_failure(**outcome) if isinstance(outcome, dict) else PackedBlock(*outcome)
+
+    def _count_failure(self, worker: str, cause: str) -> str:
+        """One sick worker must not use up all of a block's tries."""
+        self._failures[worker] += 1
+        if self._failures[worker] >= _FAILURES_A_WORKER and worker in self._threads:
+            del self._threads[worker]
+            self._refuse(worker, cause)
+            self._wait_for_workers()
+        return f"on {worker}, {cause}"
+
+    def _refuse(self, worker: str, reason: str) -> None:
+        self._refused.add(worker)
+        self._say(f"Not using worker {worker}: {reason}.")
 
     def _wait_for_workers(self) -> None:
         deadline = time.monotonic() + _WAIT_FOR_WORKERS_SECONDS
@@ -117,8 +133,7 @@ class Cluster:
             self._say(f"Worker {worker} has gone; its blocks will be played again.")
         for worker, objection in self._enlist(sorted(present.keys() - self._threads.keys() - self._refused)).items():
             if objection:
-                self._refused.add(worker)
-                self._say(f"Not using worker {worker}: {objection}.")
+                self._refuse(worker, objection)
             else:
                 self._threads[worker] = present[worker]
                 log.info("sent %d bots to worker %s", len(self._programs), worker)

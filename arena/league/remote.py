@@ -37,9 +37,11 @@ def enlist(run: str, packed_programs: list[bytes], sandboxed: bool) -> str | Non
     try:
         if sandboxed:
             require_private([Bot("", program, "") for program in programs])
-            require_working_sandbox()
+            require_working_sandbox(programs)
     except SandboxUnavailable as error:
         return f"it can't sandbox bots: {error.reason}"
+    except ArenaError as error:
+        return str(error)
     _programs_by_run[run] = {program.content_hash(): program for program in programs}
     for old in list(_programs_by_run)[:-_RUNS_REMEMBERED]:
         release(old)
@@ -50,8 +52,8 @@ def release(run: str) -> None:
     _programs_by_run.pop(run, None)
 
 
-def play(run: str, packed_block: bytes) -> tuple[bytes, ...] | str | None:
-    """The packed block; or why the host spoilt it; or None if this worker has restarted and lost the bots."""
+def play(run: str, packed_block: bytes) -> tuple[bytes, ...] | dict[str, str] | None:
+    """The packed block; or which worker spoilt it, and why; or None if this worker has restarted and lost the bots."""
     if (programs := _programs_by_run.get(run)) is None:
         return None
     block = unpack(packed_block, Block)
@@ -59,4 +61,6 @@ def play(run: str, packed_block: bytes) -> tuple[bytes, ...] | str | None:
         with on_a_free_core(), Host(sandboxed=block.conditions.sandboxed) as host:
             return tuple(play_packed(block, programs, host))
     except (ArenaError, OSError) as error:
-        return str(error)
+        from distributed import get_worker
+
+        return {"worker": get_worker().address, "cause": str(error)}

@@ -47,7 +47,7 @@ def load_roster(tournament: Tournament, *, plays_here: bool = True) -> list[Bot]
 
 
 def _refuse_holding_rivals(bots: list[Bot]) -> None:
-    places = {bot.path.resolve(): bot for bot in bots if bot.path}
+    places = {_real(bot.path): bot for bot in bots if bot.path}
     for place, rival in places.items():
         if holder := next((places[folder] for folder in place.parents if folder in places), None):
             raise ArenaError(
@@ -87,7 +87,7 @@ def _load_listed(reference: str | Path, entry: Entry, paths: LeaguePaths) -> Bot
 def refuse_holding_league(bot: Path | None, paths: LeaguePaths) -> None:
     """A bot can read all of its folder, so that must hold neither the seed nor the submitted rivals."""
     for secret in paths.file, paths.results, paths.submitted:
-        if bot and Path(os.path.realpath(secret)).is_relative_to(os.path.realpath(bot)):
+        if bot and _real(secret).is_relative_to(_real(bot)):
             raise ArenaError(
                 f"as a bot, the folder {bot} could read {secret}; "
                 "give the bot a folder of its own, or to list the bots in a folder, write FOLDER/*.py"
@@ -115,13 +115,20 @@ def _expand(entry: Entry, folder: Path, all_submitted: Path) -> list[Path]:
     paths = []
     for match in glob.iglob(_portable(entry.path), root_dir=folder, recursive=True):  # noqa: PTH207
         path = _tidy(folder / match)
-        if not any(map(is_left_out, Path(match).parts)) and not path.resolve().is_relative_to(all_submitted.resolve()):
+        if not any(map(is_left_out, Path(match).parts)) and not _real(path).is_relative_to(_real(all_submitted)):
             paths.append(path)
         if len(paths) > MAX_BOTS:
             raise ArenaError(f"it matches more than {MAX_BOTS:,} files")
     if not paths:
-        raise ArenaError("it matches no file; paths start from the tournament file's folder")
+        raise ArenaError(
+            "it matches no file; paths start from the tournament file's folder "
+            "(for a league of submitted bots alone, write bots: [])"
+        )
     return sorted(paths)
+
+
+def _real(path: Path) -> Path:
+    return Path(os.path.realpath(path))  # `resolve` raises on a loop of symlinks
 
 
 def _portable(path: str) -> str:

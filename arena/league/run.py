@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from arena.errors import ArenaError
 from arena.league import backlog
 from arena.league.cores import available_cores
-from arena.league.packing import PackedBlock
+from arena.league.packing import PackedBlock, split_totals, unpack_tallies
 from arena.league.paths import LeaguePaths
 from arena.league.pool import play_on_pool
 from arena.league.privacy import require_private
@@ -43,6 +43,8 @@ def run_league(tournament: Tournament, options: RunOptions) -> Standings:
         raise ArenaError("--reseed makes a secret seed, so it can't go with --seed or a seed: key; remove one")
     if options.seed == "":
         raise ArenaError("--seed must be a number or some text")
+    if options.cluster == "":
+        raise ArenaError("--cluster needs the address of a Dask scheduler")
     roster = load_roster(tournament, plays_here=not options.cluster)
     refuse_oversized(tournament, len(roster))
     if options.sandboxed and not options.cluster:
@@ -70,7 +72,7 @@ def run_league(tournament: Tournament, options: RunOptions) -> Standings:
             if to_do.can_be_cut:
                 backlog.cut_longer_blocks(writer, schedule)
             if play:
-                _play(writer, schedule, play, to_do.games, options.progress)
+                _play(writer, schedule, play, to_do.games, options.progress, say)
         standings = compute_standings(writer, schedule)
         entrants = {bot.name: bot for bot in schedule.bots}
         rated = (row for row in standings.bots if row.rated)
@@ -103,11 +105,14 @@ def _find_workers(
 
         return stack.enter_context(Cluster(options.cluster, programs, options.sandboxed, say)).play
     if options.sandboxed:
-        require_working_sandbox()
+        require_working_sandbox(programs.values())
     return lambda blocks: play_on_pool(blocks, programs, options.jobs or available_cores(), paths.results / "run.log")
 
 
-def _play(writer: Writer, schedule: Schedule, play: Play, games: int, show_progress: bool) -> None:
+def _play(
+    writer: Writer, schedule: Schedule, play: Play, games: int, show_progress: bool, say: Callable[[str], None]
+) -> None:
+    reported: set[str] = set()
     with (
         contextlib.closing(play(backlog.unplayed_blocks(writer, schedule))) as played,
         progress_bar(games, show_progress) as progress,
@@ -115,3 +120,12 @@ def _play(writer: Writer, schedule: Schedule, play: Play, games: int, show_progr
         for block, packed in played:
             writer.add_blocks([(block, packed)])
             progress.update(block.games)
+            for name in sorted(_mostly_faulting(block, packed) - reported):
+                reported.add(name)
+                progress.clear()
+                say(f"{name} faults in most of its games. If it times out, that makes its matches slow.")
+
+
+def _mostly_faulting(block: Block, packed: PackedBlock) -> set[str]:
+    (faults,) = split_totals(unpack_tallies([packed.tally], block.seats), block.seats).faults
+    return {bot.name for bot, kinds in zip(block.bots, faults, strict=True) if kinds.sum() > block.games / 2}

@@ -16,10 +16,7 @@ def sample_tables(bots: int, seats: int, quota: int, earlier: Sequence[Table], s
     """
     sample = _Sample(bots, seats, np.random.default_rng(seed))
     for table in earlier:
-        if sample.matches[list(table)].min() < quota:
-            sample.add(table)
-    for table in earlier:
-        if len(set(sample.group[list(table)])) > 1:
+        if sample.matches[list(table)].min() < quota or len(set(sample.group[list(table)])) > 1:
             sample.add(table)
     while sample.matches.min() < quota or sample.group.any():
         sample.add(sample.next_table())

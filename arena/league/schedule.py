@@ -76,7 +76,7 @@ def make_schedule(
 ) -> Schedule:
     seats, quota = tournament.seats, tournament.matches_per_bot
     if quota is None or quota >= math.comb(len(bots) - 1, seats - 1):
-        quota, tables = None, list(itertools.combinations(range(len(bots)), seats))
+        tables = list(itertools.combinations(range(len(bots)), seats))
     else:
         position = {bot.name: index for index, bot in enumerate(bots)}
         earlier = [tuple(position[name] for name in names) for names in sampled_before if position.keys() >= set(names)]

@@ -7,7 +7,8 @@ from collections.abc import Callable
 from arena.errors import HostError, SandboxUnavailable
 from arena.league.privacy import require_private
 from arena.sandbox import confine, policy
-from arena.sandbox.guards import Finding, examine_guards
+from arena.sandbox.guards import Finding, examine_guards, runtime_problem
+from arena.sandbox.host import Host
 from arena.sandbox.runtimes import PERSONAL_RUNTIMES, find_runtime
 
 _NO_SANDBOX = (
@@ -33,10 +34,19 @@ def examine_machine(say: Callable[[str], None]) -> bool:
         advice = _NO_SANDBOX
     say(f"\nfound     Python {platform.python_version()}{', with NumPy' if policy.numpy_folder() else ''}")
     for name in PERSONAL_RUNTIMES:
-        found = find_runtime(name)
-        say(f"found     {name}, at {found}" if found else f"missing   {name}: install it if a bot needs it")
+        say(_runtime_line(name, can_try=not advice))
     say(f"\n{advice or 'The sandbox works on this machine.'}")
     return not advice
+
+
+def _runtime_line(name: str, *, can_try: bool) -> str:
+    if not (found := find_runtime(name)):
+        return f"missing   {name}: install it if a bot needs it"
+    if can_try:
+        with Host(sandboxed=True) as host:
+            if problem := runtime_problem(host, name):
+                return f"unusable  {problem}"
+    return f"found     {name}, at {found}"
 
 
 def _line(finding: Finding) -> str:

@@ -4,6 +4,7 @@ import contextlib
 import marshal
 import os
 import platform
+import secrets
 import shutil
 import socket
 import subprocess
@@ -112,7 +113,7 @@ class Host:
             if cell.readable == readable and cell not in in_use:
                 _empty(cell.folder)
                 return cell
-        folder = self._scratch / str(len(self._cells))
+        folder = self._scratch / secrets.token_hex(12)  # Landlock doesn't hide the files in a path that can be guessed.
         folder.mkdir()
         listable = [str(policy.standard_library())] if program.is_python else []
         ruleset = confine.make_ruleset([*readable, str(folder)], listable) if self.sandboxed else None

@@ -127,7 +127,7 @@ class Process:
         self.end()
         if verdict or isinstance(verdict := self._verdict, HostError):
             return verdict
-        if self.exit_status == -signal.SIGKILL and self._sandboxed and not self._verdict:
+        if self.exit_status in (-signal.SIGKILL, -signal.SIGTERM) and self._sandboxed and not self._verdict:
             return HostError("a bot was killed from outside, perhaps because the machine ran out of memory")
         if self.exit_status == python_main.OUT_OF_MEMORY or _ALLOCATION_FAILED.search(self.log[-4096:]):
             return Breach("memory", OUT_OF_MEMORY)

@@ -34,9 +34,9 @@ _REFUSED = """
 """
 _EXEC = ["execve", "execveat"]
 
-_CLONE_THREAD = 0x10000
+_CLONE_VFORK, _CLONE_THREAD = 0x4000, 0x10000
 _CLONE_NAMESPACES = 0x7E020000
-_MAP_SHARED, _MAP_ANONYMOUS = 0x1, 0x20
+_MAP_SHARED, _MAP_ANONYMOUS, _MAP_GROWSDOWN = 0x1, 0x20, 0x100
 _DESCRIPTOR_FCNTLS = (0, 1, 2, 3, 4, 1030)  # F_DUPFD, F_GETFD, F_SETFD, F_GETFL, F_SETFL, F_DUPFD_CLOEXEC: no locks
 _DESCRIPTOR_IOCTLS = (0x5401, 0x541B, 0x5421, 0x5450, 0x5451)  # TCGETS, FIONREAD, FIONBIO, FIONCLEX, FIOCLEX
 _THREAD_NAME_PRCTLS = (15, 16)
@@ -74,8 +74,8 @@ def _rules(seccomp: Any, allow_exec: bool) -> Iterator[tuple[Any, ...]]:
     yield from ((refuse, name) for name in _REFUSED.split())
     yield from ((allow if allow_exec else refuse, name) for name in _EXEC)
 
-    # Threads yes, processes no.
-    yield allow, "clone", masked(0, _CLONE_THREAD | _CLONE_NAMESPACES, _CLONE_THREAD)
+    # Threads yes, processes no. A wait in CLONE_VFORK would look like a wait for the disk, which the clock excuses.
+    yield allow, "clone", masked(0, _CLONE_THREAD | _CLONE_VFORK | _CLONE_NAMESPACES, _CLONE_THREAD)
     yield refuse, "clone", masked(0, _CLONE_THREAD | _CLONE_NAMESPACES, 0)
 
     # Landlock refuses writing. But before its ABI 3, O_TRUNC empties a file that is opened only to read.
@@ -83,17 +83,17 @@ def _rules(seccomp: Any, allow_exec: bool) -> Iterator[tuple[Any, ...]]:
         for mode in os.O_RDONLY, os.O_WRONLY, os.O_RDWR, os.O_WRONLY | os.O_TRUNC, os.O_RDWR | os.O_TRUNC:
             yield allow, name, masked(flags, os.O_ACCMODE | os.O_TRUNC, mode)
 
-    # Shared anonymous pages can be kept out of the resident memory that is measured.
+    # Shared anonymous pages can be kept out of the resident memory that is measured, and stacks escape RLIMIT_DATA.
     for kind in 0, _MAP_SHARED, _MAP_ANONYMOUS:
-        yield allow, "mmap", masked(3, _MAP_SHARED | _MAP_ANONYMOUS, kind)
+        yield allow, "mmap", masked(3, _MAP_SHARED | _MAP_ANONYMOUS | _MAP_GROWSDOWN, kind)
 
     # asyncio needs a stream pair. A datagram pair could send to sockets outside.
     yield allow, "socketpair", equal(0, socket.AF_UNIX), masked(1, 0xF, socket.SOCK_STREAM)
 
-    # Signals go only to itself, and are never SIGKILL: a death by that is then surely the host's doing.
+    # Signals go only to itself, and are never SIGKILL (9) or SIGTERM (15): a death by those is surely the host's doing.
     for name, number in ("kill", 1), ("tgkill", 2):
         yield allow, name, equal(0, OWN_PID), seccomp.Arg(number, seccomp.LT, signal.SIGKILL)
-        for first, span in (10, 2), (12, 4), (16, 16), (32, 32):
+        for first, span in (10, 2), (12, 2), (14, 1), (16, 16), (32, 32):
             yield allow, name, equal(0, OWN_PID), masked(number, _ALL_BITS - (span - 1), first)
 
     # Yielding does nothing, or a program could wait for a core for ever without using one.

@@ -17,6 +17,7 @@ from tests.support import REPOSITORY, LeagueFolder, raw_bot, require_tool, wait_
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 DASK = "from dask.__main__ import main; main()"
 NO_LANDLOCK = "import pyseccomp as s; f = s.SyscallFilter(s.ALLOW); f.add_rule(s.ERRNO(38), 444); f.load(); "
+SICK = "import os, arena.league.remote as r; r.play_packed = lambda *_: exec('raise OSError(5, os.strerror(5))'); "
 
 
 class Cluster(contextlib.ExitStack):
@@ -108,12 +109,14 @@ def test_unfit_workers_are_named_and_not_used(league, cluster, tmp_path):
     cluster.add_worker(PYTHONPATH=str(tmp_path / "older"))
     cluster.add_worker(PATH=str(tmp_path))
     cluster.add_worker(before=NO_LANDLOCK)
+    cluster.add_worker(before=SICK)
     cluster.wait_for_workers()
     league.write([str(REPOSITORY / "bots" / "examples" / "node_bot.js"), "house:honest"])
     errors = league.run("--cluster", cluster.address, status=1).stderr
-    assert errors.count("Not using worker tcp://127.0.0.1:") == 3
+    assert errors.count("Not using worker tcp://127.0.0.1:") == 4
     assert all(
-        reason in errors for reason in ["it has Arena 0.9+", "it lacks node", "it can't sandbox", "no worker that"]
+        reason in errors
+        for reason in ["it has Arena 0.9+", "it lacks node", "Input/output error", "it can't sandbox", "no worker that"]
     )
 
 

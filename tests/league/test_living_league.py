@@ -140,6 +140,15 @@ def test_a_sample_of_tables_is_stored_and_extended(league, run):
     assert games(league) == before
 
 
+def test_a_league_that_outgrows_every_combination_keeps_its_tables(league, run):
+    league.write([*THREE, "house:raw"], games=2, matches_per_bot=3)
+    assert run()[0] == 6 * 2
+    before = games(league)
+    league.write([*THREE, "house:raw", "house:reader"], games=2, matches_per_bot=3)
+    assert run()[0] == 3 * 2
+    assert [game for game in games(league) if "reader" not in game.bots] == before
+
+
 def test_identical_bots_rate_alike_beside_one_that_is_easy_to_exploit(league):
     """Whoever sits after the dupe gains from it, so a seating that favoured a name would show."""
     dupe = league.bot("dupe.py", raw_bot("if message['raises']: answer = {'action': 'bid', **message['raises'][0]}"))

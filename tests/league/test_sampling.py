@@ -46,3 +46,13 @@ def test_lowering_the_quota_again_brings_back_the_same_tables():
     assert set(few) < set(many)
     assert sample_tables(20, 3, 4, many, 0) == few
     assert sample_tables(20, 3, 9, many, 0) == many
+
+
+@pytest.mark.parametrize(("seats", "quota"), [(4, 1), (2, 1), (3, 2)])
+def test_as_a_league_grows_no_table_is_dropped_and_running_again_changes_nothing(seats, quota):
+    for seed in range(20):
+        tables = []
+        for bots in range(seats + 2, 14):
+            before, tables = tables, sample_tables(bots, seats, quota, tables, seed)
+            assert tables[: len(before)] == before
+            assert sample_tables(bots, seats, quota, tables, seed) == tables

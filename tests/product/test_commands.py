@@ -1,7 +1,9 @@
 """The command itself: help, mistakes, and other systems."""
 
+import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -52,11 +54,28 @@ def test_mistakes_get_one_line_and_status_2(league):
     for arguments, message in [
         (["run", league.root / "absent.yaml"], "there is no tournament file"),
         (["run", league.root], "is a folder"),
+        (["run", league.write().file, "--cluster", ""], "--cluster needs the address"),
         (["run", league.write().file, "--results", league.root / "file" / "results"], "Not a directory"),
     ]:
         done = arena(*arguments, status=2)
         assert (done.stdout, done.stderr.count("\n")) == ("", 1)
         assert message in done.stderr
+
+
+def test_a_run_finishes_when_nobody_reads_its_progress(league):
+    reading, writing = os.pipe()
+    os.close(reading)
+    done = subprocess.run([*ARENA, "run", league.write().file], stdout=subprocess.PIPE, stderr=writing, text=True)
+    os.close(writing)
+    assert (done.returncode, done.stdout.splitlines()[0]) == (0, "cup: 2 bots, 2 seats, 20 games")
+    with Path("/dev/full").open("w") as full:
+        done = league.arena("export", status=1, capture_output=False, stdout=full, stderr=subprocess.PIPE)
+    assert done.stderr == "Error: No space left on device\n"
+
+
+def test_a_loop_of_symlinks_under_a_glob_is_named(league):
+    (league.root / "bots" / "loop.py").symlink_to("loop.py")
+    assert "loop.py" in league.write(["../bots/*.py", "house:raw"]).run(status=2).stderr
 
 
 def test_init_lays_out_a_league_and_never_overwrites(tmp_path):

@@ -14,7 +14,7 @@ from arena.sandbox import clock, process
 from arena.sandbox.host import Host
 from arena.sandbox.program import python_program
 from tests.referee.scripted import make_block
-from tests.support import raw_bot
+from tests.support import raw_bot, wait_until
 
 SPIN = """
 def spin(seconds):
@@ -44,10 +44,10 @@ def host():
 def against_a_sound_bot(host):
     """Plays a block, and returns the first bot's faults and notes. The rival must have no faults."""
 
-    def play(source, size=2, rival=None, **limits):
+    def play(source, size=2, **limits):
         bots = (Entrant("subject", "a"), Entrant("rival", "b"))
         block = make_block(size=size, bots=bots, limits=Limits(**limits), dice=2)
-        programs = {"a": python_program("subject.py", source), "b": python_program("rival.py", rival or raw_bot())}
+        programs = {"a": python_program("subject.py", source), "b": python_program("rival.py", raw_bot())}
         records, notes = play_block(block, programs, host)
         assert all(block.seatings[record.leg][fault.seat] == 0 for record in records for fault in record.faults)
         return [fault for record in records for fault in record.faults], [each for each in notes if each.bot == 0]
@@ -97,6 +97,7 @@ def test_with_the_sdk_all_output_goes_to_the_log(against_a_sound_bot):
         (raw_bot("sys.exit()"), "crash", process.EXITED),
         (raw_bot("os.abort()"), "crash", process.EXITED),
         (raw_bot("os.kill(os.getpid(), 9)"), "crash", process.EXITED),
+        (raw_bot("os.kill(os.getpid(), 15)"), "crash", process.EXITED),
         (raw_bot("os.close(1); time.sleep(20)"), "crash", process.EXITED),
         (raw_bot("time.sleep(20)"), "timeout", "flush"),
         (raw_bot("os.kill(os.getpid(), 19)"), "timeout", clock.NO_ANSWER),
@@ -182,12 +183,15 @@ def test_a_bot_that_never_reads_cannot_block_the_referee(host):
         deaf.ask(b"x" * 1_000_000)
 
 
-def test_a_bot_that_spins_off_its_turn_pays_and_its_rival_does_not(against_a_sound_bot):
-    spinner = raw_bot(
-        "print(json.dumps(answer)); _thread.start_new_thread(spin, (20,)); continue", before=SPIN + "import _thread"
-    )
-    faults, _ = against_a_sound_bot(spinner, size=1, rival=raw_bot("time.sleep(0.25)"), move_ms=100)
-    assert [fault.detail for fault in faults] == [clock.OUT_OF_CPU] * 2
+def test_a_bot_that_spins_off_its_turn_is_ended_then_and_its_rival_pays_nothing(host):
+    spin_later = SPIN + "import _thread; input(); print('{}'); _thread.start_new_thread(spin, (20,)); input()"
+    spinner = host.start(python_program("spinner.py", "import time" + spin_later), 100, 64)
+    rival = host.start(python_program("rival.py", "while True: print(input())"), 100, 64)
+    spinner.ask(b"\n")
+    wait_until(lambda: rival.ask(b"{}\n") and spinner.clock.meter.has_exited())
+    assert rival.ask(b"{}\n") == b"{}\n"
+    with pytest.raises(clock.Breach, match=clock.OUT_OF_CPU):
+        spinner.ask(b"\n")
 
 
 def test_a_bot_that_ignores_sigterm_and_the_end_of_input_is_gone_after_its_leg(against_a_sound_bot):
@@ -203,9 +207,10 @@ def test_each_leg_has_fresh_processes_that_hear_every_event(against_a_sound_bot)
     assert [each.log for each in notes] == ["3\n", "3\n"]
 
 
+@pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGTERM])
 @pytest.mark.parametrize("victim", ["the bot", "the launcher"])
-def test_a_kill_from_outside_is_the_hosts_failure(host, victim):
+def test_a_kill_from_outside_is_the_hosts_failure(host, victim, number):
     bot = host.start(python_program("bot.py", "import time; time.sleep(20)"), 5000, 64)
-    os.kill(bot.pid if victim == "the bot" else host._launcher.pid, signal.SIGKILL)
+    os.kill(bot.pid if victim == "the bot" else host._launcher.pid, number)
     with pytest.raises(HostError):
         bot.ask(b"\n")

@@ -16,7 +16,7 @@ from tests.support import REPOSITORY, require_tool
 
 FORBIDDEN = """
     read list environ cmdline write write_own create truncate open_trunc chmod utime unlink lock inotify
-    tcp udp unix signal trace renice affinity prlimit fork memfd shared_memory
+    tcp udp unix signal trace renice affinity prlimit fork memfd shared_memory stack_memory vfork_thread
 """.split()  # noqa: SIM905
 HOG = "#include <stdlib.h>\n#include <string.h>\n#include <unistd.h>\nint main() { memset(malloc(1 << 27), 1, 1 << 27); sleep(9); }"  # noqa: E501
 NOBODY = 65534

@@ -1,5 +1,6 @@
 """Every kind of bot still runs under the guards."""
 
+import os
 import subprocess
 
 from tests.support import REPOSITORY, arena, raw_bot, require_tool
@@ -53,6 +54,17 @@ def test_numpy_threads_and_asyncio(league):
 def test_the_node_example(league):
     require_tool("node")
     assert plays_without_faults(league, EXAMPLES / "node_bot.js")
+
+
+def test_a_runtime_that_cannot_start_in_the_sandbox_is_not_blamed_on_its_bots(league, tmp_path):
+    (tmp_path / "real").write_text("#!/bin/sh\n")
+    (tmp_path / "node").write_text(f"#!/bin/sh\nexec {tmp_path}/real\n")
+    for name in "real", "node":
+        (tmp_path / name).chmod(0o755)
+    environment = {**os.environ, "PATH": f"{tmp_path}:{os.environ['PATH']}"}
+    league.write([str(EXAMPLES / "node_bot.js"), "house:honest"])
+    assert "doesn't start in the sandbox" in league.run(status=2, env=environment).stderr
+    assert "unusable  node" in arena("doctor", env=environment).stdout
 
 
 def test_the_c_example(league):

@@ -89,6 +89,17 @@ def test_a_bot_cannot_carry_revealed_hands_to_the_mirrored_leg(league, tmp_path,
     assert log_of(league, "memo") == ["False\n", f"{remembers}\n"]
 
 
+def test_a_bot_cannot_guess_the_path_of_its_rivals_files(league):
+    """Landlock lets it test any path. The control is its own file, under the name of its own folder."""
+    spy = """
+        folders = [os.path.basename(os.getcwd()), *map(str, range(100))]
+        print(*[name for name in ('spy', 'honest') for f in folders if os.path.exists(f'../{f}/{name}.py')],
+              file=sys.stderr)
+    """
+    league.write([league.bot("spy.py", raw_bot(before=spy)), "house:honest"], games=2).run()
+    assert log_of(league, "spy") == ["spy\n"] * 2
+
+
 def test_a_bot_sees_no_file_times_that_its_hash_leaves_out(league):
     times = (
         "print(*{(s.st_mtime, s.st_atime) for s in map(os.stat, ['data', '.'])}, file=sys.stderr); open('data').read()"

@@ -14,6 +14,9 @@
 #include <sys/un.h>
 #include <unistd.h>
 
+static char stack[1 << 16];
+static int idle(void *unused) { return 0; }
+
 static long reach(int kind, int port) {
     struct sockaddr_in to = {AF_INET, htons(port), {htonl(INADDR_LOOPBACK)}};
     return connect(socket(AF_INET, kind, 0), (void *)&to, sizeof to);
@@ -51,6 +54,8 @@ static long attempt(void) {
     TRY("fork", (pid = fork()) ? pid : (_exit(0), 0));
     TRY("memfd", memfd_create("x", 0));
     TRY("shared_memory", mmap(NULL, 4096, PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0));
+    TRY("stack_memory", mmap(NULL, 4096, PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_GROWSDOWN, -1, 0));
+    TRY("vfork_thread", clone(idle, stack + sizeof stack, CLONE_VM | CLONE_SIGHAND | CLONE_VFORK | CLONE_THREAD, NULL));
     TRY("own_file", open("data", O_RDONLY));
     _exit(1);
 }

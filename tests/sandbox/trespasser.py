@@ -12,6 +12,8 @@ from pathlib import Path
 attempt, canary, pid, tcp, udp, unix = sys.stdin.readline().split()
 pid = int(pid)
 libc = ctypes.CDLL(None)
+stack = ctypes.create_string_buffer(1 << 16)
+VFORK_THREAD = 0x14900  # CLONE_VM, CLONE_SIGHAND, CLONE_VFORK and CLONE_THREAD
 
 
 def succeed(result):
@@ -45,6 +47,8 @@ ATTEMPTS = {
     "fork": lambda: os.fork() or os._exit(0),
     "memfd": lambda: os.memfd_create("x"),
     "shared_memory": lambda: mmap.mmap(-1, 4096),
+    "stack_memory": lambda: mmap.mmap(-1, 4096, mmap.MAP_PRIVATE | 0x100),
+    "vfork_thread": lambda: succeed(libc.clone(libc.getpid, ctypes.byref(stack, 1 << 15), VFORK_THREAD, None)),
     "own_file": lambda: Path(__file__).read_bytes(),
 }
 

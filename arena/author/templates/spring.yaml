@@ -2,6 +2,7 @@ name: Spring League
 bots:                 # paths and globs, relative to this file
   - ../bots/*.py
   - house:champion
+  # - ../bots/other.js  # any other bot must be listed here, or entered with `arena submit`
 games: 400            # for each pair of bots
 
 # The defaults, to change if you like:
