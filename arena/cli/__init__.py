@@ -1,6 +1,8 @@
 """The `arena` command. Each command imports its machinery when it runs, so that help is instant."""
 
+import atexit
 import errno
+import gc
 import io
 import os
 import signal
@@ -64,6 +66,9 @@ def _drop_stdout() -> None:
 def _prepare_process() -> None:
     # The matrices are small: more threads would only cost time to start, and make forking workers less safe.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Imports and games make many objects and almost no cycles, so most collections would be wasted, the last one too.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     if (original := sys.__stderr__) and sys.stderr is original:
         raw = _Stderr(2, "w", closefd=False)

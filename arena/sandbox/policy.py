@@ -65,8 +65,12 @@ def _native_paths(runtime: str | None) -> list[str]:
 
 
 def _existing(paths: Iterable[str | Path]) -> list[str]:
-    real = {Path(os.path.realpath(path)) for path in paths}
-    return sorted(str(path) for path in real if real.isdisjoint(path.parents) and os.access(path, os.F_OK))
+    """Without links, and without what another path already covers."""
+    kept: list[str] = []
+    for real in sorted({os.path.realpath(path) + "/" for path in paths if os.access(path, os.F_OK)}):
+        if not kept or not real.startswith(kept[-1]):
+            kept.append(real)
+    return [path.removesuffix("/") for path in kept]
 
 
 def standard_library() -> Path:

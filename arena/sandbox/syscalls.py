@@ -1,5 +1,6 @@
 """The seccomp allowlist, compiled once in the harness to bytes that the launcher loads."""
 
+import contextlib
 import errno
 import os
 import signal
@@ -52,6 +53,8 @@ def compiled_filter(*, allow_exec: bool) -> bytes:
 
     rules = pyseccomp.SyscallFilter(pyseccomp.ERRNO(errno.ENOSYS))
     rules.set_attr(pyseccomp.Attr.ACT_BADARCH, pyseccomp.KILL_PROCESS)
+    with contextlib.suppress(OSError):  # A tree loads faster than a list, where libseccomp is new enough to make one.
+        rules.set_attr(pyseccomp.Attr.CTL_OPTIMIZE, 2)
     for action, name, *conditions in _rules(pyseccomp, allow_exec):
         if pyseccomp.resolve_syscall(pyseccomp.Arch.NATIVE, name) >= 0:  # Not every architecture has every call.
             rules.add_rule(action, name, *conditions)
