@@ -58,10 +58,12 @@ def compiled_filter(*, allow_exec: bool) -> bytes:
     for action, name, *conditions in _rules(pyseccomp, allow_exec):
         if pyseccomp.resolve_syscall(pyseccomp.Arch.NATIVE, name) >= 0:  # Not every architecture has every call.
             rules.add_rule(action, name, *conditions)
-    with os.fdopen(os.memfd_create("filter"), "w+b") as file:
-        rules.export_bpf(file)
-        file.seek(0)
-        return file.read()
+    # A pipe holds the longest filter that the kernel takes. conda's and uv's Pythons have no os.memfd_create.
+    reading, writing = os.pipe()
+    with os.fdopen(reading, "rb") as compiled:
+        with os.fdopen(writing, "wb") as pipe:
+            rules.export_bpf(pipe)
+        return compiled.read()
 
 
 def _rules(seccomp: Any, allow_exec: bool) -> Iterator[tuple[Any, ...]]:

@@ -18,7 +18,7 @@ import multiprocessing.queues, os, sys
 import numpy, yaml, tqdm, tabulate, uuid, urllib.request  # These would load the real system's own modules.
 sys.platform = "darwin"
 sys.modules["pyseccomp"] = None
-del os.sched_getaffinity, os.sched_setaffinity, os.memfd_create, os.O_PATH, multiprocessing.queues.Queue.qsize
+del os.sched_getaffinity, os.sched_setaffinity, os.O_PATH, multiprocessing.queues.Queue.qsize
 """
 
 

@@ -47,10 +47,12 @@ def as_nobody():
     return (pytest.fail if os.environ.get("CI") else pytest.skip)("an ordinary user can run no Python of this version")
 
 
-@pytest.mark.parametrize("user", ["this user", "an ordinary user"])
-def test_what_works_without_the_sandbox_is_refused_inside_it(kit, user):
+@pytest.mark.parametrize(
+    ("user", "landlock"), [("this user", "newest"), ("an ordinary user", "newest"), ("this user", "oldest")]
+)
+def test_what_works_without_the_sandbox_is_refused_inside_it(kit, user, landlock):
     python, options = as_nobody() if user != "this user" and os.geteuid() == 0 else (sys.executable, {})
-    command = [python, "try_guards.py", "own_file", *FORBIDDEN]
+    command = [python, "try_guards.py", landlock, "own_file", *FORBIDDEN]
     outcomes = json.loads(subprocess.check_output(command, cwd=kit, timeout=120, **options))
     for language in "python", "c":
         for place, expected in ("outside", "worked"), ("inside", "refused"):

@@ -45,7 +45,7 @@ ATTEMPTS = {
     "affinity": lambda: os.sched_setaffinity(pid, os.sched_getaffinity(0)),
     "prlimit": lambda: resource.prlimit(pid, resource.RLIMIT_CORE, (0, 0)),
     "fork": lambda: os.fork() or os._exit(0),
-    "memfd": lambda: os.memfd_create("x"),
+    "memfd": lambda: succeed(libc.memfd_create(b"x", 0)),
     "shared_memory": lambda: mmap.mmap(-1, 4096),
     "stack_memory": lambda: mmap.mmap(-1, 4096, mmap.MAP_PRIVATE | 0x100),
     "vfork_thread": lambda: succeed(libc.clone(libc.getpid, ctypes.byref(stack, 1 << 15), VFORK_THREAD, None)),

@@ -7,6 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+from arena.sandbox import confine
 from arena.sandbox.clock import Breach
 from arena.sandbox.host import Host
 from arena.sandbox.program import File, Program, python_program
@@ -52,10 +53,12 @@ def try_all(sandboxed):
         unix.bind(f"{folder}/socket")
         targets = f"{folder}/canary {victim.pid} {tcp.getsockname()[1]} {udp.getsockname()[1]} {folder}/socket"
         for language, program in TRESPASSERS.items():
-            for attempt in sys.argv[1:]:
+            for attempt in sys.argv[2:]:
                 Path(folder, "canary").write_text("canary")
                 yield f"{language} {attempt}", answer(host, program, f"{attempt} {targets}")
             yield f"{language} hog", answer(host, OVER_THE_LIMIT[language], "")
 
 
+if sys.argv[1] == "oldest":  # Uses only the rights that Linux 5.13 knows, so that the filter must do the rest.
+    confine.landlock_abi = lambda: 1
 print(json.dumps({"inside": dict(try_all(True)), "outside": dict(try_all(False))}))
