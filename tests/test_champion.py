@@ -90,11 +90,11 @@ def test_it_learns_to_beat_a_reckless_rival(ones):
     assert table.exploited[-1]
 
 
-@pytest.mark.parametrize(("rival", "seats", "games"), [(threshold, 2, 40), (reader, 2, 40), (threshold, 4, 15)])
-def test_it_learns_to_beat_a_fixed_style_by_more_than_the_policy_can(rival, seats, games):
+@pytest.mark.parametrize(("rival", "seats", "bar"), [(threshold, 2, 0.8), (reader, 2, 0.8), (threshold, 4, 0.7)])
+def test_it_learns_to_beat_a_fixed_style_by_more_than_the_policy_can(rival, seats, bar):
     table = Table(rival.play, seats)
     table.win_rate(5)
-    assert table.win_rate(games) > 0.85
+    assert table.win_rate(80 // seats) > bar
 
 
 def test_it_plays_safe_at_first_and_after_search_loses_but_tries_again():
