@@ -6,7 +6,7 @@ from pathlib import Path
 import arena
 from benchmarks.common import machine
 
-ALL = ["speed", "startup", "scale", "cluster", "clocks", "coverage", "duel", "site", "ladder"]
+ALL = ["speed", "layers", "startup", "scale", "cluster", "clocks", "coverage", "duel", "site", "ladder"]  # ladder exits
 
 chosen, sys.argv = sys.argv[1:] or ALL, sys.argv[:1]
 if unknown := set(chosen) - set(ALL):

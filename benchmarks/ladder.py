@@ -17,8 +17,10 @@ import click
 from tabulate import tabulate
 
 from arena.api import League, load_tournament
+from arena.league.cores import available_cores
 
-HOUSE = ("random_bot", "honest", "threshold", "bluffer", "reader", "champion")
+STEPS = ("random_bot", "honest", "threshold", "bluffer", "reader")
+HOUSE = ("raw", *STEPS, "champion")
 HOLDOUT = Path(__file__).parent / "holdout"
 GAMES_A_LEG = 100
 T_95 = 2.02  # Student's t for the 40 legs of a full measurement
@@ -87,7 +89,7 @@ def champion_row(bench: Bench, name: str, rivals: dict[str, str]) -> tuple[str, 
 def steps(bench: Bench) -> None:
     """Each simple bot against the one below it."""
     rows = []
-    for lower, upper in pairwise(HOUSE[:-1]):
+    for lower, upper in pairwise(STEPS):
         rates = leg_win_rates(bench.play(f"{upper} and {lower}", house([lower, upper]), seats=2), upper)
         rows.append((upper, lower, GAMES_A_LEG * len(rates), percent(rates)))
     show(rows, "bot", "against", "games", "wins")
@@ -132,7 +134,7 @@ PARTS: dict[str, Callable[[Bench], None]] = {part.__name__: part for part in (st
 @click.command(help=__doc__, context_settings={"show_default": True})
 @click.argument("parts", nargs=-1, type=click.Choice(list(PARTS)))
 @click.option("--games", type=click.IntRange(1), default=4000, help="For each figure, rounded up to whole legs.")
-@click.option("--jobs", type=click.IntRange(1), default=1)
+@click.option("--jobs", type=click.IntRange(1), default=available_cores())
 @click.option("--seed", default="ladder")
 def main(parts: tuple[str, ...], games: int, jobs: int, seed: str) -> None:
     with TemporaryDirectory() as folder:

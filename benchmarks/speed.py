@@ -1,9 +1,7 @@
 """Moves a second of whole runs, against a bare pipe. Each ratio comes from runs that follow one another."""
 
-import contextlib
 import os
 import shutil
-import socket
 import subprocess
 import sys
 import time
@@ -11,12 +9,11 @@ from pathlib import Path
 from statistics import median
 
 from arena.api import load_tournament
-from arena.league.cores import claim_name
 from benchmarks.common import ARENA, BOTS, on_one_core, scratch_folder, seconds_for, write_league
 
-_REPEATS = 7
+_REPEATS = 5
 _GAMES = 4000
-_SCALING_GAMES = 40_000
+_SCALING_GAMES = 12_000
 # The example in docs/protocol.md.
 _CANNED_TURN = (
     b'{"type":"turn","game":0,"round":0,"seat":0,"dice":[1,2,3,4,6],"counts":[5,5],'
@@ -45,14 +42,6 @@ def fresh_run(file: Path, jobs: int) -> float:
     return seconds_for(ARENA, "run", file, "--jobs", str(jobs))
 
 
-def unpinned_run(file: Path, jobs: int) -> float:
-    """Claims every core, as other runs' workers would, so that this run finds none to pin to."""
-    with contextlib.ExitStack() as claims:
-        for core in os.sched_getaffinity(0):
-            claims.enter_context(socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM)).bind(claim_name(core))
-        return fresh_run(file, jobs)
-
-
 def count_moves(file: Path) -> int:
     games = list(load_tournament(file).games())
     assert not any(each.faults for game in games for each in game.rounds)
@@ -78,12 +67,9 @@ def main() -> None:
         print(f"SDK bots against raw bots: {summary([sdk / raw for _, raw, sdk in rates])}")
 
         long = write_league(folder / "long.yaml", [BOTS / "trivial_raw.py"] * 2, games=_SCALING_GAMES)
-        for file, games, repeats in (raw, _GAMES, 5), (long, _SCALING_GAMES, 3):
-            gains = [fresh_run(file, 1) / fresh_run(file, 2) for _ in range(repeats)]
-            print(f"2 workers against 1, {games:,} games: {summary(gains)}")
-        for jobs in 1, 2:
-            gains = [unpinned_run(raw, jobs) / fresh_run(raw, jobs) for _ in range(3)]
-            print(f"pinned against unpinned, --jobs {jobs}: {summary(gains)}")
+        times = [(fresh_run(long, 2), fresh_run(long, 1), on_one_core()(fresh_run)(long, 1)) for _ in range(3)]
+        print(f"2 workers against 1, {_SCALING_GAMES:,} games: {summary([one / two for two, one, _ in times])}")
+        print(f"the same, with the 1 held to one core: {summary([held / two for two, _, held in times])}")
 
 
 if __name__ == "__main__":

@@ -17,7 +17,6 @@ from pathlib import Path
 
 from arena.errors import ArenaError
 from arena.league.attempts import BlockQueue
-from arena.league.cores import on_a_free_core
 from arena.league.packing import PackedBlock, play_packed
 from arena.league.run_log import WorkerLog, log
 from arena.referee.block import Block
@@ -111,8 +110,8 @@ def _work(pipe: Connection, programs: Mapping[str, Program], worker_log: WorkerL
         worker_log.attach_in_worker()
     try:
         block: Block | None = pipe.recv()
-        with on_a_free_core() as core, Host(sandboxed=bool(block and block.conditions.sandboxed)) as host:
-            log.info("started as process %d, on core %s", os.getpid(), "any" if core is None else core)
+        with Host(sandboxed=bool(block and block.conditions.sandboxed)) as host:
+            log.info("started as process %d", os.getpid())
             while block:
                 started = time.monotonic()
                 packed = play_packed(block, programs, host)

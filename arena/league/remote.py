@@ -7,7 +7,6 @@ from pathlib import Path
 import arena
 from arena.errors import ArenaError, SandboxUnavailable
 from arena.league.bots import Bot
-from arena.league.cores import on_a_free_core
 from arena.league.packing import play_packed, unpack
 from arena.league.privacy import require_private
 from arena.referee.block import Block
@@ -58,7 +57,7 @@ def play(run: str, packed_block: bytes) -> tuple[bytes, ...] | dict[str, str] | 
         return None
     block = unpack(packed_block, Block)
     try:
-        with on_a_free_core(), Host(sandboxed=block.conditions.sandboxed) as host:
+        with Host(sandboxed=block.conditions.sandboxed) as host:
             return tuple(play_packed(block, programs, host))
     except (ArenaError, OSError) as error:
         from distributed import get_worker

@@ -59,7 +59,7 @@ class Process:
         if self.unread or self._poll_output(0):
             self._refuse_unasked_output()
         self._send(message)
-        line = os.read(self._stdout, 400)
+        line = os.read(self._stdout, 400)  # small enough for Python's quick allocator
         if line not in self._whole_lines:
             line = self._first_line_of(line)
         clock.answered()

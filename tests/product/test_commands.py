@@ -12,7 +12,7 @@ from arena.api import ArenaError, load_tournament
 from arena.cli import main
 from tests.support import ARENA, REPOSITORY, arena, raw_bot
 
-# As near as Linux can come to macOS: no seccomp, no cores to pin to, and a queue that can't tell its size.
+# As near as Linux can come to macOS: no seccomp, no affinity, and a queue that can't tell its size.
 LIKE_MACOS = """
 import multiprocessing.queues, os, sys
 import numpy, yaml, tqdm, tabulate, uuid, urllib.request  # These would load the real system's own modules.
