@@ -1,0 +1,75 @@
+"""The manual's examples work, and its links lead somewhere."""
+
+import json
+import re
+import shlex
+import subprocess
+import sys
+
+import pytest
+
+from arena import protocol
+from arena.cli import main
+from arena.game import Bid, Outcome
+from arena.league.paths import LeaguePaths
+from arena.league.tournament import read_tournament
+from tests.support import REPOSITORY, arena
+
+PAGES = [REPOSITORY / "README.md", *sorted((REPOSITORY / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```$", (REPOSITORY / page).read_text(), re.MULTILINE | re.DOTALL)
+
+
+@pytest.fixture
+def club(tmp_path):
+    (tmp_path / "tournaments").mkdir()
+    (tmp_path / "tournaments" / "spring.yaml").write_text("bots: [house:threshold, house:honest]\ngames: 20\n")
+    return tmp_path
+
+
+def test_the_readmes_bot_goes_through_the_readmes_commands(club):
+    (club / "mybot.py").write_text(blocks("README.md", "python")[0])
+    for line in blocks("README.md", "sh")[1].splitlines():
+        command, *arguments = shlex.split(line, comments=True)[1:]
+        arena(command, *arguments, *(["--seed", 1] if command == "duel" else []), cwd=club)
+    assert "mybot" in (club / "results" / "spring" / "site" / "index.html").read_text()
+
+
+@pytest.mark.parametrize("page", ["docs/rules.md", "docs/commands.md"])
+def test_the_python_examples_run(club, page):
+    (example,) = blocks(page, "python")
+    assert subprocess.run([sys.executable, "-c", example], cwd=club).returncode == 0
+
+
+def test_the_example_tournament_file_shows_the_defaults(tmp_path):
+    (tmp_path / "full.yaml").write_text(blocks("docs/tournament-files.md", "yaml")[0])
+    (tmp_path / "bare.yaml").write_text("bots: []")
+    full, bare = (read_tournament(LeaguePaths(tmp_path / name)) for name in ("full.yaml", "bare.yaml"))
+    assert (full.seats, full.deals, full.rules, full.limits) == (bare.seats, bare.deals, bare.rules, bare.limits)
+
+
+def test_the_protocol_page_shows_real_lines():
+    _, _, turn, _, reveal, _ = (
+        line[2:].encode() + b"\n" for line in blocks("docs/protocol.md", "text")[0].splitlines()
+    )
+    lines = protocol.RoundLines(0, 0, json.loads(reveal)["hands"], [5, 5], "never")
+    lines.add_bid(0, Bid(2, 3))
+    lines.add_bid(1, Bid(4, 5))
+    assert (lines.heads[0] + lines.tail, lines.reveal(Outcome("challenge", 0, 3, [1]))) == (turn, reveal)
+
+
+def test_every_command_is_listed():
+    listed = re.findall(r"`arena (\w+)", (REPOSITORY / "docs" / "commands.md").read_text())
+    assert set(main.commands) <= set(listed)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_to_files_and_headings_that_exist(page):
+    for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / file if file else page
+        assert target.exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
