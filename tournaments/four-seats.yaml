@@ -1,3 +1,4 @@
+# 16,800 long games: a few minutes on two cores.
 name: Four-Seat League
 bots:
   - ../bots/*.py
