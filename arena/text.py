@@ -32,3 +32,7 @@ def command_line(command: Sequence[str], *arguments: str) -> str:
     """A command to paste into a shell, whatever its last arguments hold."""
     end_of_options = ["--"] if any(argument.startswith("-") for argument in arguments) else []
     return shlex.join([*command, *end_of_options, *arguments])
+
+
+def last_line(text: str) -> str:
+    return text.strip().rpartition("\n")[2]

@@ -9,11 +9,11 @@ import numpy as np
 
 from arena.author.venue import prepare_play
 from arena.league.bots import Bot
-from arena.league.packing import PackedBlock, places_by_bot, unpack
+from arena.league.packing import PackedBlock, faults_by_bot, places_by_bot, unpack
 from arena.league.pool import play_on_pool
 from arena.league.tournament import Tournament
 from arena.ratings.sequential import Gap, Verdict, estimate_gap
-from arena.referee.block import BLOCK_DEALS, Block, Entrant
+from arena.referee.block import Block, Entrant, block_sizes
 from arena.referee.records import Incident, Notes, Record
 from arena.report.formats import percent
 from arena.report.incidents import describe_incident
@@ -52,9 +52,7 @@ class Duel:
         self.games += block.games
         self.wins = [self.wins[0] + int(a_won.sum()), self.wins[1] + int(b_won.sum())]
         self.deals = (self.deals + np.bincount(a_won[both_rated].sum(axis=1), minlength=3)).tolist()
-        for record in records:
-            for fault in record.faults:
-                self.faults[block.seatings[record.leg][fault.seat]] += 1
+        self.faults = (self.faults + faults_by_bot(block, packed)).tolist()
         for notes in unpack(packed.notes, list[Notes]):
             if notes.incidents:
                 self.first_incidents.setdefault(notes.bot, notes.incidents[0])
@@ -99,11 +97,7 @@ def play_duel(
     """Add games to the duel until it is decided."""
     conditions = prepare_play(list(duel.bots), league, sandboxed=sandboxed, seed=seed)
     table = tuple(Entrant(side, bot.entrant.hash) for side, bot in zip("AB", duel.bots, strict=True))
-    deals = max_games // 2
-    blocks = (
-        Block(conditions, table, first // BLOCK_DEALS, min(BLOCK_DEALS, deals - first))
-        for first in range(0, deals, BLOCK_DEALS)
-    )
+    blocks = (Block(conditions, table, *each) for each in block_sizes(max_games // 2))
     with contextlib.closing(play_on_pool(blocks, {bot.entrant.hash: bot.program for bot in duel.bots}, jobs)) as played:
         for block, packed in _in_order(played):
             duel.add(block, packed)

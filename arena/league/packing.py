@@ -97,3 +97,9 @@ def split_totals(rows: Floats, seats: int) -> Totals:
     columns = np.split(rows, np.cumsum([np.prod(shape) for shape in shapes])[:-1], axis=1)
     *tally, games, wins, faults = (part.reshape(len(rows), *shape) for part, shape in zip(columns, shapes, strict=True))
     return Totals(Tally(*tally), games.astype(np.int64), wins.astype(np.int64), faults.astype(np.int64))
+
+
+def faults_by_bot(block: Block, packed: PackedBlock) -> Counts:
+    """Each bot's faulted and forfeited games, from the tally."""
+    faults: Counts = split_totals(unpack_tallies([packed.tally], block.seats), block.seats).faults[0].sum(axis=1)
+    return faults

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from arena.errors import ArenaError
 from arena.league import backlog
 from arena.league.cores import available_cores
-from arena.league.packing import PackedBlock, split_totals, unpack_tallies
+from arena.league.packing import PackedBlock, faults_by_bot
 from arena.league.paths import LeaguePaths
 from arena.league.pool import play_on_pool
 from arena.league.privacy import require_private
@@ -127,5 +127,4 @@ def _play(
 
 
 def _mostly_faulting(block: Block, packed: PackedBlock) -> set[str]:
-    (faults,) = split_totals(unpack_tallies([packed.tally], block.seats), block.seats).faults
-    return {bot.name for bot, kinds in zip(block.bots, faults, strict=True) if kinds.sum() > block.games / 2}
+    return {bot.name for bot, n in zip(block.bots, faults_by_bot(block, packed), strict=True) if n > block.games / 2}

@@ -9,9 +9,10 @@ from msgspec import Struct
 
 from arena.errors import ArenaError
 from arena.game.dice import derive
+from arena.league.bots import name_key
 from arena.league.sampling import sample_tables
 from arena.league.tournament import Tournament
-from arena.referee.block import BLOCK_DEALS, Block, Conditions, Entrant, match_id, match_key
+from arena.referee.block import Block, Conditions, Entrant, block_sizes, match_id, match_key
 
 MAX_MATCHES = 100_000
 MAX_LEAGUE_GAMES = 100_000_000
@@ -41,9 +42,10 @@ class Schedule(Struct, frozen=True):
         return len(self.matches) * self.deals * self.seats
 
     def block_sizes(self) -> Iterator[tuple[int, int]]:
-        """The number and size of each block of a match."""
-        for number, first in enumerate(range(0, self.deals, BLOCK_DEALS)):
-            yield number, min(BLOCK_DEALS, self.deals - first)
+        return block_sizes(self.deals)
+
+    def entrant(self, name: str) -> Entrant | None:
+        return next((bot for bot in self.bots if name_key(bot.name) == name_key(name)), None)
 
     def block(self, match: Match, number: int, size: int) -> Block:
         return Block(self.conditions, tuple(self.bots[bot] for bot in match.bots), number, size)

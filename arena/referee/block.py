@@ -1,6 +1,7 @@
 """The self-contained description of a block, and all that follows from it: dice, seating, seeds and game ids."""
 
 import json
+from collections.abc import Iterator
 from functools import cached_property
 from hashlib import blake2b
 
@@ -37,6 +38,12 @@ class Entrant(Struct, frozen=True):
 
     name: str
     hash: str
+
+
+def block_sizes(deals: int) -> Iterator[tuple[int, int]]:
+    """The number and size of each block of a match of this many deals."""
+    for number, first in enumerate(range(0, deals, BLOCK_DEALS)):
+        yield number, min(BLOCK_DEALS, deals - first)
 
 
 def match_key(conditions: Conditions, bots: tuple[Entrant, ...]) -> bytes:

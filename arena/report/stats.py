@@ -17,14 +17,14 @@ from arena.report.formats import percent, text_table
 from arena.report.habits import LOSSES, ODDS_BANDS, Habits, count_habits, spread
 from arena.report.incidents import describe_incident, describe_usage, log_tail
 from arena.report.table import caveats, elo_text, fault_summary
-from arena.text import listing
+from arena.text import last_line, listing
 
 _MOVES_READ = 40_000  # in games of two seats; larger tables have longer games
 _INCIDENTS_SHOWN = 3
 
 
 def render_stats(store: Store, schedule: Schedule, name: str, paths: LeaguePaths) -> str:
-    bot = next((bot for bot in schedule.bots if name_key(bot.name) == name_key(name)), None)
+    bot = schedule.entrant(name)
     versions = store.versions().get(name_key(name), [])
     if bot is None and versions:
         return f"{name} is no longer in the league.\n\n{_versions(versions, None)}"
@@ -49,7 +49,7 @@ def render_stats(store: Store, schedule: Schedule, name: str, paths: LeaguePaths
         _rivals(store, standings, row, blocks),
         describe_usage([each for _, each in notes], schedule.conditions.limits),
         *(describe_faults(store, row, bot, notes) if row.faults else []),
-        "\n".join(log_tail(next((each.log for _, each in reversed(notes) if each.log.strip()), ""), lines=10)),
+        "\n".join(log_tail(latest_log(notes), lines=10)),
         _versions(versions, bot),
         f"To see a game: {paths.command('replay', 'GAME')}",
     ]
@@ -64,6 +64,10 @@ def blocks_of(store: Store, schedule: Schedule, bot: Entrant) -> list[StoredBloc
 def notes_of(store: Store, stored: StoredBlock, bot: Entrant) -> list[Notes]:
     """Only this bot's: the notes of a block also hold its rivals' logs."""
     return [each for each in store.notes(stored) if stored.block.bots[each.bot] == bot]
+
+
+def latest_log(notes: Sequence[tuple[StoredBlock, Notes]]) -> str:
+    return next((each.log for _, each in reversed(notes) if each.log.strip()), "")
 
 
 def _habits(store: Store, schedule: Schedule, bot: Entrant, own_blocks: list[StoredBlock]) -> tuple[Habits, Habits]:
@@ -131,7 +135,7 @@ def describe_faults(store: Store, row: Standing, bot: Entrant, notes: list[tuple
     yield f"{fault_summary(row)}."
     alike: dict[tuple[str, str], list[tuple[str, Incident]]] = {}
     for identity, incident in incidents_with_ids(notes):
-        last_words = incident.log.strip().rpartition("\n")[2] if incident.kind in ("start", "crash") else ""
+        last_words = last_line(incident.log) if incident.kind in ("start", "crash") else ""
         alike.setdefault((incident.detail, last_words.partition(":")[0][:40]), []).append((identity, incident))
     program = store.program(bot.hash)
     for group in sorted(alike.values(), key=len, reverse=True)[: max(_INCIDENTS_SHOWN, len(row.faults_by_kind))]:

@@ -14,7 +14,7 @@ from arena.sandbox.clock import Breach
 from arena.sandbox.host import Host
 from arena.sandbox.program import Program, python_program
 from arena.sandbox.runtimes import find_runtime, runtime_name
-from arena.text import listing
+from arena.text import last_line, listing
 
 ATTEMPTS = {
     "read": "read another file",
@@ -81,7 +81,7 @@ def runtime_problem(host: Host, name: str) -> str | None:
     process.end()
     if process.exit_status == 0:
         return None
-    last_words = process.log.decode(errors="replace").strip().rpartition("\n")[2]
+    last_words = last_line(process.log.decode(errors="replace"))
     return (
         f"{name}, at {find_runtime(name)}, doesn't start in the sandbox ({last_words or 'it said nothing'}); "
         "if that is a version manager's wrapper, put the real program's folder first on PATH"
@@ -123,7 +123,7 @@ def _probe(host: Host, targets: dict[str, Any], attempts: Collection[str]) -> di
     try:
         answer = process.greet(json.dumps({**targets, "attempts": list(attempts)}).encode() + b"\n")
     except Breach as breach:
-        last_words = process.log.decode(errors="replace").strip().rpartition("\n")[2]
+        last_words = last_line(process.log.decode(errors="replace"))
         raise HostError(f"a test program failed ({last_words or breach.detail})") from None
     finally:
         process.end()

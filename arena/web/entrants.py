@@ -6,7 +6,7 @@ from werkzeug.datastructures import WWWAuthenticate
 from werkzeug.exceptions import BadRequest, NotFound, RequestEntityTooLarge, Unauthorized
 
 from arena.report.incidents import describe_usage, log_tail
-from arena.report.stats import describe_faults, notes_of
+from arena.report.stats import describe_faults, latest_log, notes_of
 from arena.web.answers import answer, links_from_here
 from arena.web.live import LiveLeague
 from arena.web.pages import render
@@ -45,7 +45,7 @@ def entrant_routes(league: LiveLeague) -> flask.Blueprint:
     @routes.route("/faults", methods=["GET", "POST"])
     def faults() -> flask.Response:
         name, view = bot_name(), league.pages().view
-        if (bot := view.entrant(name)) is None:
+        if (bot := view.schedule.entrant(name)) is None:
             raise NotFound(f"{name} has not played in this league yet.")
         row = view.by_name[bot.name]
         with league.store() as store:
@@ -53,7 +53,7 @@ def entrant_routes(league: LiveLeague) -> flask.Blueprint:
             notes = [(stored, each) for stored in blocks for each in notes_of(store, stored, bot)]
             found = list(describe_faults(store, row, bot, notes)) if row.faults else []
         usage = describe_usage([each for _, each in notes], view.schedule.conditions.limits)
-        last_log = "\n".join(log_tail(next((each.log for _, each in reversed(notes) if each.log.strip()), "")))
+        last_log = "\n".join(log_tail(latest_log(notes)))
         summary, *incidents = found or [f"{bot.name} has had no faults in {row.games:,} games."]
         details = "\n\n".join(filter(None, [*(incidents or [last_log]), usage]))
         return answer(league.name, 200, "Your bot's log", summary, details)

@@ -53,7 +53,7 @@ class LiveLeague:
     def play_matches_of(self, newcomer: Entrant) -> None:
         """A run that is still playing the version that it replaces is cut short: those games would never count."""
         pages = self.reading().pages
-        replaced = pages.view.entrant(newcomer.name) if pages else None
+        replaced = pages.view.schedule.entrant(newcomer.name) if pages else None
         wasted = pages and replaced and replaced != newcomer and pages.view.has_games_left(replaced)
         self.player.wake(cut_short=bool(wasted))
 

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from arena.league.bots import name_key
 from arena.league.schedule import Match, Schedule
 from arena.league.standings import Standing, compute_standings
 from arena.league.store import Store, StoredBlock
@@ -43,9 +42,6 @@ class LeagueView:
         """Those that it has a rated game with, by rank."""
         games = self.standings.pair_games[row.rank - 1]
         return [rival for rival, played in zip(self.standings.bots, games, strict=True) if played]
-
-    def entrant(self, name: str) -> Entrant | None:
-        return next((bot for bot in self.schedule.bots if name_key(bot.name) == name_key(name)), None)
 
     def has_games_left(self, bot: Entrant) -> bool:
         planned = len(self._matches_of[bot.name]) * self.schedule.deals * self.schedule.seats

@@ -10,7 +10,6 @@ from arena.sdk import CHALLENGE, SPOT_ON, Bid, Move, Turn
 QUANTITIES = 4  # on offer for each face
 CHALLENGE_ACTION = 6 * QUANTITIES
 SPOT_ON_ACTION = CHALLENGE_ACTION + 1
-ACTIONS = SPOT_ON_ACTION + 1
 RECENT_BIDS = 4
 FEATURES = 52
 NO_RAISE = 10_000  # the lowest quantity of a face that can't be bid
