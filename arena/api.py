@@ -10,7 +10,7 @@ from arena.league.paths import LeaguePaths
 from arena.league.run import RunOptions, run_league
 from arena.league.standings import Standing, Standings, compute_standings
 from arena.league.store import open_results
-from arena.league.tournament import read_tournament
+from arena.league.tournament import given_seed, read_tournament
 from arena.report.table import write_table_files
 
 __all__ = ["ArenaError", "League", "PlayedGame", "Standing", "Standings", "load_tournament"]
@@ -35,8 +35,7 @@ class League:
         """Play what is still unplayed, as `arena run` does. The file and the bots are read again each time."""
         if jobs is not None and jobs < 1:
             raise ArenaError("jobs must be at least 1")
-        seed_text = None if seed is None else str(seed).strip().encode(errors="backslashreplace").decode()
-        options = RunOptions(jobs, seed_text, reseed, sandbox, cluster, progress)
+        options = RunOptions(jobs, given_seed(seed), reseed, sandbox, cluster, progress)
         standings = run_league(read_tournament(self._paths), options)
         write_table_files(standings, self._paths)
         return standings

@@ -2,23 +2,21 @@
 
 import secrets
 
-from arena.errors import ArenaError
 from arena.game import Rules
 from arena.league.bots import Bot
 from arena.league.privacy import require_private
-from arena.league.tournament import Tournament
+from arena.league.tournament import Tournament, given_seed
 from arena.referee.block import Conditions, Limits
 from arena.sandbox.guards import require_working_sandbox
 
 
 def prepare_play(bots: list[Bot], league: Tournament | None, *, sandboxed: bool, seed: str | None = None) -> Conditions:
     """Make sure that the bots can run. The rules and limits are the league's, if there is one; its seed never is."""
-    if seed is not None and not seed.strip():
-        raise ArenaError("--seed must be a number or some text")
+    seed = given_seed(seed) or secrets.token_hex(32)
     for bot in bots:
         bot.require_runtime()
     if sandboxed:
         require_private(bots, league.paths if league else None)
         require_working_sandbox(bot.program for bot in bots)
     rules, limits = (league.rules, league.limits) if league else (Rules(), Limits())
-    return Conditions(seed.strip() if seed else secrets.token_hex(32), rules, limits, sandboxed)
+    return Conditions(seed, rules, limits, sandboxed)

@@ -41,8 +41,6 @@ class RunOptions:
 def run_league(tournament: Tournament, options: RunOptions) -> Standings:
     if options.reseed and (options.seed or tournament.seed):
         raise ArenaError("--reseed makes a secret seed, so it can't go with --seed or a seed: key; remove one")
-    if options.seed == "":
-        raise ArenaError("--seed must be a number or some text")
     if options.cluster == "":
         raise ArenaError("--cluster needs the address of a Dask scheduler")
     roster = load_roster(tournament, plays_here=not options.cluster)

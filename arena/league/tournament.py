@@ -98,6 +98,15 @@ def _limits(section: Value) -> Limits:
     return Limits(**{key: value.integer(*_LIMIT_RANGES[key]) for key, value in values.items()})
 
 
+def given_seed(seed: int | str | None) -> str | None:
+    """A seed from `--seed` or the API. Bytes that aren't UTF-8 are spelt out, so that it can be hashed and stored."""
+    if seed is None:
+        return None
+    if not (text := str(seed).strip()):
+        raise ArenaError("--seed must be a number or some text")
+    return text.encode(errors="backslashreplace").decode()
+
+
 def _seed(value: Value) -> str:
     # Taken as text, either would be a fixed seed that anyone can guess, and that the organiser didn't mean to set.
     if value.node.tag.endswith(":null") or not value.text():

@@ -161,6 +161,7 @@ def test_a_seed_repeats_the_dice_against_any_rival():
         return re.findall(r"Your dice: (.*)", command("play", *arguments, typed="").stdout)
 
     assert hands("--seed", "a") == hands("--seed", "a", "house:honest") != hands("--seed", "b")
+    assert hands("--seed", "caf\udce9") == hands("--seed", r"caf\udce9") != []  # Latin-1 bytes are spelt out.
 
 
 def test_hints_show_the_odds_given_your_dice(league):
