@@ -38,8 +38,12 @@ class Schedule(Struct, frozen=True):
     matches: tuple[Match, ...]
 
     @property
+    def games_per_match(self) -> int:
+        return self.deals * self.seats
+
+    @property
     def games(self) -> int:
-        return len(self.matches) * self.deals * self.seats
+        return len(self.matches) * self.games_per_match
 
     def block_sizes(self) -> Iterator[tuple[int, int]]:
         return block_sizes(self.deals)

@@ -101,7 +101,7 @@ def compute_standings(store: Store, schedule: Schedule) -> Standings:
         seats=schedule.seats,
         games=int(totals.games.sum()),
         games_planned=schedule.games,
-        games_per_match=schedule.deals * schedule.seats,
+        games_per_match=schedule.games_per_match,
         sandboxed=schedule.conditions.sandboxed,
         fixed_seed=schedule.seed_source == "fixed",
         groups=list(groups.values()),

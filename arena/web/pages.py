@@ -68,7 +68,6 @@ class Pages:
             self._top,
             rules=schedule.conditions.rules,
             limits=schedule.conditions.limits,
-            deals=schedule.deals,
             matches=len(schedule.matches),
             matches_per_bot=schedule.matches_per_bot,
         )

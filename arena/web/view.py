@@ -44,7 +44,7 @@ class LeagueView:
         return [rival for rival, played in zip(self.standings.bots, games, strict=True) if played]
 
     def has_games_left(self, bot: Entrant) -> bool:
-        planned = len(self._matches_of[bot.name]) * self.schedule.deals * self.schedule.seats
+        planned = len(self._matches_of[bot.name]) * self.schedule.games_per_match
         return self.by_name[bot.name].games < planned
 
     def blocks_with(self, store: Store, name: str, rival: str | None = None) -> list[StoredBlock]:
