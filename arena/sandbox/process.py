@@ -121,12 +121,13 @@ class Process:
 
     def _cause_of_death(self) -> Exception:
         """Its output has closed. If it exits by itself, in the time that it has, its status and last words say why."""
-        verdict = self._verdict
+        already_condemned = self._verdict is not None
         while not self._verdict and not self.clock.meter.has_exited():
             time.sleep(0.001)
         self.end()
-        if verdict or isinstance(verdict := self._verdict, HostError):
-            return verdict
+        # A limit that it broke only after closing its output doesn't replace that fault. The host's failure does.
+        if self._verdict and (already_condemned or isinstance(self._verdict, HostError)):
+            return self._verdict
         if self.exit_status in (-signal.SIGKILL, -signal.SIGTERM) and self._sandboxed and not self._verdict:
             return HostError("a bot was killed from outside, perhaps because the machine ran out of memory")
         if self.exit_status == python_main.OUT_OF_MEMORY or _ALLOCATION_FAILED.search(self.log[-4096:]):
