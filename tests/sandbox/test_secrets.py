@@ -31,6 +31,11 @@ int main(int count, char **arguments) {
 """
 
 
+def compile_bot(league, name, source):
+    command = [require_tool("cc"), "-pthread", "-o", league.root / "bots" / name, "-x", "c", "-"]
+    subprocess.run(command, input=source, text=True, check=True)
+
+
 def log_of(league, name):
     with open_results(LeaguePaths(league.file)) as (store, schedule):
         notes = [
@@ -129,10 +134,7 @@ def test_neither_the_seed_nor_a_rival_is_anywhere_in_a_bots_memory(league):
 
 @pytest.mark.parametrize("kill", [os.kill, os.killpg], ids=["the process", "its group"])
 def test_no_bot_outlives_a_killed_harness(league, tmp_path, kill):
-    binary = league.root / "bots" / "stubborn"
-    subprocess.run(
-        [require_tool("cc"), "-pthread", "-o", binary, "-x", "c", "-"], input=STUBBORN_C, text=True, check=True
-    )
+    compile_bot(league, "stubborn", STUBBORN_C)
     sleeper = league.bot("sleeper.py", "import time; time.sleep(60)")
     league.write(["../bots/stubborn", sleeper, "house:honest"], limits={"start_ms": 60_000})
     (tmp_path / "temporary").mkdir()
@@ -149,8 +151,7 @@ def test_no_bot_outlives_a_killed_harness(league, tmp_path, kill):
 def test_a_bot_cannot_pass_its_own_failure_off_as_the_hosts(league):
     """It closes its output, then keeps replacing itself, and so looks for moments as if it had been killed."""
     source = STUBBORN_C.replace("if (count == 1)", "close(1); if (count == 1) alarm(20);")
-    compile_c = [require_tool("cc"), "-pthread", "-o", league.root / "bots" / "restless", "-x", "c", "-"]
-    subprocess.run(compile_c, input=source, text=True, check=True)
+    compile_bot(league, "restless", source)
     league.write(["../bots/restless", "house:honest"], games=4, limits={"start_ms": 300}).run()
     assert league.table()["restless"]["faults"] == 4
     assert "spoilt" not in (league.results / "run.log").read_text()
