@@ -4,14 +4,14 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
+from arena.config.paths import LeaguePaths
+from arena.config.tournament import given_seed, read_tournament
 from arena.errors import ArenaError
-from arena.league.games import PlayedGame, games_in
-from arena.league.paths import LeaguePaths
 from arena.league.run import RunOptions, run_league
 from arena.league.standings import Standing, Standings, compute_standings
-from arena.league.store import open_results
-from arena.league.tournament import given_seed, read_tournament
 from arena.report.table import write_table_files
+from arena.store.games import PlayedGame, games_in
+from arena.store.store import open_results
 
 __all__ = ["ArenaError", "League", "PlayedGame", "Standing", "Standings", "load_tournament"]
 

@@ -5,7 +5,7 @@ import subprocess
 import sys
 
 from arena.api import load_tournament
-from arena.league.cores import available_cores
+from arena.workers.cores import available_cores
 from benchmarks.common import BOTS, scratch_folder, write_league
 
 _MOVE_MS = 20

@@ -12,12 +12,12 @@ import numpy as np
 from tabulate import tabulate
 
 from arena.api import load_tournament
-from arena.league.packing import places_by_bot
-from arena.league.paths import LeaguePaths
-from arena.league.store import open_results
+from arena.config.paths import LeaguePaths
 from arena.ratings.elo import Ratings, rate
 from arena.ratings.tally import Counts, tally_matches
 from arena.referee.block import BLOCK_DEALS
+from arena.store.packing import places_by_bot
+from arena.store.store import open_results
 from benchmarks.common import BOTS, scratch_folder, write_league
 
 _LEAGUES = 2000

@@ -17,7 +17,7 @@ import click
 from tabulate import tabulate
 
 from arena.api import League, load_tournament
-from arena.league.cores import available_cores
+from arena.workers.cores import available_cores
 
 STEPS = ("random_bot", "honest", "threshold", "bluffer", "reader")
 HOUSE = ("raw", *STEPS, "champion")

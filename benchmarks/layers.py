@@ -5,12 +5,12 @@ from collections.abc import Callable
 from statistics import median
 from unittest import mock
 
+from arena.entrants.bots import load_bot
 from arena.game import Rules
-from arena.league.bots import load_bot
-from arena.league.packing import play_packed
 from arena.referee.block import Block, Conditions, Limits
 from arena.sandbox.host import Host
 from arena.sandbox.process import Process
+from arena.store.packing import play_packed
 from benchmarks.common import BOTS, on_one_core
 from benchmarks.speed import bare_pipe_rate
 

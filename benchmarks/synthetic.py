@@ -9,17 +9,17 @@ from functools import cache
 from pathlib import Path
 
 from arena import protocol
+from arena.config.paths import LeaguePaths
+from arena.config.tournament import read_tournament
+from arena.entrants.roster import load_roster
 from arena.game import Bid, Rules, chance_true
 from arena.game.dice import Dealer
-from arena.league.packing import PackedBlock, pack, pack_tally
-from arena.league.paths import LeaguePaths
-from arena.league.roster import load_roster
-from arena.league.schedule import make_schedule
-from arena.league.tournament import read_tournament
-from arena.league.writer import open_writer
 from arena.referee.block import Block, Conditions, Entrant, Limits
 from arena.referee.records import Fault, Record
 from arena.referee.table import play_leg
+from arena.schedule.schedule import make_schedule
+from arena.store.packing import PackedBlock, pack, pack_tally
+from arena.store.writer import open_writer
 from benchmarks.common import write_league
 
 _DOUBTS = [0.15, 0.25, 0.35, 0.45, 0.55, 0.65]  # A player challenges a bid that is less likely than its own figure.

@@ -1,1 +1,1 @@
-"""What a bot's author does: start one, check it, duel it, submit it, and play against it."""
+"""What a bot's author does: start a bot, check it and duel it."""

@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from arena import protocol
 from arena.author.rehearsal import Scene, bot_seat_number, rehearse, scenes
 from arena.author.venue import prepare_play
+from arena.config.tournament import Tournament
+from arena.entrants.bots import Bot
 from arena.game import Rules
-from arena.league.bots import Bot
-from arena.league.tournament import Tournament
 from arena.referee.block import Limits
 from arena.referee.bot_seat import BotSeat
 from arena.referee.records import Fault, Notes

@@ -8,15 +8,15 @@ from typing import Any
 import numpy as np
 
 from arena.author.venue import prepare_play
-from arena.league.bots import Bot
-from arena.league.packing import PackedBlock, faults_by_bot, places_by_bot, unpack
-from arena.league.pool import play_on_pool
-from arena.league.tournament import Tournament
+from arena.config.tournament import Tournament
+from arena.entrants.bots import Bot
 from arena.ratings.sequential import Gap, Verdict, estimate_gap
 from arena.referee.block import Block, Entrant, block_sizes
 from arena.referee.records import Incident, Notes, Record
 from arena.report.formats import percent
 from arena.report.incidents import describe_incident
+from arena.store.packing import PackedBlock, faults_by_bot, places_by_bot, unpack
+from arena.workers.pool import play_on_pool
 
 
 @dataclass

@@ -3,8 +3,8 @@
 import os
 from pathlib import Path
 
+from arena.entrants.bots import house_folder
 from arena.errors import ArenaError
-from arena.league.bots import house_folder
 from arena.text import listing
 
 _TEMPLATES = Path(__file__).with_name("templates")

@@ -2,10 +2,10 @@
 
 import secrets
 
+from arena.config.tournament import Tournament, given_seed
+from arena.entrants.bots import Bot
+from arena.entrants.privacy import require_private
 from arena.game import Rules
-from arena.league.bots import Bot
-from arena.league.privacy import require_private
-from arena.league.tournament import Tournament, given_seed
 from arena.referee.block import Conditions, Limits
 from arena.sandbox.guards import require_working_sandbox
 

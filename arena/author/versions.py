@@ -3,10 +3,10 @@
 import os
 from pathlib import Path
 
+from arena.config.yaml_file import suggestion
+from arena.entrants.bots import name_key
 from arena.errors import ArenaError
-from arena.league.bots import name_key
-from arena.league.store import Store, Version
-from arena.league.yaml_file import suggestion
+from arena.store.store import Store, Version
 from arena.text import plural
 
 

@@ -15,8 +15,8 @@ from arena.cli.common import jobs_option, league_argument, league_paths, no_sand
 from arena.text import command_line
 
 if TYPE_CHECKING:
-    from arena.league.paths import LeaguePaths
-    from arena.league.tournament import Tournament
+    from arena.config.paths import LeaguePaths
+    from arena.config.tournament import Tournament
 
 for_option = click.option(
     "--for", "file", metavar="FILE", type=click.Path(path_type=Path), help="Use this league's rules and limits."
@@ -24,7 +24,7 @@ for_option = click.option(
 
 
 def read_league(file: Path | None, results: Path | None) -> Tournament | None:
-    from arena.league.tournament import read_tournament
+    from arena.config.tournament import read_tournament
 
     if results and not file:
         raise click.UsageError("--results goes with --for FILE")
@@ -63,7 +63,7 @@ def check(bot: str, file: Path | None, results: Path | None, no_sandbox: bool) -
       arena check mybot.py --for tournaments/spring.yaml
     """
     from arena.author.check import check_bot
-    from arena.league.bots import load_bot
+    from arena.entrants.bots import load_bot
 
     result = check_bot(load_bot(bot), read_league(file, results), sandboxed=not no_sandbox, say=warn)
     show(result.describe())
@@ -104,9 +104,9 @@ def duel(
       arena duel mybot.py house:threshold --margin 20 --format json
     """
     from arena.author.duel import Duel, play_duel
-    from arena.league.bots import load_bot
-    from arena.league.cores import available_cores
+    from arena.entrants.bots import load_bot
     from arena.league.progress import progress_bar
+    from arena.workers.cores import available_cores
 
     if math.isnan(margin):  # It passes any range.
         raise click.BadParameter("nan is not a number of Elo", param_hint="--margin")
@@ -144,9 +144,9 @@ def submit(bot: str, file: Path, name: str | None, results: Path | None, no_sand
     Example:
       arena submit mybot.py --to tournaments/spring.yaml --name Rusty
     """
-    from arena.author.submit import has_fixed_seed, submit_bot
-    from arena.league.bots import load_bot
-    from arena.league.tournament import read_tournament
+    from arena.config.tournament import read_tournament
+    from arena.entrants.bots import load_bot
+    from arena.season.submit import has_fixed_seed, submit_bot
 
     league = read_tournament(league_paths(file, results))
     if has_fixed_seed(league):
@@ -170,9 +170,9 @@ def withdraw(paths: LeaguePaths, name: str) -> None:
     Example:
       arena withdraw tournaments/spring.yaml Rusty
     """
-    from arena.author.submit import withdraw_bot
-    from arena.league.bots import default_name
-    from arena.league.tournament import read_tournament
+    from arena.config.tournament import read_tournament
+    from arena.entrants.bots import default_name
+    from arena.season.submit import withdraw_bot
 
     kept = withdraw_bot(read_tournament(paths), name)
     show(f"Withdrew {default_name(kept)}, and moved it to {kept}. To update the table: {paths.command('run')}")
@@ -206,10 +206,10 @@ def play(
       arena play --hints
       arena play mybot.py house:champion
     """
-    from arena.author.play.sitting import DEFAULT_RIVAL, play_against
-    from arena.author.play.terminal import Terminal
-    from arena.author.play.tutorial import teach
-    from arena.league.bots import load_bot
+    from arena.entrants.bots import load_bot
+    from arena.human.sitting import DEFAULT_RIVAL, play_against
+    from arena.human.terminal import Terminal
+    from arena.human.tutorial import teach
 
     if hasattr(sys.stdin, "reconfigure"):
         sys.stdin.reconfigure(errors="replace")  # Deleting a letter such as é can leave half of it behind.

@@ -10,7 +10,7 @@ import click
 from arena.text import printable
 
 if TYPE_CHECKING:
-    from arena.league.paths import LeaguePaths
+    from arena.config.paths import LeaguePaths
 
 Command = Callable[..., None]
 
@@ -26,7 +26,7 @@ no_sandbox_option = click.option(
 
 
 def league_paths(file: Path, results: Path | None) -> "LeaguePaths":
-    from arena.league.paths import LeaguePaths
+    from arena.config.paths import LeaguePaths
 
     return LeaguePaths(file, results)
 

@@ -9,7 +9,7 @@ import click
 from arena.cli.common import league_argument, show, warn
 
 if TYPE_CHECKING:
-    from arena.league.paths import LeaguePaths
+    from arena.config.paths import LeaguePaths
 
 
 @click.command()
@@ -23,7 +23,7 @@ def report(paths: LeaguePaths) -> None:
     Example:
       arena report tournaments/spring.yaml
     """
-    from arena.web.static_site import write_site
+    from arena.web.site.static_site import write_site
 
     front_page = write_site(paths)
     show(f"Wrote {front_page}. Open it in a browser, or publish the folder {front_page.parent}.")
@@ -47,8 +47,8 @@ def serve(paths: LeaguePaths, host: str, port: int, max_upload: int, jobs: int |
       arena serve tournaments/spring.yaml
       arena serve tournaments/spring.yaml --host 0.0.0.0 --port 8080
     """
-    from arena.league.cores import available_cores
-    from arena.web.server import serve_league
+    from arena.web.server.server import serve_league
+    from arena.workers.cores import available_cores
 
     def announce(address: str) -> None:
         show(f"Serving at {address}")
@@ -74,10 +74,10 @@ def invite(paths: LeaguePaths, name: str) -> None:
     Example:
       arena invite tournaments/spring.yaml Rusty
     """
-    from arena.author.submit import has_fixed_seed, refuse_listed_name
-    from arena.league.submitted import submittable_name
-    from arena.league.tournament import read_tournament
-    from arena.web.tokens import Tokens
+    from arena.config.tournament import read_tournament
+    from arena.entrants.submitted import submittable_name
+    from arena.season.submit import has_fixed_seed, refuse_listed_name
+    from arena.web.server.tokens import Tokens
 
     league, name = read_tournament(paths), submittable_name(name)
     refuse_listed_name(league, name)

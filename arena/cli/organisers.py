@@ -12,7 +12,7 @@ from arena.cli.common import jobs_option, league_argument, no_sandbox_option, sh
 from arena.text import command_line
 
 if TYPE_CHECKING:
-    from arena.league.paths import LeaguePaths
+    from arena.config.paths import LeaguePaths
 
 
 @click.command()
@@ -70,10 +70,10 @@ def verify(paths: LeaguePaths) -> None:
     Example:
       arena verify tournaments/spring.yaml
     """
-    from arena.league.database import DamagedStore
     from arena.league.progress import progress_bar
-    from arena.league.store import open_results
-    from arena.league.verify import Discrepancy, verify_results
+    from arena.store.database import DamagedStore
+    from arena.store.store import open_results
+    from arena.store.verify import Discrepancy, verify_results
 
     try:
         with open_results(paths) as (store, schedule):

@@ -1,1 +1,1 @@
-"""From a tournament file to stored games: the roster, the schedule, the workers and the store."""
+"""Brings a league's results up to date, and works out its standings."""

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import msgspec
 
-from arena.league.packing import pack_block
-from arena.league.schedule import Schedule
-from arena.league.store import Store, StoredBlock
-from arena.league.writer import Writer
 from arena.referee.block import BLOCK_DEALS, Block
+from arena.schedule.schedule import Schedule
+from arena.store.packing import pack_block
+from arena.store.store import Store, StoredBlock
+from arena.store.writer import Writer
 from arena.text import listing, plural
 
 

@@ -6,24 +6,24 @@ import sys
 from collections.abc import Callable, Generator, Iterable
 from dataclasses import dataclass
 
+from arena.config.paths import LeaguePaths
+from arena.config.tournament import Tournament
+from arena.entrants.privacy import require_private
+from arena.entrants.roster import load_roster
 from arena.errors import ArenaError
 from arena.league import backlog
-from arena.league.cores import available_cores
-from arena.league.packing import PackedBlock, faults_by_bot
-from arena.league.paths import LeaguePaths
-from arena.league.pool import play_on_pool
-from arena.league.privacy import require_private
 from arena.league.progress import progress_bar
-from arena.league.roster import load_roster
-from arena.league.run_log import log, logging_to
-from arena.league.schedule import Schedule, SeedSource, make_schedule, refuse_oversized, sample_id
 from arena.league.standings import Standings, compute_standings
-from arena.league.tournament import Tournament
-from arena.league.writer import Writer, open_writer
 from arena.referee.block import Block, Conditions
 from arena.sandbox.guards import require_working_sandbox
 from arena.sandbox.program import Program
+from arena.schedule.schedule import Schedule, SeedSource, make_schedule, refuse_oversized, sample_id
+from arena.store.packing import PackedBlock, faults_by_bot
+from arena.store.writer import Writer, open_writer
 from arena.text import printable
+from arena.workers.cores import available_cores
+from arena.workers.pool import play_on_pool
+from arena.workers.run_log import log, logging_to
 
 Play = Callable[[Iterable[Block]], Generator[tuple[Block, PackedBlock]]]
 
@@ -99,7 +99,7 @@ def _find_workers(
     say: Callable[[str], None],
 ) -> Play:
     if options.cluster:
-        from arena.league.cluster import Cluster  # Dask is optional, and slow to load.
+        from arena.workers.cluster import Cluster  # Dask is optional, and slow to load.
 
         return stack.enter_context(Cluster(options.cluster, programs, options.sandboxed, say)).play
     if options.sandboxed:

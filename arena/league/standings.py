@@ -5,13 +5,13 @@ from statistics import NormalDist
 
 import numpy as np
 
-from arena.league.bots import name_key
-from arena.league.schedule import Schedule
-from arena.league.store import Store
+from arena.entrants.bots import name_key
 from arena.ratings.cycles import find_cycles
 from arena.ratings.elo import Z95, rate
 from arena.ratings.tally import by_pair
 from arena.referee.records import FAULT_KINDS
+from arena.schedule.schedule import Schedule
+from arena.store.store import Store
 
 
 @dataclass(frozen=True)

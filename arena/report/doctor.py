@@ -4,8 +4,8 @@ import platform
 import sys
 from collections.abc import Callable
 
+from arena.entrants.privacy import require_private
 from arena.errors import HostError, SandboxUnavailable
-from arena.league.privacy import require_private
 from arena.sandbox import confine, policy
 from arena.sandbox.guards import Finding, examine_guards, runtime_problem
 from arena.sandbox.host import Host

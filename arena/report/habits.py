@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from typing import TypeVar
 
 from arena.game import Ones, chance_true, count_matches
-from arena.league.games import PlayedGame
 from arena.referee.records import Round
+from arena.store.games import PlayedGame
 
 T = TypeVar("T")
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
+from arena.entrants.bots import name_key
 from arena.errors import ArenaError
 from arena.game import Bid, PlacedBid, Rules, chance_exact, chance_true, count_matches
-from arena.league.bots import name_key
-from arena.league.games import PlayedGame
 from arena.referee.records import Round
+from arena.store.games import PlayedGame
 from arena.text import listing
 
 

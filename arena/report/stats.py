@@ -3,20 +3,20 @@
 import itertools
 from collections.abc import Callable, Iterator, Sequence
 
+from arena.config.paths import LeaguePaths
+from arena.config.yaml_file import suggestion
+from arena.entrants.bots import name_key
 from arena.errors import ArenaError
-from arena.league.bots import name_key
-from arena.league.games import games_in
-from arena.league.paths import LeaguePaths
-from arena.league.schedule import Schedule
 from arena.league.standings import Standing, Standings, compute_standings
-from arena.league.store import Store, StoredBlock, Version
-from arena.league.yaml_file import suggestion
 from arena.referee.block import BLOCK_DEALS, Entrant, game_id
 from arena.referee.records import Incident, Notes
 from arena.report.formats import percent, text_table
 from arena.report.habits import LOSSES, ODDS_BANDS, Habits, count_habits, spread
 from arena.report.incidents import describe_incident, describe_usage, log_tail
 from arena.report.table import caveats, elo_text, fault_summary
+from arena.schedule.schedule import Schedule
+from arena.store.games import games_in
+from arena.store.store import Store, StoredBlock, Version
 from arena.text import last_line, listing
 
 _MOVES_READ = 40_000  # in games of two seats; larger tables have longer games

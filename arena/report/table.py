@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterator
 from typing import Any
 
-from arena.league.paths import LeaguePaths
+from arena.config.paths import LeaguePaths
 from arena.league.standings import Standing, Standings
 from arena.ratings.noise import blocks_to_even_out
 from arena.referee.block import BLOCK_DEALS

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from arena.author.play.words import read_move, spoken
 from arena.game import Bid
+from arena.human.words import read_move, spoken
 from tests.author.helpers import command, refusal, sdk_bot, write
 from tests.support import ARENA, arena
 

@@ -7,9 +7,9 @@ from collections import Counter
 import pytest
 
 from arena.game import PlacedBid, Rules
-from arena.league.games import PlayedGame
 from arena.referee.records import Fault, Round
 from arena.report.replay import render_replay
+from arena.store.games import PlayedGame
 from tests.author.helpers import command, refusal
 from tests.support import REPOSITORY, LeagueFolder, raw_bot
 

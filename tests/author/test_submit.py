@@ -8,11 +8,11 @@ import threading
 
 import pytest
 
-from arena.league.bots import load_bot
-from arena.league.paths import LeaguePaths
-from arena.league.roster import load_roster
-from arena.league.submitted import SubmittedBots, as_submitted
-from arena.league.tournament import read_tournament
+from arena.config.paths import LeaguePaths
+from arena.config.tournament import read_tournament
+from arena.entrants.bots import load_bot
+from arena.entrants.roster import load_roster
+from arena.entrants.submitted import SubmittedBots, as_submitted
 from tests.author.helpers import command, refusal, sdk_bot, write
 from tests.support import REPOSITORY, raw_bot, require_tool
 
@@ -169,8 +169,8 @@ def test_every_form_keeps_its_name_and_can_be_withdrawn(cup, tmp_path, form):
 KILLED_SUBMITTER = """
 import os, signal, sys
 from pathlib import Path
-from arena.league.bots import load_bot
-from arena.league.submitted import SubmittedBots, as_submitted
+from arena.entrants.bots import load_bot
+from arena.entrants.submitted import SubmittedBots, as_submitted
 
 bot = as_submitted(load_bot(sys.argv[1]))
 for line in sys.stdin:

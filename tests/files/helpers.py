@@ -2,10 +2,10 @@ import re
 
 import pytest
 
+from arena.config.paths import LeaguePaths
+from arena.config.tournament import read_tournament
+from arena.entrants.roster import load_roster
 from arena.errors import ArenaError
-from arena.league.paths import LeaguePaths
-from arena.league.roster import load_roster
-from arena.league.tournament import read_tournament
 
 # How editors, shells and the clipboard change a YAML file without changing what it says.
 WAYS_TO_SAVE = {

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from arena.league import roster as roster_module
-from arena.league.paths import LeaguePaths
+from arena.config.paths import LeaguePaths
+from arena.entrants import roster as roster_module
 from tests.author.helpers import command, refusal, sdk_bot, write
 from tests.files.helpers import error_from, roster
 from tests.support import LeagueFolder

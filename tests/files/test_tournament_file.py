@@ -6,9 +6,9 @@ import yaml
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from arena.config import yaml_file
 from arena.errors import ArenaError
 from arena.game import Rules
-from arena.league import yaml_file
 from arena.referee.block import Limits
 from tests.author.helpers import refusal, write
 from tests.files.helpers import WAYS_TO_SAVE, error_from, read, roster

@@ -17,7 +17,7 @@ from tests.support import REPOSITORY, LeagueFolder, raw_bot, require_tool, wait_
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 DASK = "from dask.__main__ import main; main()"
 NO_LANDLOCK = "import pyseccomp as s; f = s.SyscallFilter(s.ALLOW); f.add_rule(s.ERRNO(38), 444); f.load(); "
-SICK = "import os, arena.league.remote as r; r.play_packed = lambda *_: exec('raise OSError(5, os.strerror(5))'); "
+SICK = "import os, arena.workers.remote as r; r.play_packed = lambda *_: exec('raise OSError(5, os.strerror(5))'); "
 
 
 class Cluster(contextlib.ExitStack):

@@ -4,7 +4,7 @@ import pytest
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from arena.league.sampling import sample_tables
+from arena.schedule.sampling import sample_tables
 
 
 def groups(bots, tables):

@@ -97,10 +97,10 @@ def test_a_reader_that_stops_early_causes_no_error(league):
     ("name", "seats", "ones"), [("spring", 2, "never"), ("perudo", 2, "halve"), ("four-seats", 4, "never")]
 )
 def test_the_shipped_leagues_have_secret_seeds_and_all_the_house_bots(name, seats, ones):
-    from arena.league.bots import house_bots
-    from arena.league.paths import LeaguePaths
-    from arena.league.roster import listed_bots
-    from arena.league.tournament import read_tournament
+    from arena.config.paths import LeaguePaths
+    from arena.config.tournament import read_tournament
+    from arena.entrants.bots import house_bots
+    from arena.entrants.roster import listed_bots
 
     league = read_tournament(LeaguePaths(REPOSITORY / "tournaments" / f"{name}.yaml"))
     assert (league.seed, league.seats, league.rules.ones) == (None, seats, ones)

@@ -10,9 +10,9 @@ import pytest
 
 from arena import protocol
 from arena.cli import main
+from arena.config.paths import LeaguePaths
+from arena.config.tournament import read_tournament
 from arena.game import Bid, Outcome
-from arena.league.paths import LeaguePaths
-from arena.league.tournament import read_tournament
 from tests.support import REPOSITORY, arena
 
 PAGES = [REPOSITORY / "README.md", *sorted((REPOSITORY / "docs").glob("*.md"))]

@@ -9,7 +9,7 @@ import re
 import pytest
 
 from arena.api import load_tournament
-from arena.league.paths import LeaguePaths
+from arena.config.paths import LeaguePaths
 from arena.report.formats import csv_table, markdown_text
 from arena.report.table import render_table
 from tests.support import LeagueFolder

@@ -11,10 +11,10 @@ from pathlib import Path
 import pytest
 
 from arena.api import load_tournament
+from arena.config.paths import LeaguePaths
 from arena.errors import SandboxUnavailable
-from arena.league.paths import LeaguePaths
-from arena.league.store import open_results
 from arena.sandbox import confine, guards, policy
+from arena.store.store import open_results
 from tests.processes import descendants, is_alive, started
 from tests.support import raw_bot, require_tool, wait_until
 

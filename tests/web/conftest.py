@@ -1,9 +1,9 @@
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from arena.league.paths import LeaguePaths
-from arena.web.app import create_app
-from arena.web.live import LiveLeague
+from arena.config.paths import LeaguePaths
+from arena.web.server.app import create_app
+from arena.web.server.live import LiveLeague
 from tests.support import LeagueFolder, raw_bot, require_tool
 from tests.web.helpers import MARKUP_NAME
 

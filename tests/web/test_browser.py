@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from arena.game import Bid, chance_exact, chance_true
-from arena.web.links import slug
+from arena.web.site.links import slug
 from tests.support import raw_bot
 from tests.web.helpers import MARKUP_NAME, serving
 

@@ -2,8 +2,8 @@ import re
 
 import pytest
 
-from arena.league.games import games_in
-from arena.web.links import slug
+from arena.store.games import games_in
+from arena.web.site.links import slug
 from tests.web.helpers import MARKUP_NAME, bearer
 
 AS_A_BROWSER = {"Accept": "text/html,*/*;q=0.8"}
@@ -19,7 +19,7 @@ def test_the_standings_are_those_of_arena_table(played, client):
 
 
 def test_a_pairing_lists_every_game_over_its_pages(played, client, monkeypatch):
-    monkeypatch.setattr("arena.web.app._GAMES_A_PAGE", 20)
+    monkeypatch.setattr("arena.web.server.app._GAMES_A_PAGE", 20)
     first, second, third = (client.get(f"/pairs/reader.steady.html?page={page}") for page in (1, 2, 3))
     wanted = [game["id"] for game in played.exported.values() if set(game["bots"]) == {"reader", "steady"}]
     assert re.findall(r"game=(\w+)", first.text + second.text) == wanted

@@ -7,7 +7,7 @@ import socket
 import subprocess
 from pathlib import Path
 
-from arena.league.writer import open_writer
+from arena.store.writer import open_writer
 from tests.support import REPOSITORY, raw_bot, require_tool, wait_until
 from tests.web.helpers import serving
 

@@ -6,14 +6,14 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from arena.league.games import games_in
-from arena.league.paths import LeaguePaths
-from arena.league.store import open_results
+from arena.config.paths import LeaguePaths
 from arena.report.habits import count_habits
-from arena.web import samples, static_site
-from arena.web.charts import Axis
-from arena.web.links import slug
-from arena.web.view import LeagueView
+from arena.store.games import games_in
+from arena.store.store import open_results
+from arena.web.site import samples, static_site
+from arena.web.site.charts import Axis
+from arena.web.site.links import slug
+from arena.web.site.view import LeagueView
 from tests.web.helpers import MARKUP_NAME
 
 

@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from arena.errors import ArenaError
-from arena.web.tokens import Tokens
+from arena.web.server.tokens import Tokens
 
 
 def test_invite_works_before_a_run_and_stores_only_a_private_hash(league):

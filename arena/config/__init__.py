@@ -1,0 +1,1 @@
+"""The organiser's files: the tournament file, and where a league keeps things."""

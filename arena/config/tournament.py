@@ -1,0 +1,114 @@
+"""The tournament file."""
+
+import unicodedata
+from dataclasses import dataclass
+from typing import cast
+
+from arena.config import yaml_file
+from arena.config.paths import LeaguePaths
+from arena.config.yaml_file import Value
+from arena.errors import ArenaError
+from arena.game import Ones, Rules
+from arena.game.dice import MAX_DICE
+from arena.game.rules import MAX_SEATS, MIN_SEATS, ONES_OPTIONS
+from arena.referee.block import Limits
+from arena.text import printable
+
+MAX_GAMES = 10_000_000
+DEFAULT_DEALS = 200
+
+_KEYS = ("name", "bots", "seats", "games", "matches_per_bot", "rules", "limits", "seed")
+_LIMIT_RANGES = {"move_ms": (1, 600_000), "start_ms": (1, 600_000), "memory_mb": (16, 65_536)}
+_HOMES = {
+    **dict.fromkeys(_KEYS, "at the top level, with no indent"),
+    **dict.fromkeys(Rules._fields, "under rules"),
+    **dict.fromkeys(_LIMIT_RANGES, "under limits"),
+}
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A line of `bots`: a path, a glob or house:NAME."""
+
+    path: str
+    name: str | None
+    source: Value
+
+
+@dataclass(frozen=True)
+class Tournament:
+    paths: LeaguePaths
+    name: str
+    entries: list[Entry]
+    seats: int
+    deals: int
+    matches_per_bot: int | None
+    rules: Rules
+    limits: Limits
+    seed: str | None
+
+
+def read_tournament(paths: LeaguePaths) -> Tournament:
+    try:
+        with paths.file.open("rb") as file:
+            data = file.read(yaml_file.MAX_BYTES + 1)
+    except OSError as error:
+        raise ArenaError(f"{paths.file} can't be read: {error.strerror}") from None
+    values = yaml_file.parse(data, str(paths.file)).mapping(_KEYS, _HOMES)
+    if "bots" not in values:
+        raise ArenaError(f"{paths.file}: there is no list of bots; add a line such as bots: [house:threshold, my.py]")
+    seats = values["seats"].integer(MIN_SEATS, MAX_SEATS) if "seats" in values else 2
+    games = values["games"].integer(1, MAX_GAMES) if "games" in values else DEFAULT_DEALS * seats
+    name = values["name"].text() if "name" in values else ""
+    return Tournament(
+        paths=paths,
+        name=unicodedata.normalize("NFC", " ".join(name.split()) or printable(paths.file.stem)),
+        entries=[_entry(item) for item in values["bots"].items()],
+        seats=seats,
+        deals=-(-games // seats),
+        matches_per_bot=values["matches_per_bot"].integer(1, 100_000) if "matches_per_bot" in values else None,
+        rules=_rules(values["rules"]) if "rules" in values else Rules(),
+        limits=_limits(values["limits"]) if "limits" in values else Limits(),
+        seed=_seed(values["seed"]) if "seed" in values else None,
+    )
+
+
+def _entry(item: Value) -> Entry:
+    if not item.is_mapping:
+        return Entry(item.text(), None, item)
+    values = item.mapping(("name", "path", "house"), _HOMES)
+    if ("path" in values) == ("house" in values):
+        raise item.error("an entry needs one path, as in {name: Rusty, path: ../bots/rusty.py}")
+    # `- house: champion`, with a space, is a mapping to YAML.
+    path = values["path"].text() if "path" in values else f"house:{values['house'].text()}"
+    return Entry(path, values["name"].text() if "name" in values else None, item)
+
+
+def _rules(section: Value) -> Rules:
+    values, default = section.mapping(Rules._fields, _HOMES), Rules()
+    return Rules(
+        dice=values["dice"].integer(1, MAX_DICE) if "dice" in values else default.dice,
+        ones=cast(Ones, values["ones"].choice(ONES_OPTIONS)) if "ones" in values else default.ones,
+        spot_on=values["spot_on"].boolean() if "spot_on" in values else default.spot_on,
+    )
+
+
+def _limits(section: Value) -> Limits:
+    values = section.mapping(_LIMIT_RANGES, _HOMES)
+    return Limits(**{key: value.integer(*_LIMIT_RANGES[key]) for key, value in values.items()})
+
+
+def given_seed(seed: int | str | None) -> str | None:
+    """A seed from `--seed` or the API. Bytes that aren't UTF-8 are spelt out, so that it can be hashed and stored."""
+    if seed is None:
+        return None
+    if not (text := str(seed).strip()):
+        raise ArenaError("--seed must be a number or some text")
+    return text.encode(errors="backslashreplace").decode()
+
+
+def _seed(value: Value) -> str:
+    # Taken as text, either would be a fixed seed that anyone can guess, and that the organiser didn't mean to set.
+    if value.node.tag.endswith(":null") or not value.text():
+        raise value.error("seed must be a number or some text; for a secret random seed, remove the line")
+    return value.text()

@@ -1,0 +1,100 @@
+"""A named bot: from a path, or from the house bots."""
+
+import contextlib
+import difflib
+import os
+import re
+import unicodedata
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import arena
+from arena.config.yaml_file import suggestion
+from arena.entrants.snapshot import take_snapshot
+from arena.errors import ArenaError
+from arena.referee.block import Entrant
+from arena.sandbox.program import Program
+from arena.sandbox.runtimes import SYSTEM_PATH, missing_runtime
+from arena.text import is_unsafe
+
+HOUSE = "house:"
+MAX_NAME = 64
+
+
+@dataclass(frozen=True)
+class Bot:
+    name: str
+    program: Program
+    origin: str  # where it came from, for messages
+    path: Path | None = None  # None if its code is no secret
+
+    @cached_property
+    def entrant(self) -> Entrant:
+        return Entrant(self.name, self.program.content_hash())
+
+    def require_runtime(self) -> None:
+        if runtime := missing_runtime(self.program):
+            raise ArenaError(
+                f"{self.origin} needs {runtime}, which is not installed "
+                f"(node and java are looked for on PATH, and others in {SYSTEM_PATH})"
+            )
+
+
+def load_bot(reference: str | Path, name: str | None = None) -> Bot:
+    """`reference` is a path, or house:NAME."""
+    if isinstance(reference, str) and reference.lower().startswith(HOUSE):
+        wanted, house = reference[len(HOUSE) :].strip().lower(), house_bots()
+        if wanted not in house:
+            raise ArenaError(f"there is no house bot '{wanted}'; {suggestion(wanted, house)}")
+        return Bot(clean_name(wanted if name is None else name), take_snapshot(house[wanted]), HOUSE + wanted)
+    path = Path(reference)
+    if not reference:
+        raise ArenaError("a bot's path is empty")
+    if not os.path.exists(path):  # noqa: PTH110 (Path's raises on a name that is too long)
+        raise ArenaError(f"there is no bot at '{path}'{_what_was_meant(path)}")
+    program = take_snapshot(path)
+    return Bot(clean_name(default_name(path) if name is None else name), program, str(path), path)
+
+
+def _what_was_meant(path: Path) -> str:
+    if re.search(r", | -", path.name):
+        return "; put each bot on a line of its own, after a dash and a space"
+    with contextlib.suppress(OSError):
+        for close in difflib.get_close_matches(
+            path.name, [each.name for each in path.parent.iterdir()], 1, cutoff=0.75
+        ):
+            if close != path.name:
+                return f"; did you mean '{close}'?"
+    return f"; for the house bot, write house:{path.name}" if path.name in house_bots() else ""
+
+
+def default_name(path: Path) -> str:
+    if not path.is_dir():
+        return path.stem
+    return path.resolve().name if path.name in ("", "..") else path.name
+
+
+def clean_name(name: str) -> str:
+    name = unicodedata.normalize("NFC", name).strip()  # macOS spells é with two code points
+    if not name_key(name) or len(name) > MAX_NAME or any(map(is_unsafe, name)):
+        raise ArenaError(
+            f"a bot's name must have 1 to {MAX_NAME} visible characters and no control codes, unlike {name[:80]!r}"
+        )
+    return name
+
+
+def name_key(name: str) -> str:
+    """Names that a reader, or a Mac's disk, couldn't tell apart have the same key."""
+    visible = "".join(each for each in name if unicodedata.category(each) != "Cf")
+    return " ".join(unicodedata.normalize("NFKC", visible).casefold().split())
+
+
+def house_folder() -> Path:
+    package = Path(arena.__file__).parent
+    return package / "house" if (package / "house").is_dir() else package.parent / "bots"  # a wheel, or a checkout
+
+
+def house_bots() -> dict[str, Path]:
+    found = [*house_folder().glob("*.py"), *(script.parent for script in house_folder().glob("*/bot.py"))]
+    return {path.stem: path for path in sorted(found)}

@@ -1,0 +1,92 @@
+"""Which games count: the league as it was last run."""
+
+import itertools
+import math
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+from msgspec import Struct
+
+from arena.config.tournament import Tournament
+from arena.entrants.bots import name_key
+from arena.errors import ArenaError
+from arena.game.dice import derive
+from arena.referee.block import Block, Conditions, Entrant, block_sizes, match_id, match_key
+from arena.schedule.sampling import sample_tables
+
+MAX_MATCHES = 100_000
+MAX_LEAGUE_GAMES = 100_000_000
+
+SeedSource = Literal["secret", "reseeded", "fixed"]
+
+
+class Match(Struct, frozen=True, array_like=True, gc=False):
+    id: str
+    bots: tuple[int, ...]  # positions in the schedule's `bots`, in rising order
+
+
+class Schedule(Struct, frozen=True):
+    """This shape is stored: add fields only with defaults."""
+
+    name: str
+    conditions: Conditions
+    seed_source: SeedSource
+    seats: int
+    deals: int  # a match
+    matches_per_bot: int | None
+    bots: tuple[Entrant, ...]  # by name
+    matches: tuple[Match, ...]
+
+    @property
+    def games_per_match(self) -> int:
+        return self.deals * self.seats
+
+    @property
+    def games(self) -> int:
+        return len(self.matches) * self.games_per_match
+
+    def block_sizes(self) -> Iterator[tuple[int, int]]:
+        return block_sizes(self.deals)
+
+    def entrant(self, name: str) -> Entrant | None:
+        return next((bot for bot in self.bots if name_key(bot.name) == name_key(name)), None)
+
+    def block(self, match: Match, number: int, size: int) -> Block:
+        return Block(self.conditions, tuple(self.bots[bot] for bot in match.bots), number, size)
+
+
+def refuse_oversized(tournament: Tournament, bots: int) -> None:
+    matches = math.comb(bots, tournament.seats)
+    if tournament.matches_per_bot:
+        matches = min(matches, math.ceil(bots * tournament.matches_per_bot / tournament.seats))
+    games = matches * tournament.deals * tournament.seats
+    if matches > MAX_MATCHES or games > MAX_LEAGUE_GAMES:
+        raise ArenaError(
+            f"{tournament.paths.file}: {bots} bots at {tournament.seats} seats would play {matches:,} matches and "
+            f"{games:,} games, and the limits are {MAX_MATCHES:,} and {MAX_LEAGUE_GAMES:,}; "
+            "set or lower matches_per_bot, or lower games"
+        )
+
+
+def sample_id(conditions: Conditions, seats: int) -> str:
+    """Names the list of tables that were ever sampled under these conditions."""
+    return derive(match_key(conditions, ()), "sample", seats)[:10].hex()
+
+
+def make_schedule(
+    tournament: Tournament,
+    bots: tuple[Entrant, ...],
+    conditions: Conditions,
+    seed_source: SeedSource,
+    sampled_before: Sequence[Sequence[str]],
+) -> Schedule:
+    seats, quota = tournament.seats, tournament.matches_per_bot
+    if quota is None or quota >= math.comb(len(bots) - 1, seats - 1):
+        tables = list(itertools.combinations(range(len(bots)), seats))
+    else:
+        position = {bot.name: index for index, bot in enumerate(bots)}
+        earlier = [tuple(position[name] for name in names) for names in sampled_before if position.keys() >= set(names)]
+        seed = int.from_bytes(derive(match_key(conditions, ()), "sampling", seats)[:16])
+        tables = sample_tables(len(bots), seats, quota, earlier, seed)
+    matches = tuple(Match(match_id(match_key(conditions, tuple(bots[i] for i in table))), table) for table in tables)
+    return Schedule(tournament.name, conditions, seed_source, seats, tournament.deals, quota, bots, matches)

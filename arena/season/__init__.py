@@ -1,0 +1,1 @@
+"""What an organiser does with the entrants' bots over a season."""

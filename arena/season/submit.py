@@ -1,0 +1,82 @@
+"""Enters a bot in a league, or takes it out."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from arena.author.check import CheckResult, check_bot
+from arena.config.tournament import Tournament
+from arena.entrants.bots import Bot, default_name, load_bot, name_key
+from arena.entrants.roster import listed_bots, refuse_holding_league
+from arena.entrants.submitted import SubmittedBots, as_submitted
+from arena.errors import ArenaError
+from arena.store.store import NotRunYet, open_results
+from arena.text import listing
+
+
+class Submission(NamedTuple):
+    check: CheckResult
+    had_earlier_version: bool
+    unchanged: bool = False
+
+    def verdict(self) -> str:
+        name = self.check.bot.name
+        if not self.check.passed:
+            return f"{name} was refused." + " Its previous version stays in the league." * self.had_earlier_version
+        if self.unchanged:
+            return f"{name} is already in the league, exactly like this."
+        return f"{name} replaced its previous version." if self.had_earlier_version else f"{name} joined the league."
+
+
+def submit_bot(
+    bot: Bot, league: Tournament, *, sandboxed: bool = True, say: Callable[[str], None] = lambda _: None
+) -> Submission:
+    """Check the bot and, if it passes, store the very bytes that were checked."""
+    bot = as_submitted(bot)
+    refuse_holding_league(bot.path, league.paths)
+    refuse_listed_name(league, bot.name)
+    check = check_bot(bot, league, sandboxed=sandboxed, say=say)
+    with SubmittedBots(league.paths.submitted, create=check.passed) as submitted:
+        earlier = submitted.find(bot.name)
+        unchanged = earlier is not None and _is_stored_as(bot, earlier)
+        if check.passed and not unchanged:
+            submitted.put(bot)
+    return Submission(check, earlier is not None, unchanged)
+
+
+def has_fixed_seed(league: Tournament) -> bool:
+    """By its file, or by --seed in its last run."""
+    if league.seed:
+        return True
+    try:
+        with open_results(league.paths) as (_, schedule):
+            return schedule.seed_source == "fixed"
+    except NotRunYet:
+        return False
+
+
+def refuse_listed_name(league: Tournament, name: str) -> None:
+    for listed in listed_bots(league):
+        if name_key(listed.name) == name_key(name):
+            raise ArenaError(
+                f"the name '{listed.name}' belongs to a bot that {league.paths.file.name} lists; use another"
+            )
+
+
+def _is_stored_as(bot: Bot, path: Path) -> bool:
+    try:
+        return load_bot(path).entrant == bot.entrant
+    except ArenaError:  # It has been spoilt by hand, which is a good reason to replace it.
+        return False
+
+
+def withdraw_bot(league: Tournament, name: str) -> Path:
+    """Returns where the bot's files now are."""
+    with SubmittedBots(league.paths.submitted) as submitted:
+        if path := submitted.find(name):
+            return submitted.retire(path)
+        names = [default_name(path) for path in submitted.paths()]
+    if any(name_key(listed.name) == name_key(name) for listed in listed_bots(league)):
+        raise ArenaError(f"'{name}' was not submitted: it is listed in {league.paths.file}, so take it out there")
+    others = f"{'is' if len(names) == 1 else 'are'} {listing(names) or 'none'}"
+    raise ArenaError(f"no submitted bot is named '{name}'; there {others}")

@@ -1,0 +1,1 @@
+"""What is kept of a league's games, and how it is read back and checked."""

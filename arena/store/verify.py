@@ -1,0 +1,78 @@
+"""Checks stored results against the seed and the rules."""
+
+from collections.abc import Callable, Iterator
+
+from arena.game.dice import Dealer
+from arena.referee.block import BLOCK_DEALS, game_id, match_id, match_key
+from arena.referee.records import Record
+from arena.referee.rerun import rerun_leg
+from arena.schedule.schedule import Schedule
+from arena.store.packing import pack_tally
+from arena.store.store import Store, StoredBlock
+
+
+class Discrepancy(Exception):
+    """The first thing found that isn't as it should be."""
+
+
+def verify_results(store: Store, schedule: Schedule, on_progress: Callable[[int], object]) -> int:
+    """Referee every stored game again, counted or not, on freshly derived dice. Returns how many there are."""
+    games = 0
+    store.database.require_intact()
+    _verify_identities(store, schedule)
+    for stored in store.all_blocks():
+        _verify_block(store, stored)
+        games += stored.block.games
+        on_progress(stored.block.games)
+    return games
+
+
+def _verify_identities(store: Store, schedule: Schedule) -> None:
+    for name, versions in store.versions().items():
+        for version in versions:
+            if store.program(version.hash).content_hash() != version.hash:
+                raise Discrepancy(f"the stored source of {name}, version {version.number}, doesn't match its hash")
+    for match in schedule.matches:
+        bots = tuple(schedule.bots[bot] for bot in match.bots)
+        if match_id(match_key(schedule.conditions, bots)) != match.id:
+            raise Discrepancy(f"the schedule counts other games for {' v '.join(bot.name for bot in bots)}")
+
+
+def _verify_block(store: Store, stored: StoredBlock) -> None:
+    block = stored.block
+    if block.match != stored.match:
+        raise Discrepancy(f"the seed, rules, limits or bots stored for {block} are not those that it was played with")
+    records = store.records(stored)
+    if not 1 <= block.size <= BLOCK_DEALS or len(records) != block.games:
+        raise Discrepancy(f"{block} holds {len(records)} games instead of {block.games}")
+    if first := min(_first_difference_in_each_leg(stored, records), default=None):
+        deal, leg, difference = first
+        names = " v ".join(block.bots[bot].name for bot in block.seatings[leg])
+        raise Discrepancy(f"game {game_id(stored.match, deal, leg)} ({names}, deal {deal}, leg {leg}): {difference}")
+    if store.tally(stored) != pack_tally(block, records):
+        raise Discrepancy(f"the tally of {block}, which the table is made from, doesn't match its games")
+
+
+def _first_difference_in_each_leg(stored: StoredBlock, records: list[Record]) -> Iterator[tuple[int, int, str]]:
+    dealer = Dealer(stored.block.key, stored.block.seats)
+    for leg in range(stored.block.seats):
+        for record, again, _ in rerun_leg(stored.block, leg, records, dealer):
+            if record != again:
+                yield again.deal, leg, _difference(record, again)
+                break
+
+
+def _difference(stored: Record, again: Record) -> str:
+    for number, (ours, theirs) in enumerate(zip(stored.rounds, again.rounds, strict=False)):
+        if ours.hands != theirs.hands:
+            return f"round {number} has the hands {ours.hands}, and the seed gives {theirs.hands}"
+        if theirs.faults and not ours.faults:
+            return f"round {number} can't have gone as stored: {theirs.faults[0].detail}"
+        for field in ours.__struct_fields__:
+            if (was := getattr(ours, field)) != (should_be := getattr(theirs, field)):
+                return f"round {number} has {field} {was}, and the rules give {should_be}"
+    if len(stored.rounds) != len(again.rounds):
+        return f"it has {len(stored.rounds)} rounds, and the rules give {len(again.rounds)}"
+    if stored.places != again.places:
+        return f"it has the places {stored.places}, and the rules give {again.places}"
+    return f"it is stored as deal {stored.deal}, leg {stored.leg}"

@@ -1,0 +1,105 @@
+"""Adds to a league's results. There is one writer at a time, and each change is one transaction."""
+
+import contextlib
+import datetime
+import fcntl
+import os
+import threading
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+
+import msgspec
+
+from arena.errors import ArenaError
+from arena.referee.block import Block, Entrant
+from arena.sandbox.program import Program
+from arena.schedule.schedule import Schedule, sample_id
+from arena.store.database import FILE_NAME, Database, create_database
+from arena.store.packing import PackedBlock, pack
+from arena.store.store import Store
+
+# A record lock isn't inherited by workers, so it ends with the run. But it doesn't keep out this process's own threads.
+_held_here: dict[Path, threading.Lock] = {}
+
+
+class AlreadyRunning(ArenaError):
+    def __init__(self, results: Path) -> None:
+        super().__init__(f"another run is already using {results}; wait for it to finish, or stop it")
+
+
+class Writer(Store):
+    _checked = False
+
+    def start_run(self, schedule: Schedule, programs: Mapping[str, Program]) -> None:
+        """From now on, this schedule is what counts."""
+        self._check_before_first_write()
+        now = datetime.datetime.now(datetime.UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+        with self.database.transaction() as sql:
+            sql.execute("REPLACE INTO league VALUES ('schedule', ?)", [pack(schedule)])
+            if schedule.seed_source != "fixed":
+                sql.execute("REPLACE INTO league VALUES ('secret', ?)", [pack(schedule.conditions.seed)])
+            for bot in schedule.bots:
+                if not sql.execute("SELECT 1 FROM snapshots WHERE hash = ?", [bot.hash]).fetchone():
+                    sql.execute("INSERT INTO snapshots VALUES (?, ?)", [bot.hash, pack(programs[bot.hash])])
+                version = [bot.name, bot.hash, now]
+                sql.execute("INSERT OR IGNORE INTO versions (name, hash, entered) VALUES (?, ?, ?)", version)
+            if schedule.matches_per_bot:
+                sample = sample_id(schedule.conditions, schedule.seats)
+                tables = ([sample, _json([schedule.bots[bot].name for bot in each.bots])] for each in schedule.matches)
+                sql.executemany("INSERT OR IGNORE INTO sampled_tables VALUES (?, ?)", tables)
+
+    def add_blocks(self, blocks: Iterable[tuple[Block, PackedBlock]]) -> None:
+        self._check_before_first_write()
+        with self.database.transaction() as sql:
+            for block, packed in blocks:
+                match = [block.match, _json(block.conditions), _json(block.bots)]
+                sql.execute("INSERT OR IGNORE INTO matches VALUES (?, ?, ?)", match)
+                values = [block.match, block.number, block.size, packed.tally]
+                row = sql.execute("INSERT INTO blocks VALUES (NULL, ?, ?, ?, ?)", values).lastrowid
+                sql.execute("INSERT INTO games VALUES (?, ?)", [row, packed.games])
+                sql.execute("INSERT INTO notes VALUES (?, ?)", [row, packed.notes])
+
+    def record_ratings(self, ratings: Mapping[Entrant, tuple[float, float, float, int]]) -> None:
+        """Remember each version's Elo, interval and games, for when it has been replaced."""
+        query = "SELECT name, hash, elo, low, high, games FROM versions"
+        stored = {Entrant(name, hashed): tuple(rating) for name, hashed, *rating in self.database.query(query)}
+        if changed := [(*rating, bot.name, bot.hash) for bot, rating in ratings.items() if stored.get(bot) != rating]:
+            self._check_before_first_write()
+            with self.database.transaction() as sql:
+                update = "UPDATE versions SET elo = ?, low = ?, high = ?, games = ? WHERE name = ? AND hash = ?"
+                sql.executemany(update, changed)
+
+    def _check_before_first_write(self) -> None:
+        if not self._checked:
+            self.database.require_intact()
+            self._checked = True
+
+
+@contextlib.contextmanager
+def open_writer(results: Path) -> Iterator[Writer]:
+    results.mkdir(parents=True, exist_ok=True)
+    with _only_run(results):
+        if not os.path.lexists(results / FILE_NAME):
+            create_database(results / FILE_NAME)
+        with Writer(Database(results / FILE_NAME)) as writer:
+            yield writer
+
+
+@contextlib.contextmanager
+def _only_run(results: Path) -> Iterator[None]:
+    here = _held_here.setdefault(results.resolve(), threading.Lock())
+    if not here.acquire(blocking=False):
+        raise AlreadyRunning(results)
+    try:
+        with (results / ".lock").open("a") as lock:
+            try:
+                fcntl.lockf(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except (BlockingIOError, PermissionError):
+                raise AlreadyRunning(results) from None
+            yield
+    finally:
+        here.release()
+
+
+def _json(value: object) -> str:
+    return msgspec.json.encode(value).decode()

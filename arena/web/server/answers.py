@@ -1,0 +1,25 @@
+"""Answers a request in the form that suits its sender: a page for a browser, text for curl, or JSON."""
+
+import flask
+
+from arena.text import printable
+from arena.web.site.links import Links
+from arena.web.site.pages import render
+
+
+def links_from_here() -> Links:
+    return Links(live=True, root="../" * (flask.request.path.count("/") - 1))
+
+
+def answer(league: str, status: int, title: str, message: str, details: str = "") -> flask.Response:
+    """`details` may quote a bot, so its control codes are spelt out: curl prints to a terminal."""
+    message, details = printable(message), printable(details)
+    form = flask.request.accept_mimetypes.best_match(["text/plain", "text/html", "application/json"])
+    if form == "text/html":
+        page = render(
+            "answer.html", league, links_from_here(), status=status, title=title, message=message, details=details
+        )
+        return flask.Response(page, status)
+    if form == "application/json" or flask.request.path.endswith(".json"):
+        return flask.make_response({"ok": status < 400, "message": message, "details": details}, status)
+    return flask.Response("\n\n".join(filter(None, [details, message])) + "\n", status, mimetype="text/plain")

@@ -1,0 +1,158 @@
+"""The live site as a Flask application: its public routes, its errors and its headers."""
+
+import logging
+
+import flask
+from werkzeug.exceptions import HTTPException, NotFound, RequestEntityTooLarge
+
+from arena.errors import ArenaError
+from arena.game import Rules
+from arena.report.table import standings_json
+from arena.store.games import NoSuchGame, PlayedGame, find_game, played_game
+from arena.store.store import NotRunYet
+from arena.web.server.answers import answer, links_from_here
+from arena.web.server.entrants import entrant_routes
+from arena.web.server.live import LiveLeague
+from arena.web.site.heatmap import bands
+from arena.web.site.pages import Pairing, render
+from arena.web.site.replays import ID_DIGITS, replay_script
+from arena.web.site.samples import games_at
+
+log = logging.getLogger(__name__)
+
+_GAMES_A_PAGE = 100
+_ROOM_FOR_THE_FORM = 16 << 10
+_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
+        "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+    ),
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "no-referrer",
+}
+
+
+def create_app(league: LiveLeague) -> flask.Flask:
+    app = flask.Flask(__name__, static_folder="../site/static")
+    app.config["MAX_CONTENT_LENGTH"] = (league.uploads.max_megabytes << 20) + _ROOM_FOR_THE_FORM
+    app.config["MAX_FORM_PARTS"] = 10
+    app.register_blueprint(_page_routes(league))
+    app.register_blueprint(_data_routes(league))
+    app.register_blueprint(entrant_routes(league))
+    _explain_errors(app, league)
+
+    @app.after_request
+    def add_headers(response: flask.Response) -> flask.Response:
+        response.headers.update(_HEADERS)
+        response.headers.setdefault("Cache-Control", "no-store")
+        return response
+
+    return app
+
+
+def _page_routes(league: LiveLeague) -> flask.Blueprint:
+    routes = flask.Blueprint("pages", __name__)
+
+    @routes.get("/")
+    @routes.get("/index.html")
+    def table() -> str:
+        revision, _, pages = league.reading()
+        if pages is None:
+            return render("waiting.html", league.name, links_from_here(), revision=revision)
+        return pages.table(revision)
+
+    @routes.get("/rules.html")
+    def rules() -> str:
+        return league.pages().rules()
+
+    @routes.get("/replay.html")
+    def replay() -> str:
+        return league.pages().replay()
+
+    @routes.get("/cross/<int:row_band>-<int:column_band>.html")
+    def tile(row_band: int, column_band: int) -> str:
+        pages = league.pages()
+        if max(row_band, column_band) >= len(bands(pages.view)):
+            raise NotFound("The league has no such ranks.")
+        return pages.tile(row_band, column_band)
+
+    @routes.get("/bots/<slug>.html")
+    def bot(slug: str) -> str:
+        pages = league.pages()
+        if slug not in pages.view.by_slug:
+            raise NotFound("No bot of that name is in the league now.")
+        with league.store() as store:
+            return pages.bot(store, pages.view.by_slug[slug])
+
+    @routes.get("/pairs/<first>.<second>.html")
+    def pairing(first: str, second: str) -> str:
+        pages, page = league.pages(), flask.request.args.get("page", 1, type=int)
+        one, other = pages.view.by_slug.get(first), pages.view.by_slug.get(second)
+        if not one or not other or one == other:
+            raise NotFound("No such pairing is in the league now.")
+        with league.store() as store:
+            parts = [
+                (stored, range(start, min(start + _GAMES_A_PAGE, stored.block.games)))
+                for stored in pages.view.blocks_with(store, one.name, other.name)
+                for start in range(0, stored.block.games, _GAMES_A_PAGE)
+            ]
+            if not 1 <= page <= len(parts):
+                raise NotFound("This pairing has no such page." if parts else "These two bots have not met yet.")
+            return pages.whole_pairing(Pairing(one, other, games_at(store, *parts[page - 1])), page, len(parts))
+
+    return routes
+
+
+def _data_routes(league: LiveLeague) -> flask.Blueprint:
+    routes = flask.Blueprint("data", __name__)
+
+    def find(game_id: str) -> tuple[PlayedGame, Rules]:
+        """The games of replaced versions are found too, so that a link that was shared keeps working."""
+        schedule = league.pages().view.schedule
+        try:
+            with league.store() as store:
+                stored, record = find_game(store, schedule, game_id)
+        except NoSuchGame:
+            raise NotFound("No game has that id.") from None
+        return played_game(stored, record), stored.block.conditions.rules
+
+    @routes.get("/standings.json")
+    def standings() -> flask.Response:
+        return flask.jsonify(standings_json(league.pages().view.standings))
+
+    @routes.get("/status.json")
+    def status() -> flask.Response:
+        return flask.jsonify(league.status())
+
+    @routes.get(f"/games/<string(length={ID_DIGITS}):game_id>.json")
+    def game(game_id: str) -> flask.Response:
+        return flask.jsonify(find(game_id)[0].as_dict())
+
+    @routes.get(f"/games/<string(length={ID_DIGITS}):game_id>.js")
+    def game_for_the_viewer(game_id: str) -> flask.Response:
+        played, rules = find(game_id)
+        return flask.Response(replay_script([played], rules), mimetype="text/javascript")
+
+    return routes
+
+
+def _explain_errors(app: flask.Flask, league: LiveLeague) -> None:
+    @app.errorhandler(HTTPException)
+    def refused(error: HTTPException) -> flask.Response:
+        response = answer(league.name, error.code or 500, error.name, error.description or "")
+        response.headers.extend((key, value) for key, value in error.get_headers() if key != "Content-Type")
+        return response
+
+    @app.errorhandler(RequestEntityTooLarge)
+    def too_large(_: RequestEntityTooLarge) -> flask.Response:
+        return answer(league.name, 413, "Too large", f"A bot can be at most {league.uploads.max_megabytes} MB here.")
+
+    @app.errorhandler(NotRunYet)
+    def not_run_yet(_: NotRunYet) -> flask.Response:
+        return answer(league.name, 404, "No results yet", "No games have been played yet.")
+
+    @app.errorhandler(ArenaError)
+    @app.errorhandler(OSError)
+    def organisers_problem(error: Exception) -> flask.Response:
+        log.error("Error: %s", error)  # It may name the organiser's files, so it is not for the sender.
+        return answer(league.name, 503, "Out of order", "The league has a problem. The organiser's log says what.")

@@ -1,0 +1,61 @@
+"""The routes for entrants. The token comes with each request, and there are no cookies to forge a request with."""
+
+import flask
+from flask import request
+from werkzeug.datastructures import WWWAuthenticate
+from werkzeug.exceptions import BadRequest, NotFound, RequestEntityTooLarge, Unauthorized
+
+from arena.report.incidents import describe_usage, log_tail
+from arena.report.stats import describe_faults, latest_log, notes_of
+from arena.web.server.answers import answer, links_from_here
+from arena.web.server.live import LiveLeague
+from arena.web.site.pages import render
+
+
+def entrant_routes(league: LiveLeague) -> flask.Blueprint:
+    routes = flask.Blueprint("entrants", __name__)
+
+    def bot_name() -> str:
+        header = request.authorization
+        token = header.token if header and header.type == "bearer" else request.form.get("token")
+        if name := league.tokens.owner(token or ""):
+            return name
+        problem = "That token is not valid; a new invitation replaces the last." if token else "No token was sent."
+        raise Unauthorized(f"{problem} The organiser can give you one.", www_authenticate=WWWAuthenticate("Bearer"))
+
+    @routes.get("/upload")
+    def form() -> str:
+        closed, megabytes = league.uploads.why_closed(), league.uploads.max_megabytes
+        return render("upload.html", league.name, links_from_here(), closed=closed, megabytes=megabytes)
+
+    @routes.post("/upload")
+    def upload() -> flask.Response:
+        name = bot_name()
+        if (file := request.files.get("bot")) is None:
+            raise BadRequest("No file was sent. Send it as the form field `bot`: with curl, -F bot=@mybot.py")
+        if len(data := file.read()) > league.uploads.max_megabytes << 20:
+            raise RequestEntityTooLarge
+        submission = league.uploads.submit(name, file.filename or "", data)
+        if not submission.check.passed:
+            return answer(league.name, 422, "Refused", submission.verdict(), submission.check.describe())
+        league.play_matches_of(submission.check.bot.entrant)
+        verdict = submission.verdict() + " Its matches are played in the background." * (not submission.unchanged)
+        return answer(league.name, 200, "Accepted", verdict, submission.check.describe())
+
+    @routes.route("/faults", methods=["GET", "POST"])
+    def faults() -> flask.Response:
+        name, view = bot_name(), league.pages().view
+        if (bot := view.schedule.entrant(name)) is None:
+            raise NotFound(f"{name} has not played in this league yet.")
+        row = view.by_name[bot.name]
+        with league.store() as store:
+            blocks = view.blocks_with(store, bot.name)
+            notes = [(stored, each) for stored in blocks for each in notes_of(store, stored, bot)]
+            found = list(describe_faults(store, row, bot, notes)) if row.faults else []
+        usage = describe_usage([each for _, each in notes], view.schedule.conditions.limits)
+        last_log = "\n".join(log_tail(latest_log(notes)))
+        summary, *incidents = found or [f"{bot.name} has had no faults in {row.games:,} games."]
+        details = "\n\n".join(filter(None, [*(incidents or [last_log]), usage]))
+        return answer(league.name, 200, "Your bot's log", summary, details)
+
+    return routes

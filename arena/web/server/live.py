@@ -1,0 +1,95 @@
+"""A served league: its pages as the results change, its uploads and its background play."""
+
+import contextlib
+import threading
+import time
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from arena.config.paths import LeaguePaths
+from arena.config.tournament import read_tournament
+from arena.referee.block import Entrant
+from arena.store.database import FILE_NAME, Database
+from arena.store.store import NotRunYet, Store, open_results
+from arena.web.server.player import Player
+from arena.web.server.tokens import Tokens
+from arena.web.server.uploads import Uploads
+from arena.web.site.pages import Pages
+from arena.web.site.view import LeagueView
+
+_SECONDS_FRESH_IN_PLAY = 2.0
+
+
+class Reading(NamedTuple):
+    revision: str
+    taken: float
+    pages: Pages | None
+
+
+class LiveLeague:
+    def __init__(self, paths: LeaguePaths, *, jobs: int, max_megabytes: int) -> None:
+        self._paths = paths
+        self.name = read_tournament(paths).name
+        self.tokens = Tokens(paths.results)
+        self.uploads = Uploads(paths, max_megabytes)
+        self.player = Player(paths, jobs, may_play=lambda: not self.uploads.why_closed())
+        self._refreshing = threading.Lock()
+        self._reading = self._read(self._revision(self.player.state))
+
+    def reading(self) -> Reading:
+        return self._current(self.player.state)
+
+    def pages(self) -> Pages:
+        if (pages := self.reading().pages) is None:
+            raise NotRunYet(self._paths)
+        return pages
+
+    @contextlib.contextmanager
+    def store(self) -> Iterator[Store]:
+        """A new one each time: its connection belongs to the thread that opened it."""
+        with Store(Database(self._paths.results / FILE_NAME)) as store:
+            yield store
+
+    def play_matches_of(self, newcomer: Entrant) -> None:
+        """A run that is still playing the version that it replaces is cut short: those games would never count."""
+        pages = self.reading().pages
+        replaced = pages.view.schedule.entrant(newcomer.name) if pages else None
+        wasted = pages and replaced and replaced != newcomer and pages.view.has_games_left(replaced)
+        self.player.wake(cut_short=bool(wasted))
+
+    def status(self) -> dict[str, Any]:
+        state = self.player.state  # first, so that "idle" never comes with the counts of a run under way
+        revision, _, pages = self._current(state)
+        games, planned = (pages.view.standings.games, pages.view.standings.games_planned) if pages else (0, 0)
+        checks = len(self.uploads.queue)
+        return {"state": state, "games": games, "games_planned": planned, "checks": checks, "revision": revision}
+
+    def _current(self, state: str) -> Reading:
+        """During play the results change all the time. Readers then share a recent reading, and don't queue for it."""
+        playing = state == "playing"
+        if playing and self._reading.pages and time.monotonic() - self._reading.taken < _SECONDS_FRESH_IN_PLAY:
+            return self._reading
+        if self._refreshing.acquire(blocking=not playing):
+            try:
+                if (revision := self._revision(state)) != self._reading.revision:
+                    self._reading = self._read(revision)
+            finally:
+                self._refreshing.release()
+        return self._reading
+
+    def _revision(self, state: str) -> str:
+        """File times are coarse, so the end of a run counts as a change too."""
+        try:
+            file = (self._paths.results / FILE_NAME).stat()
+        except FileNotFoundError:
+            return "none"
+        return f"{file.st_mtime_ns:x}-{file.st_size:x}-{state}"
+
+    def _read(self, revision: str) -> Reading:
+        try:
+            with open_results(self._paths) as (store, schedule):
+                pages = Pages(LeagueView(store, schedule), live=True)
+        except NotRunYet:
+            return Reading(revision, time.monotonic(), None)
+        self.name = schedule.name
+        return Reading(revision, time.monotonic(), pages)

@@ -1,0 +1,72 @@
+"""Entrants' tokens. Only their hashes are kept; a token is long and random, so a fast hash is enough."""
+
+import hashlib
+import hmac
+import os
+import secrets
+from pathlib import Path
+
+import msgspec
+
+from arena.entrants.bots import name_key
+from arena.errors import ArenaError
+from arena.locks import locked
+
+FILE_NAME = "tokens.json"
+FORMAT_VERSION = 1
+
+
+class _Versioned(msgspec.Struct):
+    version: int
+
+
+class _Stored(_Versioned):
+    sha256_by_name: dict[str, str]
+
+
+class Tokens:
+    """The file is read at each use, so an invitation counts at once in a running server."""
+
+    def __init__(self, results: Path) -> None:
+        self._path = results / FILE_NAME
+
+    def issue(self, name: str) -> tuple[str, bool]:
+        """A new token for this name, and whether it replaces one."""
+        token = f"arena_{secrets.token_hex(20)}"
+        self._path.parent.mkdir(parents=True, exist_ok=True)
+        with locked(self._path.with_name(".tokens.lock")):
+            earlier = self.hashes()
+            others = {each: hashed for each, hashed in earlier.items() if name_key(each) != name_key(name)}
+            self._write(_Stored(FORMAT_VERSION, {**others, name: _hash(token)}))
+        return token, len(others) < len(earlier)
+
+    def owner(self, token: str) -> str | None:
+        given = _hash(token.strip()).encode()
+        return next((name for name, kept in self.hashes().items() if hmac.compare_digest(kept.encode(), given)), None)
+
+    def hashes(self) -> dict[str, str]:
+        try:
+            data = self._path.read_bytes()
+            if (version := msgspec.json.decode(data, type=_Versioned).version) > FORMAT_VERSION:
+                raise ArenaError(f"{self._path} is in format {version}, from a newer Arena; upgrade Arena to use it")
+            return msgspec.json.decode(data, type=_Stored).sha256_by_name
+        except FileNotFoundError:
+            return {}
+        except (msgspec.DecodeError, UnicodeDecodeError) as error:
+            raise ArenaError(
+                f"{self._path} is damaged ({error}), and was left as it is. "
+                "Restore it from a backup, or move it away and invite everyone again."
+            ) from None
+
+    def _write(self, stored: _Stored) -> None:
+        draft = self._path.with_name(".tokens.new")
+        draft.unlink(missing_ok=True)
+        with os.fdopen(os.open(draft, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600), "wb") as file:
+            file.write(msgspec.json.format(msgspec.json.encode(stored)) + b"\n")
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(self._path)
+
+
+def _hash(token: str) -> str:
+    return hashlib.sha256(token.encode(errors="replace")).hexdigest()

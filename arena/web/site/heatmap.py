@@ -1,0 +1,73 @@
+"""The head-to-head map. A large league is shown as bands of ranks, each of which opens into its bots."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from arena.league.standings import Standing
+from arena.web.site.links import Links
+from arena.web.site.view import LeagueView, Score
+
+BAND = 20
+_SHADE_STEPS = (2, 9, 20, 38)  # percentage points from an even score
+
+
+class Heading(NamedTuple):
+    rank: int | None
+    label: str
+    link: str | None
+
+
+class Cell(NamedTuple):
+    score: Score
+    link: str
+
+    @property
+    def percent(self) -> int:
+        return round(100 * self.score.points / self.score.games)
+
+    @property
+    def shade(self) -> str:
+        depth = sum(abs(self.percent - 50) > step for step in _SHADE_STEPS)
+        return f"{'ahead' if self.percent > 50 else 'behind'}-{depth}" if depth else "even"
+
+
+class HeatMap(NamedTuple):
+    columns: list[Heading]
+    rows: list[tuple[Heading, list[Cell | None]]]
+    of_bands: bool
+
+
+def bands(view: LeagueView) -> list[list[Standing]]:
+    rows = view.standings.bots
+    return [rows[first : first + BAND] for first in range(0, len(rows), BAND)]
+
+
+def band_label(band: Sequence[Standing]) -> str:
+    return f"{band[0].rank}\N{EN DASH}{band[-1].rank}" if len(band) > 1 else str(band[0].rank)
+
+
+def whole_map(view: LeagueView, links: Links) -> HeatMap:
+    groups = bands(view)
+    if len(groups) == 1:
+        return bot_map(view, groups[0], groups[0], links)
+
+    def cell(row: int, column: int) -> Cell | None:
+        scores = [view.score(ours, theirs) for ours in groups[row] for theirs in groups[column]]
+        total = Score(sum(each.points for each in scores), sum(each.games for each in scores))
+        return Cell(total, links.tile(row, column)) if total.games else None
+
+    headings = [Heading(None, band_label(band), None) for band in groups]
+    cells = [[cell(row, column) for column in range(len(groups))] for row in range(len(groups))]
+    return HeatMap(headings, list(zip(headings, cells, strict=True)), of_bands=True)
+
+
+def bot_map(view: LeagueView, rows: Sequence[Standing], columns: Sequence[Standing], links: Links) -> HeatMap:
+    def heading(row: Standing) -> Heading:
+        return Heading(row.rank, row.name, links.bot(row.name))
+
+    def cell(row: Standing, column: Standing) -> Cell | None:
+        score = view.score(row, column)
+        return Cell(score, links.pairing(row.name, column.name)) if score.games else None
+
+    cells = [(heading(row), [cell(row, column) for column in columns]) for row in rows]
+    return HeatMap(list(map(heading, columns)), cells, of_bands=False)

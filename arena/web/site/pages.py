@@ -1,0 +1,123 @@
+"""Renders the pages, the same for the static site and the live one."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import jinja2
+
+from arena.entrants.bots import name_key
+from arena.league.standings import Standing
+from arena.report import table
+from arena.report.formats import percent
+from arena.store.games import PlayedGame
+from arena.store.store import Store
+from arena.text import plural, printable
+from arena.web.site import heatmap, replays
+from arena.web.site.charts import Axis, compare_habits
+from arena.web.site.links import Links, slug
+from arena.web.site.samples import HabitSample, replays_a_pairing
+from arena.web.site.view import LeagueView
+
+_templates = jinja2.Environment(
+    loader=jinja2.PackageLoader("arena.web.site"),
+    autoescape=True,
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+_templates.filters |= {"number": "{:,}".format, "slug": slug, "printable": printable}
+_templates.globals |= {
+    "percent": percent,
+    "plural": plural,
+    "confidence": table.confidence,
+    "elo_text": table.elo_text,
+    "rank_range": table.rank_range,
+    "FAULT_MEANINGS": table.FAULT_MEANINGS,
+}
+
+
+def render(template: str, league: str, links: Links, **values: object) -> str:
+    return _templates.get_template(template).render(league=printable(league), links=links, **values)
+
+
+class Pairing(NamedTuple):
+    first: Standing
+    second: Standing
+    games: Sequence[PlayedGame]
+
+
+class Pages:
+    def __init__(self, view: LeagueView, *, live: bool) -> None:
+        self.view = view
+        self._live = live
+        self._top, self._nested = Links(live), Links(live, "../")
+        self._habits = HabitSample(view)
+        self._axis = Axis.for_table(view.standings.bots)
+
+    def table(self, revision: str | None = None) -> str:
+        """A live page loads itself again when the league's status has another `revision`."""
+        caveats = list(table.caveats(self.view.standings))
+        heat = heatmap.whole_map(self.view, self._top)
+        return self._render("table.html", self._top, axis=self._axis, caveats=caveats, heat=heat, revision=revision)
+
+    def rules(self) -> str:
+        schedule = self.view.schedule
+        return self._render(
+            "rules.html",
+            self._top,
+            rules=schedule.conditions.rules,
+            limits=schedule.conditions.limits,
+            matches=len(schedule.matches),
+            matches_per_bot=schedule.matches_per_bot,
+        )
+
+    def replay(self) -> str:
+        id_digits = replays.ID_DIGITS if self._live else replays.STATIC_ID_DIGITS
+        return self._render("replay.html", self._top, id_digits=id_digits, featured=self.view.featured_game)
+
+    def tile(self, row_band: int, column_band: int) -> str:
+        bands = heatmap.bands(self.view)
+        rows, columns = bands[row_band], bands[column_band]
+        heat = heatmap.bot_map(self.view, rows, columns, self._nested)
+        return self._render(
+            "tile.html", self._nested, heat=heat, rows=heatmap.band_label(rows), columns=heatmap.band_label(columns)
+        )
+
+    def bot(self, store: Store, row: Standing) -> str:
+        own, field = self._habits.own(store, row.name), self._habits.field(store, without=row.name)
+        versions = self.view.versions.get(name_key(row.name), [])
+        current = next(bot.hash for bot in self.view.schedule.bots if bot.name == row.name)
+        # A stored rating is as of the last finished run. The current version's is the table's.
+        versions = [
+            each._replace(elo=row.elo, low=row.low, high=row.high, games=row.games)
+            if each.hash == current and row.rated
+            else each
+            for each in versions
+        ]
+        intervals = [(each.low, each.high) for each in versions if each.low is not None and each.high is not None]
+        return self._render(
+            "bot.html",
+            self._nested,
+            bot=row,
+            rivals=[(rival, self.view.score(row, rival)) for rival in self.view.rivals(row)],
+            habits=compare_habits(own, field),
+            games_sampled=own.games,
+            versions=versions,
+            current=current,
+            axis=Axis.around(intervals),
+        )
+
+    def sampled_pairings(self, row: Standing, pairings: Sequence[Pairing]) -> str:
+        most = replays_a_pairing(self.view.schedule)
+        return self._pairings(f"Games of {row.name}", pairings, most_sampled=most)
+
+    def whole_pairing(self, pairing: Pairing, page: int, pages: int) -> str:
+        return self._pairings(f"{pairing.first.name} v {pairing.second.name}", [pairing], page=page, pages=pages)
+
+    def _pairings(self, title: str, pairings: Sequence[Pairing], **values: object) -> str:
+        scored = [(*each, self.view.score(each.first, each.second)) for each in pairings]
+        return self._render("pairings.html", self._nested, title=title, pairings=scored, **values)
+
+    def _render(self, template: str, links: Links, **values: object) -> str:
+        return render(template, self.view.standings.name, links, standings=self.view.standings, **values)

@@ -1,0 +1,62 @@
+"""A league's results at one moment, arranged for its pages."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from arena.league.standings import Standing, compute_standings
+from arena.referee.block import Entrant, game_id
+from arena.schedule.schedule import Match, Schedule
+from arena.store.store import Store, StoredBlock
+from arena.web.site.links import slug
+
+
+class Score(NamedTuple):
+    """A point for each game finished ahead, and half for a shared place."""
+
+    points: float
+    games: int
+
+
+class LeagueView:
+    """It keeps no store, so threads can share it."""
+
+    def __init__(self, store: Store, schedule: Schedule) -> None:
+        self.schedule = schedule
+        self.standings = compute_standings(store, schedule)
+        self.versions = store.versions()
+        self.by_name = {row.name: row for row in self.standings.bots}
+        self.by_slug = {slug(row.name): row for row in self.standings.bots}
+        self._matches_of: dict[str, list[Match]] = defaultdict(list)
+        for match in schedule.matches:
+            for bot in match.bots:
+                self._matches_of[schedule.bots[bot].name].append(match)
+        best = next(self.blocks_from_the_top(store), None)
+        self.featured_game = game_id(best.match, best.block.deals.start, 0) if best else None
+
+    def score(self, row: Standing, rival: Standing) -> Score:
+        ours, theirs = row.rank - 1, rival.rank - 1
+        return Score(self.standings.pair_points[ours][theirs], self.standings.pair_games[ours][theirs])
+
+    def rivals(self, row: Standing) -> list[Standing]:
+        """Those that it has a rated game with, by rank."""
+        games = self.standings.pair_games[row.rank - 1]
+        return [rival for rival, played in zip(self.standings.bots, games, strict=True) if played]
+
+    def has_games_left(self, bot: Entrant) -> bool:
+        planned = len(self._matches_of[bot.name]) * self.schedule.games_per_match
+        return self.by_name[bot.name].games < planned
+
+    def blocks_with(self, store: Store, name: str, rival: str | None = None) -> list[StoredBlock]:
+        """The counted blocks of a bot, or those that it shares with a rival."""
+        matches = self._matches_of[name]
+        if rival is not None:
+            shared = set(self._matches_of[rival])
+            matches = [match for match in matches if match in shared]
+        return list(store.counted_blocks(self.schedule, matches))
+
+    def blocks_from_the_top(self, store: Store) -> Iterator[StoredBlock]:
+        """Every counted block, starting with the matches of the best bots."""
+        ranks = [self.by_name[bot.name].rank for bot in self.schedule.bots]
+        matches = sorted(self.schedule.matches, key=lambda match: sorted(ranks[bot] for bot in match.bots))
+        return store.counted_blocks(self.schedule, matches)

@@ -1,0 +1,1 @@
+"""Plays blocks somewhere: on this machine's cores, or on a cluster."""
