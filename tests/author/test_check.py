@@ -6,7 +6,7 @@ import pytest
 
 from arena.author import check
 from arena.game.rules import ONES_OPTIONS
-from tests.author.helpers import command, refusal, sdk_bot, write
+from tests.commands import command, refusal, sdk_bot, write
 from tests.support import REPOSITORY, raw_bot, require_tool
 
 

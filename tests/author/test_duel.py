@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import pytest
 
 from arena.author.duel import _in_order
-from tests.author.helpers import command, refusal, sdk_bot, write
+from tests.commands import command, refusal, sdk_bot, write
 
 # Each process naps for a time that its seed decides, so that blocks finish out of order.
 NAPPER = """

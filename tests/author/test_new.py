@@ -2,7 +2,7 @@ import shlex
 
 import pytest
 
-from tests.author.helpers import command, refusal, write
+from tests.commands import command, refusal, write
 from tests.support import require_tool
 
 

@@ -10,7 +10,7 @@ from arena.game import PlacedBid, Rules
 from arena.referee.records import Fault, Round
 from arena.report.replay import render_replay
 from arena.store.games import PlayedGame
-from tests.author.helpers import command, refusal
+from tests.commands import command, refusal
 from tests.support import REPOSITORY, LeagueFolder, raw_bot
 
 

@@ -10,8 +10,8 @@ from arena.config import yaml_file
 from arena.errors import ArenaError
 from arena.game import Rules
 from arena.referee.block import Limits
-from tests.author.helpers import refusal, write
-from tests.files.helpers import WAYS_TO_SAVE, error_from, read, roster
+from tests.commands import refusal, write
+from tests.config.helpers import WAYS_TO_SAVE, error_from, read, roster
 
 CLEAN = """\
 name: Zoë's Cup

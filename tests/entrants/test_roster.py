@@ -11,8 +11,8 @@ import pytest
 
 from arena.config.paths import LeaguePaths
 from arena.entrants import roster as roster_module
-from tests.author.helpers import command, refusal, sdk_bot, write
-from tests.files.helpers import error_from, roster
+from tests.commands import command, refusal, sdk_bot, write
+from tests.config.helpers import error_from, roster
 from tests.support import LeagueFolder
 
 

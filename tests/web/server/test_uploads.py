@@ -4,7 +4,7 @@ import pytest
 from werkzeug.exceptions import ServiceUnavailable, TooManyRequests
 
 from arena.errors import SandboxUnavailable
-from arena.web.server.server import uploads
+from arena.web.server import uploads
 from arena.web.server.uploads import MOST_QUEUED, MOST_UPLOADS, WINDOW_SECONDS, CheckQueue
 from tests.support import REPOSITORY, raw_bot, require_tool, wait_until
 from tests.web.helpers import bearer, upload

@@ -12,7 +12,7 @@ import sys
 import pytest
 
 from arena import sdk
-from tests.author.helpers import write
+from tests.commands import write
 from tests.support import REPOSITORY, require_tool
 
 DOCS = REPOSITORY / "docs"

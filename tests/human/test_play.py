@@ -9,7 +9,7 @@ import pytest
 
 from arena.game import Bid
 from arena.human.words import read_move, spoken
-from tests.author.helpers import command, refusal, sdk_bot, write
+from tests.commands import command, refusal, sdk_bot, write
 from tests.support import ARENA, arena
 
 PROMPT = r"(Your move:|Your opening bid:|\[Y/n\]) $"

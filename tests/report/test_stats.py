@@ -10,7 +10,7 @@ from fractions import Fraction
 import pytest
 
 from arena.report import stats as stats_module
-from tests.author.helpers import command, refusal, sdk_bot
+from tests.commands import command, refusal, sdk_bot
 from tests.support import LeagueFolder
 
 CLUMSY = sdk_bot(

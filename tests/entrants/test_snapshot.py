@@ -7,8 +7,8 @@ import pytest
 
 from arena.entrants import snapshot
 from arena.entrants.bots import house_bots, load_bot
-from tests.author.helpers import command, sdk_bot, write
-from tests.files.helpers import WAYS_TO_SAVE, error_from
+from tests.commands import command, sdk_bot, write
+from tests.config.helpers import WAYS_TO_SAVE, error_from
 from tests.support import REPOSITORY, raw_bot, require_tool
 
 

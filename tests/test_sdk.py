@@ -11,7 +11,7 @@ import pytest
 from arena import sdk
 from arena.game import lowest_raises
 from arena.sdk import CHALLENGE, SPOT_ON, Bid, GameOver, Hello, PlacedBid, Reveal, Rules
-from tests.author.helpers import command, sdk_bot, write
+from tests.commands import command, sdk_bot, write
 
 RULES = Rules(3, "halve", False)
 
