@@ -9,9 +9,9 @@ from arena.config.tournament import given_seed, read_tournament
 from arena.errors import ArenaError
 from arena.league.run import RunOptions, run_league
 from arena.league.standings import Standing, Standings, compute_standings
-from arena.report.table import write_table_files
+from arena.report.standings import write_table_files
 from arena.store.games import PlayedGame, games_in
-from arena.store.store import open_results
+from arena.store.reader import open_results
 
 __all__ = ["ArenaError", "League", "PlayedGame", "Standing", "Standings", "load_tournament"]
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from arena import protocol
 from arena.config.paths import LeaguePaths
 from arena.config.tournament import read_tournament
-from arena.entrants.roster import load_roster
+from arena.entrants.lineup import load_roster
 from arena.game import Bid, Rules, chance_true
 from arena.game.dice import Dealer
 from arena.referee.block import Block, Conditions, Entrant, Limits

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from arena import protocol
-from arena.author.rehearsal import Scene, bot_seat_number, rehearse, scenes
-from arena.author.venue import prepare_play
+from arena.author.preparation import prepare_play
+from arena.author.scripted_games import Scene, bot_seat_number, rehearse, scenes
 from arena.config.tournament import Tournament
 from arena.entrants.bots import Bot
 from arena.game import Rules

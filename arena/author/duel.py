@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from arena.author.venue import prepare_play
+from arena.author.preparation import prepare_play
 from arena.config.tournament import Tournament
 from arena.entrants.bots import Bot
 from arena.ratings.sequential import Gap, Verdict, estimate_gap

@@ -6,7 +6,7 @@ from pathlib import Path
 from arena.config.yaml_file import suggestion
 from arena.entrants.bots import name_key
 from arena.errors import ArenaError
-from arena.store.store import Store, Version
+from arena.store.reader import Store, Version
 from arena.text import plural
 
 

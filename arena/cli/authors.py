@@ -207,7 +207,7 @@ def play(
       arena play mybot.py house:champion
     """
     from arena.entrants.bots import load_bot
-    from arena.human.sitting import DEFAULT_RIVAL, play_against
+    from arena.human.against_bots import DEFAULT_RIVAL, play_against
     from arena.human.terminal import Terminal
     from arena.human.tutorial import teach
 

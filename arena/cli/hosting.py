@@ -47,7 +47,7 @@ def serve(paths: LeaguePaths, host: str, port: int, max_upload: int, jobs: int |
       arena serve tournaments/spring.yaml
       arena serve tournaments/spring.yaml --host 0.0.0.0 --port 8080
     """
-    from arena.web.server.server import serve_league
+    from arena.web.server.serve import serve_league
     from arena.workers.cores import available_cores
 
     def announce(address: str) -> None:

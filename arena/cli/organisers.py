@@ -51,7 +51,7 @@ def run(paths: LeaguePaths, jobs: int | None, seed: str | None, reseed: bool, no
     """
     click.get_current_context().meta["how_to_go_on"] = "Finished blocks are stored: run the same command to go on."
     from arena.api import League
-    from arena.report.table import render_table
+    from arena.report.standings import render_table
 
     league = League(paths)
     standings = league.run(jobs=jobs, seed=seed, reseed=reseed, sandbox=not no_sandbox, cluster=cluster, progress=True)
@@ -72,7 +72,7 @@ def verify(paths: LeaguePaths) -> None:
     """
     from arena.league.progress import progress_bar
     from arena.store.database import DamagedStore
-    from arena.store.store import open_results
+    from arena.store.reader import open_results
     from arena.store.verify import Discrepancy, verify_results
 
     try:

@@ -27,8 +27,8 @@ def table(paths: LeaguePaths, style: str, cross: bool) -> None:
       arena table tournaments/spring.yaml --format csv > spring.csv
     """
     from arena.league.standings import compute_standings
-    from arena.report.table import caveats, render_table
-    from arena.store.store import open_results
+    from arena.report.standings import caveats, render_table
+    from arena.store.reader import open_results
 
     with open_results(paths) as (store, schedule):
         standings = compute_standings(store, schedule)
@@ -50,7 +50,7 @@ def export(paths: LeaguePaths) -> None:
     import msgspec
 
     from arena.store.games import games_in
-    from arena.store.store import open_results
+    from arena.store.reader import open_results
 
     encode = msgspec.json.Encoder().encode
     with open_results(paths) as (store, schedule):
@@ -71,7 +71,7 @@ def stats(paths: LeaguePaths, name: str) -> None:
       arena stats tournaments/spring.yaml bluffer
     """
     from arena.report.stats import render_stats
-    from arena.store.store import open_results
+    from arena.store.reader import open_results
 
     with open_results(paths) as (store, schedule):
         show(render_stats(store, schedule, name, paths))
@@ -95,7 +95,7 @@ def replay(paths: LeaguePaths, game: str, seat: str | None, from_start: bool) ->
     from arena.referee.rerun import lines_sent
     from arena.report.replay import find_seat, render_replay
     from arena.store.games import find_game, played_game
-    from arena.store.store import open_results
+    from arena.store.reader import open_results
 
     if from_start and seat is None:
         raise click.UsageError("--from-start goes with --protocol SEAT")
@@ -126,7 +126,7 @@ def source(paths: LeaguePaths, name: str, folder: Path, number: int | None) -> N
       arena source tournaments/spring.yaml bluffer old --version 1
     """
     from arena.author.versions import copy_version
-    from arena.store.store import open_results
+    from arena.store.reader import open_results
 
     with open_results(paths) as (store, _):
         version, bot = copy_version(store, name, number, folder)

@@ -8,7 +8,7 @@ import msgspec
 from arena.referee.block import BLOCK_DEALS, Block
 from arena.schedule.schedule import Schedule
 from arena.store.packing import pack_block
-from arena.store.store import Store, StoredBlock
+from arena.store.reader import Store, StoredBlock
 from arena.store.writer import Writer
 from arena.text import listing, plural
 

@@ -8,15 +8,15 @@ from dataclasses import dataclass
 
 from arena.config.paths import LeaguePaths
 from arena.config.tournament import Tournament
+from arena.entrants.lineup import load_roster
 from arena.entrants.privacy import require_private
-from arena.entrants.roster import load_roster
 from arena.errors import ArenaError
 from arena.league import backlog
 from arena.league.progress import progress_bar
 from arena.league.standings import Standings, compute_standings
 from arena.referee.block import Block, Conditions
-from arena.sandbox.guards import require_working_sandbox
 from arena.sandbox.program import Program
+from arena.sandbox.self_test import require_working_sandbox
 from arena.schedule.schedule import Schedule, SeedSource, make_schedule, refuse_oversized, sample_id
 from arena.store.packing import PackedBlock, faults_by_bot
 from arena.store.writer import Writer, open_writer

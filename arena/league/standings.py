@@ -11,7 +11,7 @@ from arena.ratings.elo import Z95, rate
 from arena.ratings.tally import by_pair
 from arena.referee.records import FAULT_KINDS
 from arena.schedule.schedule import Schedule
-from arena.store.store import Store
+from arena.store.reader import Store
 
 
 @dataclass(frozen=True)

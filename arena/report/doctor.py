@@ -7,9 +7,9 @@ from collections.abc import Callable
 from arena.entrants.privacy import require_private
 from arena.errors import HostError, SandboxUnavailable
 from arena.sandbox import confine, policy
-from arena.sandbox.guards import Finding, examine_guards, runtime_problem
 from arena.sandbox.host import Host
 from arena.sandbox.runtimes import PERSONAL_RUNTIMES, find_runtime
+from arena.sandbox.self_test import Finding, examine_guards, runtime_problem
 
 _NO_SANDBOX = (
     "Run strangers' bots only on Linux 5.13 or later, with Landlock and libseccomp: a VM or WSL2 will do.\n"

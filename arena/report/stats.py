@@ -13,10 +13,10 @@ from arena.referee.records import Incident, Notes
 from arena.report.formats import percent, text_table
 from arena.report.habits import LOSSES, ODDS_BANDS, Habits, count_habits, spread
 from arena.report.incidents import describe_incident, describe_usage, log_tail
-from arena.report.table import caveats, elo_text, fault_summary
+from arena.report.standings import caveats, elo_text, fault_summary
 from arena.schedule.schedule import Schedule
 from arena.store.games import games_in
-from arena.store.store import Store, StoredBlock, Version
+from arena.store.reader import Store, StoredBlock, Version
 from arena.text import last_line, listing
 
 _MOVES_READ = 40_000  # in games of two seats; larger tables have longer games

@@ -7,10 +7,10 @@ from typing import NamedTuple
 from arena.author.check import CheckResult, check_bot
 from arena.config.tournament import Tournament
 from arena.entrants.bots import Bot, default_name, load_bot, name_key
-from arena.entrants.roster import listed_bots, refuse_holding_league
+from arena.entrants.lineup import listed_bots, refuse_holding_league
 from arena.entrants.submitted import SubmittedBots, as_submitted
 from arena.errors import ArenaError
-from arena.store.store import NotRunYet, open_results
+from arena.store.reader import NotRunYet, open_results
 from arena.text import listing
 
 

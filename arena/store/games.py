@@ -9,7 +9,7 @@ from arena.errors import ArenaError
 from arena.referee.block import block_prefix, game_id
 from arena.referee.records import Record, Round
 from arena.schedule.schedule import Schedule
-from arena.store.store import Store, StoredBlock
+from arena.store.reader import Store, StoredBlock
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from arena.referee.records import Record
 from arena.referee.rerun import rerun_leg
 from arena.schedule.schedule import Schedule
 from arena.store.packing import pack_tally
-from arena.store.store import Store, StoredBlock
+from arena.store.reader import Store, StoredBlock
 
 
 class Discrepancy(Exception):

@@ -16,7 +16,7 @@ from arena.referee.block import Block
 from arena.sandbox.program import Program
 from arena.store.packing import PackedBlock, pack
 from arena.workers import remote
-from arena.workers.attempts import BlockQueue
+from arena.workers.block_queue import BlockQueue
 from arena.workers.run_log import log
 
 _CONNECT_SECONDS = 5

@@ -20,7 +20,7 @@ from arena.referee.block import Block
 from arena.sandbox.host import Host
 from arena.sandbox.program import Program
 from arena.store.packing import PackedBlock, play_packed
-from arena.workers.attempts import BlockQueue
+from arena.workers.block_queue import BlockQueue
 from arena.workers.run_log import WorkerLog, log
 
 _FORK = multiprocessing.get_context("fork")  # multiprocessing-logging needs it, and workers inherit the programs

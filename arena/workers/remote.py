@@ -9,10 +9,10 @@ from arena.entrants.bots import Bot
 from arena.entrants.privacy import require_private
 from arena.errors import ArenaError, SandboxUnavailable
 from arena.referee.block import Block
-from arena.sandbox.guards import require_working_sandbox
 from arena.sandbox.host import Host
 from arena.sandbox.program import Program
 from arena.sandbox.runtimes import missing_runtime
+from arena.sandbox.self_test import require_working_sandbox
 from arena.store.packing import play_packed, unpack
 
 _RUNS_REMEMBERED = 8  # A client that is killed never says that it has finished.

@@ -4,7 +4,7 @@ import pytest
 
 from arena.config.paths import LeaguePaths
 from arena.config.tournament import read_tournament
-from arena.entrants.roster import load_roster
+from arena.entrants.lineup import load_roster
 from arena.errors import ArenaError
 
 # How editors, shells and the clipboard change a YAML file without changing what it says.

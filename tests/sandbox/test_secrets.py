@@ -13,8 +13,9 @@ import pytest
 from arena.api import load_tournament
 from arena.config.paths import LeaguePaths
 from arena.errors import SandboxUnavailable
-from arena.sandbox import confine, guards, policy
-from arena.store.store import open_results
+from arena.sandbox import confine, policy
+from arena.sandbox import self_test as guards
+from arena.store.reader import open_results
 from tests.processes import descendants, is_alive, started
 from tests.support import raw_bot, require_tool, wait_until
 

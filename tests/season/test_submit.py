@@ -11,7 +11,7 @@ import pytest
 from arena.config.paths import LeaguePaths
 from arena.config.tournament import read_tournament
 from arena.entrants.bots import load_bot
-from arena.entrants.roster import load_roster
+from arena.entrants.lineup import load_roster
 from arena.entrants.submitted import SubmittedBots, as_submitted
 from tests.commands import command, refusal, sdk_bot, write
 from tests.support import REPOSITORY, raw_bot, require_tool

@@ -7,12 +7,12 @@ from werkzeug.exceptions import HTTPException, NotFound, RequestEntityTooLarge
 
 from arena.errors import ArenaError
 from arena.game import Rules
-from arena.report.table import standings_json
+from arena.report.standings import standings_json
 from arena.store.games import NoSuchGame, PlayedGame, find_game, played_game
-from arena.store.store import NotRunYet
-from arena.web.server.answers import answer, links_from_here
-from arena.web.server.entrants import entrant_routes
+from arena.store.reader import NotRunYet
+from arena.web.server.entrant_routes import entrant_routes
 from arena.web.server.live import LiveLeague
+from arena.web.server.responses import answer, links_from_here
 from arena.web.site.heatmap import bands
 from arena.web.site.pages import Pairing, render
 from arena.web.site.replays import ID_DIGITS, replay_script

@@ -10,8 +10,8 @@ from arena.config.paths import LeaguePaths
 from arena.config.tournament import read_tournament
 from arena.referee.block import Entrant
 from arena.store.database import FILE_NAME, Database
-from arena.store.store import NotRunYet, Store, open_results
-from arena.web.server.player import Player
+from arena.store.reader import NotRunYet, Store, open_results
+from arena.web.server.background import Player
 from arena.web.server.tokens import Tokens
 from arena.web.server.uploads import Uploads
 from arena.web.site.pages import Pages

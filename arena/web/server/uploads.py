@@ -17,10 +17,10 @@ from arena.entrants.bots import Bot, name_key
 from arena.entrants.privacy import require_private
 from arena.entrants.snapshot import file_program
 from arena.errors import ArenaError, SandboxUnavailable
-from arena.sandbox.guards import require_working_sandbox
 from arena.sandbox.program import File
+from arena.sandbox.self_test import require_working_sandbox
 from arena.season.submit import Submission, has_fixed_seed, submit_bot
-from arena.store.store import NotRunYet, open_results
+from arena.store.reader import NotRunYet, open_results
 
 log = logging.getLogger(__name__)
 

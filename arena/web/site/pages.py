@@ -7,10 +7,10 @@ import jinja2
 
 from arena.entrants.bots import name_key
 from arena.league.standings import Standing
-from arena.report import table
+from arena.report import standings as table
 from arena.report.formats import percent
 from arena.store.games import PlayedGame
-from arena.store.store import Store
+from arena.store.reader import Store
 from arena.text import plural, printable
 from arena.web.site import heatmap, replays
 from arena.web.site.charts import Axis, compare_habits
@@ -59,7 +59,7 @@ class Pages:
         """A live page loads itself again when the league's status has another `revision`."""
         caveats = list(table.caveats(self.view.standings))
         heat = heatmap.whole_map(self.view, self._top)
-        return self._render("table.html", self._top, axis=self._axis, caveats=caveats, heat=heat, revision=revision)
+        return self._render("standings.html", self._top, axis=self._axis, caveats=caveats, heat=heat, revision=revision)
 
     def rules(self) -> str:
         schedule = self.view.schedule

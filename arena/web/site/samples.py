@@ -12,7 +12,7 @@ from arena.referee.block import BLOCK_DEALS
 from arena.report.habits import Habits, count_habits, spread
 from arena.schedule.schedule import Schedule
 from arena.store.games import PlayedGame, played_game
-from arena.store.store import Store, StoredBlock
+from arena.store.reader import Store, StoredBlock
 from arena.web.site.view import LeagueView
 
 _REPLAYS_KEPT = 40_000

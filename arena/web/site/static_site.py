@@ -10,9 +10,9 @@ from pathlib import Path
 from arena.config.paths import LeaguePaths
 from arena.errors import ArenaError
 from arena.locks import locked
-from arena.report.table import standings_json
+from arena.report.standings import standings_json
 from arena.store.games import PlayedGame
-from arena.store.store import Store, open_results
+from arena.store.reader import Store, open_results
 from arena.web.site.heatmap import bands
 from arena.web.site.links import slug
 from arena.web.site.pages import Pages, Pairing

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from arena.league.standings import Standing, compute_standings
 from arena.referee.block import Entrant, game_id
 from arena.schedule.schedule import Match, Schedule
-from arena.store.store import Store, StoredBlock
+from arena.store.reader import Store, StoredBlock
 from arena.web.site.links import slug
 
 

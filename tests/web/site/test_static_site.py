@@ -9,7 +9,7 @@ import pytest
 from arena.config.paths import LeaguePaths
 from arena.report.habits import count_habits
 from arena.store.games import games_in
-from arena.store.store import open_results
+from arena.store.reader import open_results
 from arena.web.site import samples, static_site
 from arena.web.site.charts import Axis
 from arena.web.site.links import slug

@@ -17,7 +17,7 @@ def answer(league: str, status: int, title: str, message: str, details: str = ""
     form = flask.request.accept_mimetypes.best_match(["text/plain", "text/html", "application/json"])
     if form == "text/html":
         page = render(
-            "answer.html", league, links_from_here(), status=status, title=title, message=message, details=details
+            "message.html", league, links_from_here(), status=status, title=title, message=message, details=details
         )
         return flask.Response(page, status)
     if form == "application/json" or flask.request.path.endswith(".json"):

@@ -72,7 +72,7 @@ class Player:
             if not self._may_play():
                 return ""
             with subprocess.Popen(
-                [*python, "arena.web.server.tether", *python, "arena", "run", *self._arguments],
+                [*python, "arena.web.server.run_process", *python, "arena", "run", *self._arguments],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.PIPE,

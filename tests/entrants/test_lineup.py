@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from arena.config.paths import LeaguePaths
-from arena.entrants import roster as roster_module
+from arena.entrants import lineup as roster_module
 from tests.commands import command, refusal, sdk_bot, write
 from tests.config.helpers import error_from, roster
 from tests.support import LeagueFolder

@@ -11,7 +11,7 @@ import pytest
 from arena.api import load_tournament
 from arena.config.paths import LeaguePaths
 from arena.report.formats import csv_table, markdown_text
-from arena.report.table import render_table
+from arena.report.standings import render_table
 from tests.support import LeagueFolder
 
 NAMES = ["<script>", "=1+1", "a|b", "007"]

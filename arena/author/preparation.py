@@ -7,7 +7,7 @@ from arena.entrants.bots import Bot
 from arena.entrants.privacy import require_private
 from arena.game import Rules
 from arena.referee.block import Conditions, Limits
-from arena.sandbox.guards import require_working_sandbox
+from arena.sandbox.self_test import require_working_sandbox
 
 
 def prepare_play(bots: list[Bot], league: Tournament | None, *, sandboxed: bool, seed: str | None = None) -> Conditions:

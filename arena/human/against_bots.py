@@ -5,7 +5,7 @@ import itertools
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from arena.author.venue import prepare_play
+from arena.author.preparation import prepare_play
 from arena.config.tournament import Tournament
 from arena.entrants.bots import Bot, name_key
 from arena.errors import ArenaError

@@ -1,4 +1,4 @@
-"""Runs a command for as long as this process's stdin stays open: `python -m arena.web.server.tether COMMAND...`.
+"""Runs a command for as long as this process's stdin stays open: `python -m arena.web.server.run_process COMMAND...`.
 
 The server holds the other end, which the kernel closes however the server ends. So no run outlives a `kill -9`.
 """

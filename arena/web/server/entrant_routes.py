@@ -7,8 +7,8 @@ from werkzeug.exceptions import BadRequest, NotFound, RequestEntityTooLarge, Una
 
 from arena.report.incidents import describe_usage, log_tail
 from arena.report.stats import describe_faults, latest_log, notes_of
-from arena.web.server.answers import answer, links_from_here
 from arena.web.server.live import LiveLeague
+from arena.web.server.responses import answer, links_from_here
 from arena.web.site.pages import render
 
 

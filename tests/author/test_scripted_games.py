@@ -6,7 +6,7 @@ import types
 
 import pytest
 
-from arena.author import rehearsal
+from arena.author import scripted_games as rehearsal
 from arena.game import Bid, Rules
 from arena.game.rules import ONES_OPTIONS
 
