@@ -9,7 +9,7 @@ from arena.config.tournament import given_seed, read_tournament
 from arena.errors import ArenaError
 from arena.league.run import RunOptions, run_league
 from arena.league.standings import Standing, Standings, compute_standings
-from arena.report.standings import write_table_files
+from arena.report.standings import write_standings_files
 from arena.store.games import PlayedGame, games_in
 from arena.store.reader import open_results
 
@@ -37,11 +37,11 @@ class League:
             raise ArenaError("jobs must be at least 1")
         options = RunOptions(jobs, given_seed(seed), reseed, sandbox, cluster, progress)
         standings = run_league(read_tournament(self._paths), options)
-        write_table_files(standings, self._paths)
+        write_standings_files(standings, self._paths)
         return standings
 
     def standings(self) -> Standings:
-        """The table of the league as it was last run."""
+        """The standings of the league as it was last run."""
         with open_results(self._paths) as (store, schedule):
             return compute_standings(store, schedule)
 

@@ -17,8 +17,8 @@ from benchmarks.speed import bare_pipe_rate
 
 def main() -> None:
     bots = [load_bot(BOTS / "trivial_raw.py", name) for name in "ab"]
-    programs = {bot.entrant.hash: bot.program for bot in bots}
-    block = Block(Conditions("benchmark", Rules(), Limits(), True), tuple(bot.entrant for bot in bots), 0, 100)
+    programs = {bot.identity.hash: bot.program for bot in bots}
+    block = Block(Conditions("benchmark", Rules(), Limits(), True), tuple(bot.identity for bot in bots), 0, 100)
     with on_one_core(), Host(sandboxed=True) as host:
         with mock.patch.object(Process, "ask", autospec=True, side_effect=Process.ask) as ask:
             play_packed(block, programs, host)

@@ -11,10 +11,10 @@ from pathlib import Path
 from arena import protocol
 from arena.config.paths import LeaguePaths
 from arena.config.tournament import read_tournament
-from arena.entrants.lineup import load_roster
+from arena.entrants.lineup import load_lineup
 from arena.game import Bid, Rules, chance_true
 from arena.game.dice import Dealer
-from arena.referee.block import Block, Conditions, Entrant, Limits
+from arena.referee.block import Block, Conditions, Identity, Limits
 from arena.referee.records import Fault, Record
 from arena.referee.table import play_leg
 from arena.schedule.schedule import make_schedule
@@ -30,11 +30,11 @@ def build_league(folder: Path, bots: int, games_per_match: int) -> Path:
     """Returns the tournament file."""
     file = write_league(folder / "large.yaml", ["house:threshold"] * bots, games=games_per_match)
     tournament = read_tournament(LeaguePaths(file))
-    roster = load_roster(tournament)
-    schedule = make_schedule(tournament, tuple(bot.entrant for bot in roster), _CONDITIONS, "fixed", [])
+    lineup = load_lineup(tournament)
+    schedule = make_schedule(tournament, tuple(bot.identity for bot in lineup), _CONDITIONS, "fixed", [])
     blocks = (schedule.block(match, *size) for match in schedule.matches for size in schedule.block_sizes())
     with open_writer(tournament.paths.results) as writer:
-        writer.start_run(schedule, {bot.entrant.hash: bot.program for bot in roster})
+        writer.start_run(schedule, {bot.identity.hash: bot.program for bot in lineup})
         writer.add_blocks((block, _borrow_games(block)) for block in blocks)
     return file
 
@@ -47,7 +47,7 @@ def _borrow_games(block: Block) -> PackedBlock:
 
 @cache
 def _play(doubts: tuple[float, ...], number: int, size: int) -> tuple[list[Record], bytes]:
-    block = Block(_CONDITIONS, tuple(Entrant(str(doubt), "") for doubt in doubts), number, size)
+    block = Block(_CONDITIONS, tuple(Identity(str(doubt), "") for doubt in doubts), number, size)
     dealer = Dealer(block.key, block.seats)
     legs = [play_leg(block, leg, list(map(_Player, doubts[::step])), dealer) for leg, step in enumerate((1, -1))]
     records = [record for deal in zip(*legs, strict=True) for record in deal]

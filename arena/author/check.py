@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from arena import protocol
 from arena.author.preparation import prepare_play
-from arena.author.scripted_games import Scene, bot_seat_number, rehearse, scenes
+from arena.author.scripted_games import Situation, bot_seat_number, play_situation, situations
 from arena.config.tournament import Tournament
 from arena.entrants.bots import Bot
 from arena.game import Rules
@@ -53,7 +53,7 @@ def check_bot(
     rules, limits, seats = conditions.rules, conditions.limits, league.seats if league else None
     result = CheckResult(bot, limits, Notes(bot=0, leg=0))
     with Host(sandboxed=sandboxed) as host:
-        for size, same_size in itertools.groupby(scenes(rules, seats), key=lambda scene: len(scene.counts)):
+        for size, same_size in itertools.groupby(situations(rules, seats), key=lambda situation: len(situation.counts)):
             seat = BotSeat(host, bot.program, limits, result.notes)
             _check_at_one_table(seat, size, list(same_size), rules, result, say)
             seat.leave()
@@ -63,7 +63,7 @@ def check_bot(
 
 
 def _check_at_one_table(
-    seat: BotSeat, size: int, to_play: list[Scene], rules: Rules, result: CheckResult, say: Callable[[str], None]
+    seat: BotSeat, size: int, to_play: list[Situation], rules: Rules, result: CheckResult, say: Callable[[str], None]
 ) -> None:
     number = bot_seat_number(size)
     reminder = threading.Timer(_PATIENCE, say, [_STILL_WAITING])
@@ -78,10 +78,10 @@ def _check_at_one_table(
         reminder.cancel()
     result.steps_passed = result.steps_passed or [_STARTING]
     games = 0
-    for scene in to_play:
-        for _ in rehearse(scene, seat, rules, games):
+    for situation in to_play:
+        for _ in play_situation(situation, seat, rules, games):
             games += 1
             if result.notes.incidents:
-                result.step_failed = scene.title
+                result.step_failed = situation.title
                 return
-        result.steps_passed.append(scene.title)
+        result.steps_passed.append(situation.title)

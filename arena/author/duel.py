@@ -11,7 +11,7 @@ from arena.author.preparation import prepare_play
 from arena.config.tournament import Tournament
 from arena.entrants.bots import Bot
 from arena.ratings.sequential import Gap, Verdict, estimate_gap
-from arena.referee.block import Block, Entrant, block_sizes
+from arena.referee.block import Block, Identity, block_sizes
 from arena.referee.records import Incident, Notes, Record
 from arena.report.formats import percent
 from arena.report.incidents import describe_incident
@@ -96,9 +96,11 @@ def play_duel(
 ) -> None:
     """Add games to the duel until it is decided."""
     conditions = prepare_play(list(duel.bots), league, sandboxed=sandboxed, seed=seed)
-    table = tuple(Entrant(side, bot.entrant.hash) for side, bot in zip("AB", duel.bots, strict=True))
+    table = tuple(Identity(side, bot.identity.hash) for side, bot in zip("AB", duel.bots, strict=True))
     blocks = (Block(conditions, table, *each) for each in block_sizes(max_games // 2))
-    with contextlib.closing(play_on_pool(blocks, {bot.entrant.hash: bot.program for bot in duel.bots}, jobs)) as played:
+    with contextlib.closing(
+        play_on_pool(blocks, {bot.identity.hash: bot.program for bot in duel.bots}, jobs)
+    ) as played:
         for block, packed in _in_order(played):
             duel.add(block, packed)
             on_block(block.games)

@@ -175,7 +175,7 @@ def withdraw(paths: LeaguePaths, name: str) -> None:
     from arena.season.submit import withdraw_bot
 
     kept = withdraw_bot(read_tournament(paths), name)
-    show(f"Withdrew {default_name(kept)}, and moved it to {kept}. To update the table: {paths.command('run')}")
+    show(f"Withdrew {default_name(kept)}, and moved it to {kept}. To update the standings: {paths.command('run')}")
 
 
 @click.command()

@@ -40,7 +40,7 @@ def init(folder: Path) -> None:
 @no_sandbox_option
 @click.option("--cluster", metavar="ADDRESS", help="Play on the Dask scheduler at this address.")
 def run(paths: LeaguePaths, jobs: int | None, seed: str | None, reseed: bool, no_sandbox: bool, cluster: str) -> None:
-    """Play what is still unplayed, and print the table.
+    """Play what is still unplayed, and print the standings.
 
     Stop it at any time: the same command goes on from the last stored block.
 
@@ -51,11 +51,11 @@ def run(paths: LeaguePaths, jobs: int | None, seed: str | None, reseed: bool, no
     """
     click.get_current_context().meta["how_to_go_on"] = "Finished blocks are stored: run the same command to go on."
     from arena.api import League
-    from arena.report.standings import render_table
+    from arena.report.standings import render_standings
 
     league = League(paths)
     standings = league.run(jobs=jobs, seed=seed, reseed=reseed, sandbox=not no_sandbox, cluster=cluster, progress=True)
-    show(render_table(standings, paths))
+    show(render_standings(standings, paths))
     warn(f"\nFor a site with replays: {paths.command('report')}")
 
 

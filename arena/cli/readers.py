@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 @click.option("--format", "style", type=click.Choice(["text", "markdown", "csv", "json"]), default="text")
 @click.option("--cross", is_flag=True, help="Show how each bot did against each other.")
 def table(paths: LeaguePaths, style: str, cross: bool) -> None:
-    """Print the league table. It works during a run, too.
+    """Print the standings. It works during a run, too.
 
     \b
     Examples:
@@ -27,12 +27,12 @@ def table(paths: LeaguePaths, style: str, cross: bool) -> None:
       arena table tournaments/spring.yaml --format csv > spring.csv
     """
     from arena.league.standings import compute_standings
-    from arena.report.standings import caveats, render_table
+    from arena.report.standings import caveats, render_standings
     from arena.store.reader import open_results
 
     with open_results(paths) as (store, schedule):
         standings = compute_standings(store, schedule)
-    click.echo(render_table(standings, paths, style, cross=cross))
+    click.echo(render_standings(standings, paths, style, cross=cross))
     if style in ("csv", "json"):
         for caveat in caveats(standings):
             warn(caveat)

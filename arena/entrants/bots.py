@@ -13,7 +13,7 @@ import arena
 from arena.config.yaml_file import suggestion
 from arena.entrants.snapshot import take_snapshot
 from arena.errors import ArenaError
-from arena.referee.block import Entrant
+from arena.referee.block import Identity
 from arena.sandbox.program import Program
 from arena.sandbox.runtimes import SYSTEM_PATH, missing_runtime
 from arena.text import is_unsafe
@@ -30,8 +30,8 @@ class Bot:
     path: Path | None = None  # None if its code is no secret
 
     @cached_property
-    def entrant(self) -> Entrant:
-        return Entrant(self.name, self.program.content_hash())
+    def identity(self) -> Identity:
+        return Identity(self.name, self.program.content_hash())
 
     def require_runtime(self) -> None:
         if runtime := missing_runtime(self.program):

@@ -16,34 +16,34 @@ from arena.errors import ArenaError
 from arena.text import plural
 
 MAX_BOTS = 1000
-MAX_ROSTER_BYTES = 1 << 30
+MAX_LINEUP_BYTES = 1 << 30
 _UNICODE_FORMS: Final = ("NFC", "NFD")
 
 
-def load_roster(tournament: Tournament, *, plays_here: bool = True) -> list[Bot]:
+def load_lineup(tournament: Tournament, *, plays_here: bool = True) -> list[Bot]:
     """Snapshots of all the bots, sorted by name. Unless they play on a cluster, their runtimes must be installed."""
-    roster: dict[str, Bot] = {}
+    lineup: dict[str, Bot] = {}
     size = 0
     with SubmittedBots(tournament.paths.submitted) as submitted:
         for bot in _chain(listed_bots(tournament), submitted.paths()):
-            if earlier := roster.get(name_key(bot.name)):
+            if earlier := lineup.get(name_key(bot.name)):
                 raise ArenaError(
                     f"two bots are named '{bot.name}': {earlier.origin} and {bot.origin}; "
                     "rename one, or list it as {name: NEW, path: PATH}"
                 )
             if plays_here:
                 bot.require_runtime()
-            roster[name_key(bot.name)] = bot
+            lineup[name_key(bot.name)] = bot
             size += sum(len(file.data) for file in bot.program.files)
-            if len(roster) > MAX_BOTS or size > MAX_ROSTER_BYTES:
+            if len(lineup) > MAX_BOTS or size > MAX_LINEUP_BYTES:
                 raise ArenaError(f"{tournament.paths.file}: a league holds at most {MAX_BOTS:,} bots, of 1 GB in all")
-    if len(roster) < tournament.seats:
+    if len(lineup) < tournament.seats:
         raise ArenaError(
             f"{tournament.paths.file}: a table has {tournament.seats} seats, and the league has only "
-            f"{plural(len(roster), 'bot')}; add more, such as house:threshold"
+            f"{plural(len(lineup), 'bot')}; add more, such as house:threshold"
         )
-    _refuse_holding_rivals(list(roster.values()))
-    return sorted(roster.values(), key=lambda bot: bot.name)
+    _refuse_holding_rivals(list(lineup.values()))
+    return sorted(lineup.values(), key=lambda bot: bot.name)
 
 
 def _refuse_holding_rivals(bots: list[Bot]) -> None:

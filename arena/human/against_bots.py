@@ -14,7 +14,7 @@ from arena.game.rules import MAX_SEATS
 from arena.human.narrator import PERSON, how_to_play
 from arena.human.person import PersonSeat
 from arena.human.terminal import PersonLeft, Terminal
-from arena.referee.block import BLOCK_DEALS, Block, Conditions, Entrant
+from arena.referee.block import BLOCK_DEALS, Block, Conditions, Identity
 from arena.referee.bot_seat import BotSeat
 from arena.referee.records import Notes, Record
 from arena.referee.table import play_leg
@@ -53,7 +53,7 @@ def play_against(
 def _games(person: PersonSeat, bots: list[Bot], conditions: Conditions, host: Host) -> Iterator[Record]:
     """One leg after another, as in a league: a bot can learn how the person plays, and is restarted after a fault."""
     # The bots' identities stay out of the dice, so that a seed gives the same hands against any of them.
-    table = (Entrant("", ""),) * (1 + len(bots))
+    table = (Identity("", ""),) * (1 + len(bots))
     for number in itertools.count():
         block = Block(conditions, table, number, BLOCK_DEALS)
         seats = [BotSeat(host, bot.program, conditions.limits, Notes(bot=0, leg=0)) for bot in bots]

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from arena.config.paths import LeaguePaths
 from arena.config.tournament import Tournament
-from arena.entrants.lineup import load_roster
+from arena.entrants.lineup import load_lineup
 from arena.entrants.privacy import require_private
 from arena.errors import ArenaError
 from arena.league import backlog
@@ -43,27 +43,27 @@ def run_league(tournament: Tournament, options: RunOptions) -> Standings:
         raise ArenaError("--reseed makes a secret seed, so it can't go with --seed or a seed: key; remove one")
     if options.cluster == "":
         raise ArenaError("--cluster needs the address of a Dask scheduler")
-    roster = load_roster(tournament, plays_here=not options.cluster)
-    refuse_oversized(tournament, len(roster))
+    lineup = load_lineup(tournament, plays_here=not options.cluster)
+    refuse_oversized(tournament, len(lineup))
     if options.sandboxed and not options.cluster:
-        require_private(roster, tournament.paths)
+        require_private(lineup, tournament.paths)
 
     def say(message: str) -> None:
         log.info("%s", message)
         if options.progress:
             print(printable(message), file=sys.stderr)
 
-    programs = {bot.entrant.hash: bot.program for bot in roster}
+    programs = {bot.identity.hash: bot.program for bot in lineup}
     with open_writer(tournament.paths.results) as writer, logging_to(tournament.paths.results / "run.log"):
         before = writer.last_schedule()
         seed, source = _choose_seed(writer, before, options.seed or tournament.seed, options.reseed, say)
         conditions = Conditions(seed, tournament.rules, tournament.limits, options.sandboxed)
         sampled = writer.sampled_tables(sample_id(conditions, tournament.seats)) if tournament.matches_per_bot else []
-        schedule = make_schedule(tournament, tuple(bot.entrant for bot in roster), conditions, source, sampled)
+        schedule = make_schedule(tournament, tuple(bot.identity for bot in lineup), conditions, source, sampled)
         to_do = backlog.measure_backlog(writer, schedule)
         say(backlog.explain(to_do, before, schedule))
         with contextlib.ExitStack() as stack:
-            # Nothing is written until it is clear that play can start: a refused run leaves the last table as it was.
+            # Nothing is written until it is clear that play can start: a refused run leaves the standings as they were.
             play = _find_workers(stack, tournament.paths, options, programs, say) if to_do.games else None
             if schedule != before:
                 writer.start_run(schedule, programs)
@@ -72,9 +72,9 @@ def run_league(tournament: Tournament, options: RunOptions) -> Standings:
             if play:
                 _play(writer, schedule, play, to_do.games, options.progress, say)
         standings = compute_standings(writer, schedule)
-        entrants = {bot.name: bot for bot in schedule.bots}
+        identities = {bot.name: bot for bot in schedule.bots}
         rated = (row for row in standings.bots if row.rated)
-        writer.record_ratings({entrants[row.name]: (row.elo, row.low, row.high, row.games) for row in rated})
+        writer.record_ratings({identities[row.name]: (row.elo, row.low, row.high, row.games) for row in rated})
         return standings
 
 

@@ -1,4 +1,4 @@
-"""The league table as data: ratings from the stored tallies, and what a reader should know about them."""
+"""The standings as data: ratings from the stored tallies, and what a reader should know about them."""
 
 from dataclasses import dataclass, field
 from statistics import NormalDist

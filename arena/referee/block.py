@@ -33,7 +33,7 @@ class Conditions(Struct, frozen=True):
         return f"Conditions({self.rules}, {self.limits}, sandboxed={self.sandboxed})"
 
 
-class Entrant(Struct, frozen=True):
+class Identity(Struct, frozen=True):
     """A bot's identity: its name and the hash of its snapshot."""
 
     name: str
@@ -46,7 +46,7 @@ def block_sizes(deals: int) -> Iterator[tuple[int, int]]:
         yield number, min(BLOCK_DEALS, deals - first)
 
 
-def match_key(conditions: Conditions, bots: tuple[Entrant, ...]) -> bytes:
+def match_key(conditions: Conditions, bots: tuple[Identity, ...]) -> bytes:
     if conditions.dice_version != dice.DICE_VERSION:
         raise ArenaError(f"these dice are of version {conditions.dice_version}, which needs a newer Arena")
     limits = conditions.limits
@@ -79,7 +79,7 @@ class Block(Struct, frozen=True, dict=True):
     """`size` deals of a match, from deal 100 * `number`, in all their legs."""
 
     conditions: Conditions
-    bots: tuple[Entrant, ...]
+    bots: tuple[Identity, ...]
     number: int
     size: int
 

@@ -1,1 +1,1 @@
-"""Views of the results as text: tables, a bot's statistics and replays."""
+"""Views of the results as text: the standings, a bot's statistics and replays."""

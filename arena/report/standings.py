@@ -1,4 +1,4 @@
-"""The league table and the head-to-head table, in each format."""
+"""The standings and the head-to-head results, in each format."""
 
 import dataclasses
 import json
@@ -26,7 +26,7 @@ _CSV_FIELDS = ["rank", "name", "elo", "low", "high", "games", "wins", "faults"]
 _CSV_FIELDS += ["best_rank", "worst_rank", "beats_next", "versions"]
 
 
-def render_table(standings: Standings, paths: LeaguePaths, style: str = "text", *, cross: bool = False) -> str:
+def render_standings(standings: Standings, paths: LeaguePaths, style: str = "text", *, cross: bool = False) -> str:
     if style == "json":
         return json.dumps(standings_json(standings, cross=cross))
     if style == "csv":
@@ -50,11 +50,11 @@ def render_table(standings: Standings, paths: LeaguePaths, style: str = "text", 
     return "\n\n".join(filter(None, parts))
 
 
-def write_table_files(standings: Standings, paths: LeaguePaths) -> None:
+def write_standings_files(standings: Standings, paths: LeaguePaths) -> None:
     for name, style in ("table.md", "markdown"), ("table.csv", "csv"):
         draft = paths.results / f".{name}.{os.getpid()}"
         try:
-            draft.write_text(render_table(standings, paths, style) + "\n", encoding="utf-8")
+            draft.write_text(render_standings(standings, paths, style) + "\n", encoding="utf-8")
             draft.replace(paths.results / name)
         finally:
             draft.unlink(missing_ok=True)

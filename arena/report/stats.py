@@ -8,7 +8,7 @@ from arena.config.yaml_file import suggestion
 from arena.entrants.bots import name_key
 from arena.errors import ArenaError
 from arena.league.standings import Standing, Standings, compute_standings
-from arena.referee.block import BLOCK_DEALS, Entrant, game_id
+from arena.referee.block import BLOCK_DEALS, Identity, game_id
 from arena.referee.records import Incident, Notes
 from arena.report.formats import percent, text_table
 from arena.report.habits import LOSSES, ODDS_BANDS, Habits, count_habits, spread
@@ -24,7 +24,7 @@ _INCIDENTS_SHOWN = 3
 
 
 def render_stats(store: Store, schedule: Schedule, name: str, paths: LeaguePaths) -> str:
-    bot = schedule.entrant(name)
+    bot = schedule.find_bot(name)
     versions = store.versions().get(name_key(name), [])
     if bot is None and versions:
         return f"{name} is no longer in the league.\n\n{_versions(versions, None)}"
@@ -56,12 +56,12 @@ def render_stats(store: Store, schedule: Schedule, name: str, paths: LeaguePaths
     return "\n\n".join(filter(None, sections))
 
 
-def blocks_of(store: Store, schedule: Schedule, bot: Entrant) -> list[StoredBlock]:
+def blocks_of(store: Store, schedule: Schedule, bot: Identity) -> list[StoredBlock]:
     position = schedule.bots.index(bot)
     return list(store.counted_blocks(schedule, [match for match in schedule.matches if position in match.bots]))
 
 
-def notes_of(store: Store, stored: StoredBlock, bot: Entrant) -> list[Notes]:
+def notes_of(store: Store, stored: StoredBlock, bot: Identity) -> list[Notes]:
     """Only this bot's: the notes of a block also hold its rivals' logs."""
     return [each for each in store.notes(stored) if stored.block.bots[each.bot] == bot]
 
@@ -70,7 +70,7 @@ def latest_log(notes: Sequence[tuple[StoredBlock, Notes]]) -> str:
     return next((each.log for _, each in reversed(notes) if each.log.strip()), "")
 
 
-def _habits(store: Store, schedule: Schedule, bot: Entrant, own_blocks: list[StoredBlock]) -> tuple[Habits, Habits]:
+def _habits(store: Store, schedule: Schedule, bot: Identity, own_blocks: list[StoredBlock]) -> tuple[Habits, Habits]:
     most = max(1, _MOVES_READ * 4 // schedule.seats**3 // min(schedule.deals, BLOCK_DEALS))
     own_sample, field_sample = spread(own_blocks, most), spread(list(store.counted_blocks(schedule)), most // 2 + 1)
     ones = schedule.conditions.rules.ones
@@ -131,7 +131,9 @@ def incidents_with_ids(notes: Sequence[tuple[StoredBlock, Notes]]) -> list[tuple
     ]
 
 
-def describe_faults(store: Store, row: Standing, bot: Entrant, notes: list[tuple[StoredBlock, Notes]]) -> Iterator[str]:
+def describe_faults(
+    store: Store, row: Standing, bot: Identity, notes: list[tuple[StoredBlock, Notes]]
+) -> Iterator[str]:
     yield f"{fault_summary(row)}."
     alike: dict[tuple[str, str], list[tuple[str, Incident]]] = {}
     for identity, incident in incidents_with_ids(notes):
@@ -143,7 +145,7 @@ def describe_faults(store: Store, row: Standing, bot: Entrant, notes: list[tuple
         yield f"In {games}:\n{describe_incident(group[0][1], program)}"
 
 
-def _versions(versions: list[Version], current: Entrant | None) -> str:
+def _versions(versions: list[Version], current: Identity | None) -> str:
     rows = [
         [
             f"{each.number}{' (current)' if current and each.hash == current.hash else ''}",

@@ -8,7 +8,7 @@ How it fits together:
   runs Python code in place or executes anything else. The launcher ends its children when the harness goes.
 - `process`: the pipes and limits of one running program, read through a `meter` and policed by the `watchdog`.
 - `host`: ties these together, and is the way in.
-- `guards`: tries each guard with a `probe`.
+- `self_test`: tries each guard with a `probe`.
 
 A program's failure is a `Breach`. The sandbox's own is a `HostError` or `SandboxUnavailable`.
 This file imports nothing, because the launcher loads it.

@@ -1,6 +1,6 @@
 """A program that tries what a bot must not manage, to show that the guards hold. It is run, never imported.
 
-It reads a line of targets, all made for the purpose by `guards`, and answers with the attempts that succeeded.
+It reads a line of targets, all made for the purpose by `self_test`, and answers with the attempts that succeeded.
 """
 
 import _socket

@@ -11,7 +11,7 @@ from arena.config.tournament import Tournament
 from arena.entrants.bots import name_key
 from arena.errors import ArenaError
 from arena.game.dice import derive
-from arena.referee.block import Block, Conditions, Entrant, block_sizes, match_id, match_key
+from arena.referee.block import Block, Conditions, Identity, block_sizes, match_id, match_key
 from arena.schedule.sampling import sample_tables
 
 MAX_MATCHES = 100_000
@@ -34,7 +34,7 @@ class Schedule(Struct, frozen=True):
     seats: int
     deals: int  # a match
     matches_per_bot: int | None
-    bots: tuple[Entrant, ...]  # by name
+    bots: tuple[Identity, ...]  # by name
     matches: tuple[Match, ...]
 
     @property
@@ -48,7 +48,7 @@ class Schedule(Struct, frozen=True):
     def block_sizes(self) -> Iterator[tuple[int, int]]:
         return block_sizes(self.deals)
 
-    def entrant(self, name: str) -> Entrant | None:
+    def find_bot(self, name: str) -> Identity | None:
         return next((bot for bot in self.bots if name_key(bot.name) == name_key(name)), None)
 
     def block(self, match: Match, number: int, size: int) -> Block:
@@ -75,7 +75,7 @@ def sample_id(conditions: Conditions, seats: int) -> str:
 
 def make_schedule(
     tournament: Tournament,
-    bots: tuple[Entrant, ...],
+    bots: tuple[Identity, ...],
     conditions: Conditions,
     seed_source: SeedSource,
     sampled_before: Sequence[Sequence[str]],

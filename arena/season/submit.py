@@ -65,7 +65,7 @@ def refuse_listed_name(league: Tournament, name: str) -> None:
 
 def _is_stored_as(bot: Bot, path: Path) -> bool:
     try:
-        return load_bot(path).entrant == bot.entrant
+        return load_bot(path).identity == bot.identity
     except ArenaError:  # It has been spoilt by hand, which is a good reason to replace it.
         return False
 

@@ -12,7 +12,7 @@ import numpy as np
 from arena.config.paths import LeaguePaths
 from arena.entrants.bots import name_key
 from arena.errors import ArenaError
-from arena.referee.block import BLOCK_DEALS, Block, Conditions, Entrant
+from arena.referee.block import BLOCK_DEALS, Block, Conditions, Identity
 from arena.referee.records import Notes, Record
 from arena.sandbox.program import Program
 from arena.schedule.schedule import Match, Schedule
@@ -114,7 +114,7 @@ class Store:
         while rows := self.database.query(query, [row, _ROWS_AT_ONCE]):
             for row, match, conditions, bots, number, size in rows:
                 with self._reading():
-                    table = msgspec.json.decode(bots, type=tuple[Entrant, ...])
+                    table = msgspec.json.decode(bots, type=tuple[Identity, ...])
                     block = Block(msgspec.json.decode(conditions, type=Conditions), table, number, size)
                 yield StoredBlock(row, match, block)
 

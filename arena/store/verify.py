@@ -50,7 +50,7 @@ def _verify_block(store: Store, stored: StoredBlock) -> None:
         names = " v ".join(block.bots[bot].name for bot in block.seatings[leg])
         raise Discrepancy(f"game {game_id(stored.match, deal, leg)} ({names}, deal {deal}, leg {leg}): {difference}")
     if store.tally(stored) != pack_tally(block, records):
-        raise Discrepancy(f"the tally of {block}, which the table is made from, doesn't match its games")
+        raise Discrepancy(f"the tally of {block}, which the standings are made from, doesn't match its games")
 
 
 def _first_difference_in_each_leg(stored: StoredBlock, records: list[Record]) -> Iterator[tuple[int, int, str]]:

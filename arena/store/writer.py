@@ -11,7 +11,7 @@ from pathlib import Path
 import msgspec
 
 from arena.errors import ArenaError
-from arena.referee.block import Block, Entrant
+from arena.referee.block import Block, Identity
 from arena.sandbox.program import Program
 from arena.schedule.schedule import Schedule, sample_id
 from arena.store.database import FILE_NAME, Database, create_database
@@ -59,10 +59,10 @@ class Writer(Store):
                 sql.execute("INSERT INTO games VALUES (?, ?)", [row, packed.games])
                 sql.execute("INSERT INTO notes VALUES (?, ?)", [row, packed.notes])
 
-    def record_ratings(self, ratings: Mapping[Entrant, tuple[float, float, float, int]]) -> None:
+    def record_ratings(self, ratings: Mapping[Identity, tuple[float, float, float, int]]) -> None:
         """Remember each version's Elo, interval and games, for when it has been replaced."""
         query = "SELECT name, hash, elo, low, high, games FROM versions"
-        stored = {Entrant(name, hashed): tuple(rating) for name, hashed, *rating in self.database.query(query)}
+        stored = {Identity(name, hashed): tuple(rating) for name, hashed, *rating in self.database.query(query)}
         if changed := [(*rating, bot.name, bot.hash) for bot, rating in ratings.items() if stored.get(bot) != rating]:
             self._check_before_first_write()
             with self.database.transaction() as sql:

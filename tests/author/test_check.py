@@ -60,8 +60,8 @@ def test_a_crash_shows_the_line_sent_and_the_traceback(failure):
     ids=lambda value: "" if "\n" in value else value,
 )
 def test_the_failing_step_is_named(failure, monkeypatch, source, step):
-    patient = [scene._replace(seconds=600) for scene in check.scenes(check.Rules(), None)]
-    monkeypatch.setattr(check, "scenes", lambda *_: patient)
+    patient = [situation._replace(seconds=600) for situation in check.situations(check.Rules(), None)]
+    monkeypatch.setattr(check, "situations", lambda *_: patient)
     assert f"FAILED  {step}\n" in failure(source)
 
 

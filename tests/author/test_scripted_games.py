@@ -1,4 +1,4 @@
-"""The check's scenes really lead a bot into the turns that they are named for."""
+"""The check's situations really lead a bot into the turns that they are named for."""
 
 import itertools
 import json
@@ -6,7 +6,7 @@ import types
 
 import pytest
 
-from arena.author import scripted_games as rehearsal
+from arena.author import scripted_games
 from arena.game import Bid, Rules
 from arena.game.rules import ONES_OPTIONS
 
@@ -36,13 +36,13 @@ class Listener:
 
 
 def rehearse_all(monkeypatch, rules, seats, style, seconds_a_move):
-    """What the bot hears, by scene. Only its moves take time."""
+    """What the bot hears, by situation. Only its moves take time."""
     bot = Listener(STYLES[style], seconds_a_move)
-    monkeypatch.setattr(rehearsal, "time", types.SimpleNamespace(monotonic=lambda: bot.now))
+    monkeypatch.setattr(scripted_games, "time", types.SimpleNamespace(monotonic=lambda: bot.now))
     heard = {}
-    for scene in rehearsal.scenes(rules, seats):
-        bot.heard = heard[scene.title] = []
-        rounds = [each for game in rehearsal.rehearse(scene, bot, rules, 0) for each in game]
+    for situation in scripted_games.situations(rules, seats):
+        bot.heard = heard[situation.title] = []
+        rounds = [each for game in scripted_games.play_situation(situation, bot, rules, 0) for each in game]
         assert "illegal" not in {fault.kind for each in rounds for fault in each.faults}
     return heard
 

@@ -4,7 +4,7 @@ import pytest
 
 from arena.config.paths import LeaguePaths
 from arena.config.tournament import read_tournament
-from arena.entrants.lineup import load_roster
+from arena.entrants.lineup import load_lineup
 from arena.errors import ArenaError
 
 # How editors, shells and the clipboard change a YAML file without changing what it says.
@@ -32,8 +32,8 @@ def read(file):
     return read_tournament(LeaguePaths(file))
 
 
-def roster(file):
-    return load_roster(read(file))
+def lineup(file):
+    return load_lineup(read(file))
 
 
 def error_from(function, *arguments):

@@ -11,7 +11,7 @@ from arena.errors import ArenaError
 from arena.game import Rules
 from arena.referee.block import Limits
 from tests.commands import refusal, write
-from tests.config.helpers import WAYS_TO_SAVE, error_from, read, roster
+from tests.config.helpers import WAYS_TO_SAVE, error_from, lineup, read
 
 CLEAN = """\
 name: Zoë's Cup
@@ -37,7 +37,7 @@ def file(tmp_path):
 
 def meaning(file):
     cup = read(file)
-    names = [bot.name for bot in roster(file)]
+    names = [bot.name for bot in lineup(file)]
     return cup.name, names, cup.seats, cup.deals, cup.matches_per_bot, cup.seed, cup.rules, cup.limits
 
 
@@ -91,9 +91,9 @@ def test_only_bots_is_required(file, name):
 def test_a_name_stays_as_it_was_typed(file, name):
     write(file.with_name(name) / "bot.py", "")
     write(file, f"name: {name}\nbots:\n- {name}\n- house:raw")
-    assert (read(file).name, {bot.name for bot in roster(file)}) == (name, {name, "raw"})
+    assert (read(file).name, {bot.name for bot in lineup(file)}) == (name, {name, "raw"})
     write(file, f"bots:\n- name: {name}\n  path: house:honest\n- house:raw")
-    assert {bot.name for bot in roster(file)} == {name, "raw"}
+    assert {bot.name for bot in lineup(file)} == {name, "raw"}
 
 
 @pytest.mark.parametrize(
@@ -166,7 +166,7 @@ def test_the_command_exits_with_2_and_shows_the_files_words_as_text(file):
 def test_a_tag_runs_nothing(file):
     made = file.with_name("made")
     write(file, f"bots: !!python/object/apply:os.mkdir ['{made}']")
-    assert "there is no bot at" in error_from(roster, file)
+    assert "there is no bot at" in error_from(lineup, file)
     assert not made.exists()
 
 
@@ -203,6 +203,6 @@ def test_a_file_that_would_blow_up_is_refused(file, text, words):
 def test_any_slip_of_the_hand_is_read_or_explained(file, at, removed, inserted):
     write(file, (CLEAN[:at] + inserted + CLEAN[at + removed :]).encode())
     try:
-        assert len(roster(file)) >= 2
+        assert len(lineup(file)) >= 2
     except ArenaError as error:
         assert str(error).startswith(str(file))

@@ -20,7 +20,7 @@ def folder(tmp_path):
 
 
 def hash_of(path):
-    return load_bot(path).entrant.hash
+    return load_bot(path).identity.hash
 
 
 @pytest.mark.parametrize(
@@ -46,14 +46,14 @@ def test_a_single_file(tmp_path, file, text, executable, name, runs_as):
 def test_a_folder_has_one_name_however_it_is_reached(folder, monkeypatch):
     monkeypatch.chdir(folder)
     bots = [load_bot(path) for path in (folder, ".", "./", "data/..", "../rusty.v2/")]
-    assert {bot.entrant for bot in bots} == {bots[0].entrant}
+    assert {bot.identity for bot in bots} == {bots[0].identity}
     assert (bots[0].name, bots[0].program.command) == ("rusty.v2", ("python", "bot.py"))
     assert [file.path for file in bots[0].program.files] == ["bot.py", "data/table.txt"]
 
 
 def test_a_house_bot_is_the_same_as_its_copy(tmp_path):
     assert {"threshold", "champion"} < set(house_bots())
-    assert load_bot("house:raw").entrant == load_bot(shutil.copy(REPOSITORY / "bots/raw.py", tmp_path)).entrant
+    assert load_bot("house:raw").identity == load_bot(shutil.copy(REPOSITORY / "bots/raw.py", tmp_path)).identity
 
 
 def test_the_hash_ignores_place_times_and_litter(folder, tmp_path):

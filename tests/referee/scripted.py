@@ -4,12 +4,12 @@ import json
 
 from arena.game import Bid, Rules
 from arena.game.dice import Dealer
-from arena.referee.block import Block, Conditions, Entrant, Limits
+from arena.referee.block import Block, Conditions, Identity, Limits
 from arena.referee.table import Foul, play_leg
 
 
 def make_block(seats=2, number=0, size=10, seed="seed", bots=None, limits=None, sandboxed=True, **rules):
-    bots = bots or tuple(Entrant(f"bot{index}", "hash") for index in range(seats))
+    bots = bots or tuple(Identity(f"bot{index}", "hash") for index in range(seats))
     return Block(Conditions(seed, Rules(**rules), limits or Limits(), sandboxed), bots, number, size)
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from arena.errors import HostError
-from arena.referee.block import Entrant, Limits
+from arena.referee.block import Identity, Limits
 from arena.referee.play import play_block
 from arena.sandbox import clock, process
 from arena.sandbox.host import Host
@@ -45,7 +45,7 @@ def against_a_sound_bot(host):
     """Plays a block, and returns the first bot's faults and notes. The rival must have no faults."""
 
     def play(source, size=2, **limits):
-        bots = (Entrant("subject", "a"), Entrant("rival", "b"))
+        bots = (Identity("subject", "a"), Identity("rival", "b"))
         block = make_block(size=size, bots=bots, limits=Limits(**limits), dice=2)
         programs = {"a": python_program("subject.py", source), "b": python_program("rival.py", raw_bot())}
         records, notes = play_block(block, programs, host)

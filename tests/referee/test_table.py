@@ -6,7 +6,7 @@ import pytest
 
 from arena.game import Bid
 from arena.game.dice import Dealer
-from arena.referee.block import Entrant, Limits, game_id
+from arena.referee.block import Identity, Limits, game_id
 from tests.referee.scripted import ScriptedSeat, make_block, play
 
 ALWAYS = range(100)
@@ -51,8 +51,8 @@ def test_each_leg_moves_every_bot_one_seat_on(seats):
         {"spot_on": False},
         {"limits": Limits(move_ms=999)},
         {"sandboxed": False},
-        {"bots": (Entrant("bot0", "edited"), Entrant("bot1", "hash"))},
-        {"bots": (Entrant("renamed", "hash"), Entrant("bot1", "hash"))},
+        {"bots": (Identity("bot0", "edited"), Identity("bot1", "hash"))},
+        {"bots": (Identity("renamed", "hash"), Identity("bot1", "hash"))},
     ],
 )
 def test_any_change_gives_other_dice(change):

@@ -11,7 +11,7 @@ import pytest
 from arena.api import load_tournament
 from arena.config.paths import LeaguePaths
 from arena.report.formats import csv_table, markdown_text
-from arena.report.standings import render_table
+from arena.report.standings import render_standings
 from tests.support import LeagueFolder
 
 NAMES = ["<script>", "=1+1", "a|b", "007"]
@@ -95,13 +95,15 @@ def test_escaping():
 def test_the_notes_under_a_table(played):
     standings = load_tournament(played.file).standings()
     changes = {"groups": [["a", "b"], ["c", "d"]], "cycles": [["a", "b", "c"]], "sandboxed": False, "games": 1}
-    text = render_table(dataclasses.replace(standings, **changes), LeaguePaths(played.file))
+    text = render_standings(dataclasses.replace(standings, **changes), LeaguePaths(played.file))
     assert "[unfinished] [unsandboxed]" in text
     assert "never met, so Elo compares bots only within each: (a and b) and (c and d)" in text
     assert "a beats b, b beats c and c beats a" in text
     assert "Played under a fixed seed" in text
     for games, is_noted in (800, True), (2400, False):
-        text = render_table(dataclasses.replace(standings, seats=4, games_per_match=games), LeaguePaths(played.file))
+        text = render_standings(
+            dataclasses.replace(standings, seats=4, games_per_match=games), LeaguePaths(played.file)
+        )
         assert ("evens out at multiples of 2,400" in text) == is_noted
 
 

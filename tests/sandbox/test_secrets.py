@@ -13,8 +13,7 @@ import pytest
 from arena.api import load_tournament
 from arena.config.paths import LeaguePaths
 from arena.errors import SandboxUnavailable
-from arena.sandbox import confine, policy
-from arena.sandbox import self_test as guards
+from arena.sandbox import confine, policy, self_test
 from arena.store.reader import open_results
 from tests.processes import descendants, is_alive, started
 from tests.support import raw_bot, require_tool, wait_until
@@ -177,7 +176,7 @@ def test_run_refuses_to_play_if_a_guard_does_not_hold(league, monkeypatch):
     monkeypatch.setattr(confine, "make_ruleset", lambda readable, listable: real(["/"], listable))
     with pytest.raises(SandboxUnavailable, match=r"could read another file.*--no-sandbox"):
         load_tournament(league.write().file).run()
-    assert guards.Finding("read another file", "gap") in list(guards.examine_guards())
+    assert self_test.Finding("read another file", "gap") in list(self_test.examine_guards())
 
 
 @pytest.mark.parametrize("call", ["landlock_create_ruleset", "landlock_restrict_self", "capset"])

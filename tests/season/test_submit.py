@@ -11,7 +11,7 @@ import pytest
 from arena.config.paths import LeaguePaths
 from arena.config.tournament import read_tournament
 from arena.entrants.bots import load_bot
-from arena.entrants.lineup import load_roster
+from arena.entrants.lineup import load_lineup
 from arena.entrants.submitted import SubmittedBots, as_submitted
 from tests.commands import command, refusal, sdk_bot, write
 from tests.support import REPOSITORY, raw_bot, require_tool
@@ -30,8 +30,8 @@ def submit(cup, bot, *options, status=0):
 
 def entrants(cup):
     """The submitted bots that a run would play, by name."""
-    roster = load_roster(read_tournament(LeaguePaths(cup.file)))
-    return {bot.name: bot.program for bot in roster if bot.path}
+    lineup = load_lineup(read_tournament(LeaguePaths(cup.file)))
+    return {bot.name: bot.program for bot in lineup if bot.path}
 
 
 def files_under(folder):

@@ -12,7 +12,7 @@ from arena.store.games import NoSuchGame, PlayedGame, find_game, played_game
 from arena.store.reader import NotRunYet
 from arena.web.server.entrant_routes import entrant_routes
 from arena.web.server.live import LiveLeague
-from arena.web.server.responses import answer, links_from_here
+from arena.web.server.responses import links_from_here, respond
 from arena.web.site.heatmap import bands
 from arena.web.site.pages import Pairing, render
 from arena.web.site.replays import ID_DIGITS, replay_script
@@ -55,11 +55,11 @@ def _page_routes(league: LiveLeague) -> flask.Blueprint:
 
     @routes.get("/")
     @routes.get("/index.html")
-    def table() -> str:
+    def front_page() -> str:
         revision, _, pages = league.reading()
         if pages is None:
             return render("waiting.html", league.name, links_from_here(), revision=revision)
-        return pages.table(revision)
+        return pages.standings(revision)
 
     @routes.get("/rules.html")
     def rules() -> str:
@@ -139,20 +139,20 @@ def _data_routes(league: LiveLeague) -> flask.Blueprint:
 def _explain_errors(app: flask.Flask, league: LiveLeague) -> None:
     @app.errorhandler(HTTPException)
     def refused(error: HTTPException) -> flask.Response:
-        response = answer(league.name, error.code or 500, error.name, error.description or "")
+        response = respond(league.name, error.code or 500, error.name, error.description or "")
         response.headers.extend((key, value) for key, value in error.get_headers() if key != "Content-Type")
         return response
 
     @app.errorhandler(RequestEntityTooLarge)
     def too_large(_: RequestEntityTooLarge) -> flask.Response:
-        return answer(league.name, 413, "Too large", f"A bot can be at most {league.uploads.max_megabytes} MB here.")
+        return respond(league.name, 413, "Too large", f"A bot can be at most {league.uploads.max_megabytes} MB here.")
 
     @app.errorhandler(NotRunYet)
     def not_run_yet(_: NotRunYet) -> flask.Response:
-        return answer(league.name, 404, "No results yet", "No games have been played yet.")
+        return respond(league.name, 404, "No results yet", "No games have been played yet.")
 
     @app.errorhandler(ArenaError)
     @app.errorhandler(OSError)
     def organisers_problem(error: Exception) -> flask.Response:
         log.error("Error: %s", error)  # It may name the organiser's files, so it is not for the sender.
-        return answer(league.name, 503, "Out of order", "The league has a problem. The organiser's log says what.")
+        return respond(league.name, 503, "Out of order", "The league has a problem. The organiser's log says what.")

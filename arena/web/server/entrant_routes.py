@@ -8,7 +8,7 @@ from werkzeug.exceptions import BadRequest, NotFound, RequestEntityTooLarge, Una
 from arena.report.incidents import describe_usage, log_tail
 from arena.report.stats import describe_faults, latest_log, notes_of
 from arena.web.server.live import LiveLeague
-from arena.web.server.responses import answer, links_from_here
+from arena.web.server.responses import links_from_here, respond
 from arena.web.site.pages import render
 
 
@@ -37,15 +37,15 @@ def entrant_routes(league: LiveLeague) -> flask.Blueprint:
             raise RequestEntityTooLarge
         submission = league.uploads.submit(name, file.filename or "", data)
         if not submission.check.passed:
-            return answer(league.name, 422, "Refused", submission.verdict(), submission.check.describe())
-        league.play_matches_of(submission.check.bot.entrant)
+            return respond(league.name, 422, "Refused", submission.verdict(), submission.check.describe())
+        league.play_matches_of(submission.check.bot.identity)
         verdict = submission.verdict() + " Its matches are played in the background." * (not submission.unchanged)
-        return answer(league.name, 200, "Accepted", verdict, submission.check.describe())
+        return respond(league.name, 200, "Accepted", verdict, submission.check.describe())
 
     @routes.route("/faults", methods=["GET", "POST"])
     def faults() -> flask.Response:
         name, view = bot_name(), league.pages().view
-        if (bot := view.schedule.entrant(name)) is None:
+        if (bot := view.schedule.find_bot(name)) is None:
             raise NotFound(f"{name} has not played in this league yet.")
         row = view.by_name[bot.name]
         with league.store() as store:
@@ -56,6 +56,6 @@ def entrant_routes(league: LiveLeague) -> flask.Blueprint:
         last_log = "\n".join(log_tail(latest_log(notes)))
         summary, *incidents = found or [f"{bot.name} has had no faults in {row.games:,} games."]
         details = "\n\n".join(filter(None, [*(incidents or [last_log]), usage]))
-        return answer(league.name, 200, "Your bot's log", summary, details)
+        return respond(league.name, 200, "Your bot's log", summary, details)
 
     return routes

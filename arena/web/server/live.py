@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from arena.config.paths import LeaguePaths
 from arena.config.tournament import read_tournament
-from arena.referee.block import Entrant
+from arena.referee.block import Identity
 from arena.store.database import FILE_NAME, Database
 from arena.store.reader import NotRunYet, Store, open_results
 from arena.web.server.background import Player
@@ -50,10 +50,10 @@ class LiveLeague:
         with Store(Database(self._paths.results / FILE_NAME)) as store:
             yield store
 
-    def play_matches_of(self, newcomer: Entrant) -> None:
+    def play_matches_of(self, newcomer: Identity) -> None:
         """A run that is still playing the version that it replaces is cut short: those games would never count."""
         pages = self.reading().pages
-        replaced = pages.view.schedule.entrant(newcomer.name) if pages else None
+        replaced = pages.view.schedule.find_bot(newcomer.name) if pages else None
         wasted = pages and replaced and replaced != newcomer and pages.view.has_games_left(replaced)
         self.player.wake(cut_short=bool(wasted))
 

@@ -1,4 +1,4 @@
-"""Answers a request in the form that suits its sender: a page for a browser, text for curl, or JSON."""
+"""Responds to a request in the form that suits its sender: a page for a browser, text for curl, or JSON."""
 
 import flask
 
@@ -11,7 +11,7 @@ def links_from_here() -> Links:
     return Links(live=True, root="../" * (flask.request.path.count("/") - 1))
 
 
-def answer(league: str, status: int, title: str, message: str, details: str = "") -> flask.Response:
+def respond(league: str, status: int, title: str, message: str, details: str = "") -> flask.Response:
     """`details` may quote a bot, so its control codes are spelt out: curl prints to a terminal."""
     message, details = printable(message), printable(details)
     form = flask.request.accept_mimetypes.best_match(["text/plain", "text/html", "application/json"])

@@ -27,7 +27,7 @@ class Axis:
         return cls(low - margin, high + margin)
 
     @classmethod
-    def for_table(cls, rows: Sequence[Standing]) -> Self:
+    def for_standings(cls, rows: Sequence[Standing]) -> Self:
         """A bot that never wins is left off the scale: it would squeeze all the others into one corner."""
         winners = [row for row in rows if row.wins]
         return cls.around([(row.low, row.high) for row in (winners if len(winners) > 1 else rows) if row.rated])

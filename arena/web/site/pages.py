@@ -7,8 +7,8 @@ import jinja2
 
 from arena.entrants.bots import name_key
 from arena.league.standings import Standing
-from arena.report import standings as table
 from arena.report.formats import percent
+from arena.report.standings import FAULT_MEANINGS, caveats, confidence, elo_text, rank_range
 from arena.store.games import PlayedGame
 from arena.store.reader import Store
 from arena.text import plural, printable
@@ -30,10 +30,10 @@ _templates.filters |= {"number": "{:,}".format, "slug": slug, "printable": print
 _templates.globals |= {
     "percent": percent,
     "plural": plural,
-    "confidence": table.confidence,
-    "elo_text": table.elo_text,
-    "rank_range": table.rank_range,
-    "FAULT_MEANINGS": table.FAULT_MEANINGS,
+    "confidence": confidence,
+    "elo_text": elo_text,
+    "rank_range": rank_range,
+    "FAULT_MEANINGS": FAULT_MEANINGS,
 }
 
 
@@ -53,13 +53,13 @@ class Pages:
         self._live = live
         self._top, self._nested = Links(live), Links(live, "../")
         self._habits = HabitSample(view)
-        self._axis = Axis.for_table(view.standings.bots)
+        self._axis = Axis.for_standings(view.standings.bots)
 
-    def table(self, revision: str | None = None) -> str:
+    def standings(self, revision: str | None = None) -> str:
         """A live page loads itself again when the league's status has another `revision`."""
-        caveats = list(table.caveats(self.view.standings))
+        notes = list(caveats(self.view.standings))
         heat = heatmap.whole_map(self.view, self._top)
-        return self._render("standings.html", self._top, axis=self._axis, caveats=caveats, heat=heat, revision=revision)
+        return self._render("standings.html", self._top, axis=self._axis, caveats=notes, heat=heat, revision=revision)
 
     def rules(self) -> str:
         schedule = self.view.schedule
@@ -88,7 +88,7 @@ class Pages:
         own, field = self._habits.own(store, row.name), self._habits.field(store, without=row.name)
         versions = self.view.versions.get(name_key(row.name), [])
         current = next(bot.hash for bot in self.view.schedule.bots if bot.name == row.name)
-        # A stored rating is as of the last finished run. The current version's is the table's.
+        # A stored rating is as of the last finished run. The current version's is that in the standings.
         versions = [
             each._replace(elo=row.elo, low=row.low, high=row.high, games=row.games)
             if each.hash == current and row.rated

@@ -46,7 +46,7 @@ def write_site(paths: LeaguePaths) -> Path:
 
 def _files(store: Store, view: LeagueView) -> Iterator[tuple[str, str | bytes]]:
     pages = Pages(view, live=False)
-    yield "index.html", pages.table()
+    yield "index.html", pages.standings()
     yield "rules.html", pages.rules()
     yield "replay.html", pages.replay()
     yield "standings.json", json.dumps(standings_json(view.standings))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from arena.league.standings import Standing, compute_standings
-from arena.referee.block import Entrant, game_id
+from arena.referee.block import Identity, game_id
 from arena.schedule.schedule import Match, Schedule
 from arena.store.reader import Store, StoredBlock
 from arena.web.site.links import slug
@@ -43,7 +43,7 @@ class LeagueView:
         games = self.standings.pair_games[row.rank - 1]
         return [rival for rival, played in zip(self.standings.bots, games, strict=True) if played]
 
-    def has_games_left(self, bot: Entrant) -> bool:
+    def has_games_left(self, bot: Identity) -> bool:
         planned = len(self._matches_of[bot.name]) * self.schedule.games_per_match
         return self.by_name[bot.name].games < planned
 

@@ -201,7 +201,7 @@ def test_an_entrant_uploads_a_broken_and_a_good_bot_while_the_table_changes(leag
 
         expect(spectator.locator(".lede")).to_contain_text("3 bots at 2 seats, after 12 games")
         assert names(spectator) == ["honest", "Rusty", "threshold"]
-        page.get_by_text("See the table").click()
+        page.get_by_text("See the standings").click()
         page.get_by_title("Rusty v honest").click()
         page.locator(".games a").last.click()
         expect(page.locator("#title")).to_contain_text("Rusty")

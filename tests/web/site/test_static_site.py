@@ -130,7 +130,7 @@ def test_a_bot_that_never_starts_is_drawn_off_the_scale(league):
     league.write(["house:honest", "house:random_bot", league.bot("dead.py", "1/0")], games=40, seed=1).run()
     with open_results(LeaguePaths(league.file)) as (store, schedule):
         first, second, dead = rows = LeagueView(store, schedule).standings.bots
-    axis = Axis.for_table(rows)
+    axis = Axis.for_standings(rows)
     assert dead.elo < axis.low < second.low < first.high < axis.high
     assert "◂ below" in static_site.write_site(LeaguePaths(league.file)).read_text()
 
