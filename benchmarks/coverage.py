@@ -16,8 +16,8 @@ from arena.config.paths import LeaguePaths
 from arena.ratings.elo import Ratings, rate
 from arena.ratings.tally import Counts, tally_matches
 from arena.referee.block import BLOCK_DEALS
-from arena.store.packing import places_by_bot
 from arena.store.reader import open_results
+from arena.store.tallies import places_by_bot
 from benchmarks.common import BOTS, scratch_folder, write_league
 
 _LEAGUES = 2000

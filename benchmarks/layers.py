@@ -10,7 +10,7 @@ from arena.game import Rules
 from arena.referee.block import Block, Conditions, Limits
 from arena.sandbox.host import Host
 from arena.sandbox.process import Process
-from arena.store.packing import play_packed
+from arena.workers.play import play_packed
 from benchmarks.common import BOTS, on_one_core
 from benchmarks.speed import bare_pipe_rate
 

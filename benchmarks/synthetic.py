@@ -18,7 +18,9 @@ from arena.referee.block import Block, Conditions, Identity, Limits
 from arena.referee.records import Fault, Record
 from arena.referee.table import play_leg
 from arena.schedule.schedule import make_schedule
-from arena.store.packing import PackedBlock, pack, pack_tally
+from arena.store.codec import pack
+from arena.store.packing import PackedBlock
+from arena.store.tallies import pack_tally
 from arena.store.writer import open_writer
 from benchmarks.common import write_league
 

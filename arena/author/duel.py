@@ -3,7 +3,6 @@
 import contextlib
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import Any
 
 import numpy as np
 
@@ -13,9 +12,9 @@ from arena.entrants.bots import Bot
 from arena.ratings.sequential import Gap, Verdict, estimate_gap
 from arena.referee.block import Block, Identity, block_sizes
 from arena.referee.records import Incident, Notes, Record
-from arena.report.formats import percent
-from arena.report.incidents import describe_incident
-from arena.store.packing import PackedBlock, faults_by_bot, places_by_bot, unpack
+from arena.store.codec import unpack
+from arena.store.packing import PackedBlock, faults_by_bot
+from arena.store.tallies import places_by_bot
 from arena.workers.pool import play_on_pool
 
 
@@ -56,32 +55,6 @@ class Duel:
         for notes in unpack(packed.notes, list[Notes]):
             if notes.incidents:
                 self.first_incidents.setdefault(notes.bot, notes.incidents[0])
-
-    def as_dict(self) -> dict[str, Any]:
-        gap = {key: round(value, 1) for key, value in self.gap._asdict().items()}
-        a, b = (bot.origin for bot in self.bots)
-        played = {"games": self.games, "wins": self.wins, "faults": self.faults}
-        return {"a": a, "b": b, "verdict": self.verdict, **gap, "margin": self.margin, **played}
-
-    def describe(self) -> str:
-        a, b = (bot.origin for bot in self.bots)
-        verdict = {
-            "a_stronger": f"A is stronger: {a} beats {b}.",
-            "b_stronger": f"B is stronger: {b} beats {a}.",
-            "no_difference": f"No difference beyond the margin of {self.margin:g} Elo, between {a} and {b}.",
-            "undecided": "Undecided: neither bot can play." if self.unplayable else "Undecided at --max-games.",
-        }[self.verdict]
-        elo, low, high = self.gap
-        lines = [
-            verdict,
-            f"A less B is {elo:+.0f} Elo (95% interval {low:+.1f} to {high:+.1f}). "
-            f"A won {self.wins[0]:,} of {self.games:,} games ({percent(self.wins[0], self.games)}).",
-        ]
-        for side, incident in sorted(self.first_incidents.items()):
-            bot = self.bots[side]
-            lines += ["", f"{bot.origin} faulted or forfeited {self.faults[side]:,} games. The first time:"]
-            lines.append(describe_incident(incident, bot.program))
-        return "\n".join(lines)
 
 
 def play_duel(

@@ -104,6 +104,7 @@ def duel(
       arena duel mybot.py house:threshold --margin 20 --format json
     """
     from arena.author.duel import Duel, play_duel
+    from arena.author.duel_report import describe_duel, duel_json, duel_so_far
     from arena.entrants.bots import load_bot
     from arena.league.progress import progress_bar
     from arena.workers.cores import available_cores
@@ -114,7 +115,7 @@ def duel(
     with progress_bar(max_games, sys.stderr.isatty(), layout="{n:,} games: {desc}", leave=False) as progress:
 
         def on_block(games: int) -> None:
-            progress.set_description_str("A less B is {:+.0f} Elo ({:+.0f} to {:+.0f})".format(*result.gap), False)
+            progress.set_description_str(duel_so_far(result), False)
             progress.update(games)
 
         play_duel(
@@ -126,7 +127,7 @@ def duel(
             sandboxed=not no_sandbox,
             on_block=on_block,
         )
-    show(json.dumps(result.as_dict()) if style == "json" else result.describe())
+    show(json.dumps(duel_json(result)) if style == "json" else describe_duel(result))
 
 
 @click.command()

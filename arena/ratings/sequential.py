@@ -23,7 +23,7 @@ Verdict = Literal["a_stronger", "b_stronger", "no_difference", "undecided"]
 
 
 class Gap(NamedTuple):
-    """A's Elo less B's."""
+    """How many Elo points A is above B, with the 95% interval."""
 
     elo: float
     low: float

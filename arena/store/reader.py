@@ -16,8 +16,9 @@ from arena.referee.block import BLOCK_DEALS, Block, Conditions, Identity
 from arena.referee.records import Notes, Record
 from arena.sandbox.program import Program
 from arena.schedule.schedule import Match, Schedule
-from arena.store import packing
+from arena.store.codec import Damaged, unpack
 from arena.store.database import FILE_NAME, DamagedStore, Database
+from arena.store.tallies import Totals, split_totals, tally_width, unpack_tallies
 
 T = TypeVar("T")
 _ROWS_AT_ONCE = 500
@@ -118,9 +119,9 @@ class Store:
                     block = Block(msgspec.json.decode(conditions, type=Conditions), table, number, size)
                 yield StoredBlock(row, match, block)
 
-    def totals(self, schedule: Schedule) -> packing.Totals:
+    def totals(self, schedule: Schedule) -> Totals:
         """Each match's counted tallies, added up. Reads no moves."""
-        sums = np.zeros((len(schedule.matches), packing.tally_width(schedule.seats)))
+        sums = np.zeros((len(schedule.matches), tally_width(schedule.seats)))
         position = {match.id: index for index, match in enumerate(schedule.matches)}
         blocks_each = -(-schedule.deals // BLOCK_DEALS)
         for batch in _batches(list(position), max(1, _ROWS_AT_ONCE // blocks_each)):
@@ -130,27 +131,27 @@ class Store:
                 [*batch, schedule.deals],
             )
             with self._reading():
-                tallies = packing.unpack_tallies([tally for _, tally in rows], schedule.seats)
+                tallies = unpack_tallies([tally for _, tally in rows], schedule.seats)
             np.add.at(sums, np.array([position[match] for match, _ in rows], dtype=np.int64), tallies)
-        return packing.split_totals(sums, schedule.seats)
+        return split_totals(sums, schedule.seats)
 
     def _setting(self, key: str, shape: type[T]) -> T | None:
         rows = self.database.query("SELECT value FROM league WHERE key = ?", [key])
         with self._reading():
-            return packing.unpack(rows[0][0], shape) if rows else None
+            return unpack(rows[0][0], shape) if rows else None
 
     def _blob(self, query: str, key: str | int, shape: type[T]) -> T:
         rows = self.database.query(query, [key])
         with self._reading():
             if not rows:
-                raise packing.Damaged("a row is missing")
-            return packing.unpack(rows[0][0], shape)
+                raise Damaged("a row is missing")
+            return unpack(rows[0][0], shape)
 
     @contextlib.contextmanager
     def _reading(self) -> Iterator[None]:
         try:
             yield
-        except (packing.Damaged, msgspec.DecodeError, TypeError) as error:
+        except (Damaged, msgspec.DecodeError, TypeError) as error:
             raise DamagedStore(self.database.path, str(error)) from None
 
 

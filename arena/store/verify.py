@@ -7,8 +7,8 @@ from arena.referee.block import BLOCK_DEALS, game_id, match_id, match_key
 from arena.referee.records import Record
 from arena.referee.rerun import rerun_leg
 from arena.schedule.schedule import Schedule
-from arena.store.packing import pack_tally
 from arena.store.reader import Store, StoredBlock
+from arena.store.tallies import pack_tally
 
 
 class Discrepancy(Exception):

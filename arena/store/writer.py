@@ -14,8 +14,9 @@ from arena.errors import ArenaError
 from arena.referee.block import Block, Identity
 from arena.sandbox.program import Program
 from arena.schedule.schedule import Schedule, sample_id
+from arena.store.codec import pack
 from arena.store.database import FILE_NAME, Database, create_database
-from arena.store.packing import PackedBlock, pack
+from arena.store.packing import PackedBlock
 from arena.store.reader import Store
 
 # A record lock isn't inherited by workers, so it ends with the run. But it doesn't keep out this process's own threads.

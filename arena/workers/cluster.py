@@ -14,7 +14,8 @@ from typing import Any, Self
 from arena.errors import ArenaError, HostError
 from arena.referee.block import Block
 from arena.sandbox.program import Program
-from arena.store.packing import PackedBlock, pack
+from arena.store.codec import pack
+from arena.store.packing import PackedBlock
 from arena.workers import remote
 from arena.workers.block_queue import BlockQueue
 from arena.workers.run_log import log

@@ -19,8 +19,9 @@ from arena.errors import ArenaError
 from arena.referee.block import Block
 from arena.sandbox.host import Host
 from arena.sandbox.program import Program
-from arena.store.packing import PackedBlock, play_packed
+from arena.store.packing import PackedBlock
 from arena.workers.block_queue import BlockQueue
+from arena.workers.play import play_packed
 from arena.workers.run_log import WorkerLog, log
 
 _FORK = multiprocessing.get_context("fork")  # multiprocessing-logging needs it, and workers inherit the programs

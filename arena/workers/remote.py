@@ -13,7 +13,8 @@ from arena.sandbox.host import Host
 from arena.sandbox.program import Program
 from arena.sandbox.runtimes import missing_runtime
 from arena.sandbox.self_test import require_working_sandbox
-from arena.store.packing import play_packed, unpack
+from arena.store.codec import unpack
+from arena.workers.play import play_packed
 
 _RUNS_REMEMBERED = 8  # A client that is killed never says that it has finished.
 _programs_by_run: dict[str, dict[str, Program]] = {}
@@ -23,7 +24,8 @@ _programs_by_run: dict[str, dict[str, Program]] = {}
 def build() -> str:
     """The version, and a digest of the code that decides games: two checkouts may differ under one version."""
     package = Path(arena.__file__).parent
-    patterns = ["game/*.py", "referee/*.py", "sandbox/*.py", "protocol.py", "sdk.py", "store/packing.py"]
+    patterns = ["game/*.py", "referee/*.py", "sandbox/*.py", "protocol.py", "sdk.py"]
+    patterns += ["store/codec.py", "store/packing.py", "store/tallies.py"]
     sources = b"".join(file.read_bytes() for pattern in patterns for file in sorted(package.glob(pattern)))
     return f"{arena.__version__}+{hashlib.sha256(sources).hexdigest()[:8]}"
 

@@ -33,7 +33,9 @@ def test_a_clear_gap_is_found_in_one_block_either_way_round():
     assert sum(result["wins"]) == 200
     assert result["faults"] == [0, 0]
     text = command("duel", "house:random_bot", "house:threshold", "--seed", 1, "-j", 1).stdout
-    assert re.match(r"B is stronger: house:threshold beats house:random_bot\.\nA less B is -\d+ Elo \(95%", text)
+    assert re.match(
+        r"B is stronger: house:threshold beats house:random_bot\.\nCompared with B, A is -\d+ Elo \(95%", text
+    )
 
 
 def test_the_number_of_jobs_changes_nothing(tmp_path):

@@ -8,7 +8,7 @@ import pytest
 
 from arena.game import PlacedBid
 from arena.referee.records import Record
-from arena.store.packing import pack, unpack
+from arena.store.codec import pack, unpack
 from tests.support import LeagueFolder, raw_bot
 
 

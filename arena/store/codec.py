@@ -1,0 +1,23 @@
+"""Turns what is stored or sent into bytes and back: MessagePack, compressed, with zlib's checksum."""
+
+import zlib
+from typing import TypeVar
+
+import msgspec
+
+T = TypeVar("T")
+
+
+class Damaged(Exception):
+    """Stored bytes fail their checksum, or don't have the right shape."""
+
+
+def pack(value: object) -> bytes:
+    return zlib.compress(msgspec.msgpack.encode(value), 3)
+
+
+def unpack(data: bytes, shape: type[T]) -> T:
+    try:
+        return msgspec.msgpack.decode(zlib.decompress(data), type=shape)
+    except (zlib.error, msgspec.DecodeError, TypeError) as error:
+        raise Damaged(str(error)) from None
