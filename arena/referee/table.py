@@ -1,14 +1,15 @@
-"""Referees games between seats, whoever sits in them, under the fault policy."""
+"""Plays games between seats, whoever sits in them. It restarts a seat after a fault, until that seat forfeits."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Protocol
 
 from arena import protocol
-from arena.game import Bid, Game, IllegalMove, Outcome
-from arena.game.dice import Dealer, Hand
+from arena.game import Game
+from arena.game.dice import Dealer
 from arena.referee.block import Block
 from arena.referee.records import Fault, FaultKind, Record, Round
+from arena.referee.refereed_game import RefereedGame, Roll
 
 STRIKES = 3
 FORFEIT = "it forfeited the rest of the leg after three faulted games in a row"
@@ -39,50 +40,33 @@ class Seat(Protocol):
         """The seat has faulted. It should ignore events until it is started again."""
 
 
-def play_game(
-    seats: Sequence[Seat],
-    game: Game,
-    number: int,
-    roll: Callable[[int, list[int]], list[Hand]],
-    absent: Sequence[Fault] = (),
-) -> list[Round]:
-    """Play `game` to its end. `roll` gives the hands for a round's number and dice counts."""
-    rounds = []
-    faults = tuple(absent)
-    while not game.over:
-        hands, bids = roll(game.round, game.counts), game.bids
-        lines = protocol.RoundLines(number, game.round, hands, game.counts, game.rules.ones)
-        if not faults:
-            try:
-                outcome = _play_round(seats, game, hands, lines)
-            except Foul as foul:
-                faults = (Fault(game.turn, foul.kind, foul.detail, "turn"),)
-                seats[game.turn].dismiss(faults[0])
-        if faults:
-            outcome = game.disqualify([fault.seat for fault in faults])
-        rounds.append(Round(hands, bids, *outcome, faults))
-        faults = ()
-        reveal = lines.reveal(outcome)
-        for seat in seats:
-            seat.tell(reveal)
-    ending = protocol.game_over(number, game.places)
+def play_game(seats: Sequence[Seat], state: Game, number: int, roll: Roll, absent: Sequence[Fault] = ()) -> list[Round]:
+    """Ask the seats for moves until the game is over, and tell them how each round ended."""
+    game = RefereedGame(state, number, roll, absent)
+    if absent:
+        _tell(seats, game.reveal_line())
+    while not state.over:
+        _play_round(seats, game)
+        _tell(seats, game.reveal_line())
+    _tell(seats, game.game_over_line())
+    return game.rounds
+
+
+def _play_round(seats: Sequence[Seat], game: RefereedGame) -> None:
+    state, played = game.state, None
+    while played is None:
+        seat = state.turn
+        try:
+            played = game.move(seats[seat].ask(game.turn_line(seat)))
+        except Foul as foul:
+            played = game.fault(foul.kind, foul.detail)
+    if played.faults:
+        seats[seat].dismiss(played.faults[0])
+
+
+def _tell(seats: Sequence[Seat], event: bytes) -> None:
     for seat in seats:
-        seat.tell(ending)
-    return rounds
-
-
-def _play_round(seats: Sequence[Seat], game: Game, hands: list[Hand], lines: protocol.RoundLines) -> Outcome:
-    try:
-        while True:
-            seat = game.turn
-            move = seats[seat].ask(lines.heads[seat] + lines.tail)
-            if not isinstance(move, Bid):
-                return game.challenge(hands) if move == "challenge" else game.spot_on(hands)
-            quantity, face = move
-            game.bid(quantity, face)
-            lines.add_bid(seat, move)
-    except IllegalMove as broken:
-        raise Foul("illegal", str(broken)) from None
+        seat.tell(event)
 
 
 def play_leg(block: Block, leg: int, seats: Sequence[Seat], dealer: Dealer) -> Iterator[Record]:

@@ -1,0 +1,81 @@
+"""One game under the referee's rules, a move at a time: whose turn it is, what a seat sees, and what a move does.
+
+It never waits for anybody. `table` drives it by asking seats, and any other loop can drive it in the same way.
+"""
+
+from collections.abc import Callable, Sequence
+
+from arena import protocol
+from arena.game import Bid, Game, IllegalMove, Outcome
+from arena.game.dice import Hand
+from arena.referee.records import Fault, FaultKind, Round
+
+Roll = Callable[[int, list[int]], list[Hand]]  # gives the hands for a round's number and dice counts
+
+
+class RefereedGame:
+    """`state` says whose turn it is, and whether the game is over. `rounds` grows by one as each round ends.
+
+    The `absent` seats go out together in a first round with no bids, which is in `rounds` from the start.
+    """
+
+    __slots__ = ("_finished_lines", "_hands", "_lines", "_number", "_roll", "rounds", "state")
+
+    def __init__(self, state: Game, number: int, roll: Roll, absent: Sequence[Fault] = ()) -> None:
+        self.state = state
+        self.rounds: list[Round] = []
+        self._number, self._roll = number, roll
+        self._deal()
+        if absent:
+            self._disqualify(tuple(absent))
+
+    def turn_line(self, seat: int) -> bytes:
+        """All that this seat knows of the round in play, as the protocol's `turn`."""
+        lines = self._lines
+        return lines.heads[seat] + lines.tail
+
+    def reveal_line(self) -> bytes:
+        """How the last finished round ended, as the protocol's `reveal`."""
+        played = self.rounds[-1]
+        return self._finished_lines.reveal(Outcome(played.call, played.caller, played.count, played.losers))
+
+    def game_over_line(self) -> bytes:
+        return protocol.game_over(self._number, self.state.places)
+
+    def move(self, move: protocol.Move) -> Round | None:
+        """Make a move for the seat whose turn it is. Returns the round, if that ended it. An illegal one is a fault."""
+        state = self.state
+        seat, bids = state.turn, state.bids
+        try:
+            if isinstance(move, Bid):
+                quantity, face = move
+                state.bid(quantity, face)
+                self._lines.add_bid(seat, state.standing)  # type: ignore[arg-type]
+                return None
+            outcome = state.challenge(self._hands) if move == "challenge" else state.spot_on(self._hands)
+        except IllegalMove as broken:
+            if state.over:
+                raise
+            return self.fault("illegal", str(broken))
+        return self._finish(Round(self._hands, bids, *outcome))
+
+    def fault(self, kind: FaultKind, detail: str) -> Round:
+        """The seat whose turn it is has failed to move. It loses all its dice, which ends the round."""
+        return self._disqualify((Fault(self.state.turn, kind, detail, "turn"),))
+
+    def _disqualify(self, faults: tuple[Fault, ...]) -> Round:
+        bids = self.state.bids
+        outcome = self.state.disqualify([fault.seat for fault in faults])
+        return self._finish(Round(self._hands, bids, *outcome, faults))
+
+    def _finish(self, played: Round) -> Round:
+        self.rounds.append(played)
+        self._finished_lines = self._lines
+        if not self.state.over:
+            self._deal()
+        return played
+
+    def _deal(self) -> None:
+        state = self.state
+        self._hands = hands = self._roll(state.round, state.counts)
+        self._lines = protocol.RoundLines(self._number, state.round, hands, state.counts, state.rules.ones)
