@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cache
 from math import comb
 
-from arena.game.rules import Bid, Ones, PlacedBid, count_matches, ones_are_wild_for
+from arena.game.rules import Bid, Ones, PlacedBid, count_matches, ones_are_wild_for, whole_number
 
 
 def chance_true(bid: Bid | PlacedBid, hand: Sequence[int], total: int, ones: Ones = "never") -> float:
@@ -29,9 +29,16 @@ def _rolls(matches: int, hidden: int, wild: bool) -> int:
 
 @cache
 def _exactly(matches: int, hidden: int, wild: bool) -> float:
+    matches, hidden = _plain(matches, hidden)
     return float(_rolls(matches, hidden, wild) / 6**hidden)
 
 
 @cache
 def _at_least(matches: int, hidden: int, wild: bool) -> float:
+    matches, hidden = _plain(matches, hidden)
     return float(sum(_rolls(k, hidden, wild) for k in range(max(matches, 0), hidden + 1)) / 6**hidden)
+
+
+def _plain(matches: int, hidden: int) -> tuple[int, int]:
+    """NumPy's integers would overflow in the powers of 6."""
+    return whole_number(matches, "a quantity"), whole_number(hidden, "the number of dice in play")

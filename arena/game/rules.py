@@ -1,5 +1,6 @@
 """Which bids are legal, and which dice count towards them."""
 
+import contextlib
 from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import Literal, NamedTuple, get_args
@@ -38,6 +39,17 @@ class IllegalMove(ValueError):
     """The message is the rule that the move broke. It never quotes the move."""
 
 
+def whole_number(number: float, what: str) -> int:
+    """The plain integer that a number equals, such as NumPy's 2 or 2.0.
+
+    A cache can't tell those from 2, and would hand them on to later callers. So whatever is cached converts first.
+    """
+    with contextlib.suppress(TypeError, ValueError, OverflowError):
+        if int(number) == number:
+            return int(number)
+    raise IllegalMove(f"{what} must be a whole number")
+
+
 def ones_are_wild_for(face: int, ones: Ones) -> bool:
     return face != 1 and ones != "plain"
 
@@ -71,17 +83,22 @@ def _rank(face: int, ones: Ones) -> int:
 @cache
 def lowest_raises(standing: Bid | None, total: int, ones: Ones = "never") -> tuple[Bid, ...]:
     """The lowest legal bid on each face that has one, with `total` dice in play."""
+    if standing:
+        standing = Bid(whole_number(standing.quantity, "a quantity"), whole_number(standing.face, "a face"))
+    total = whole_number(total, "the number of dice in play")
     lowest = ((lowest_quantity(standing, face, ones), face) for face in FACES)
     return tuple(Bid(quantity, face) for quantity, face in lowest if quantity is not None and quantity <= total)
 
 
 def legal_bids(standing: Bid | None, total: int, ones: Ones = "never") -> list[Bid]:
     """Every legal bid, by face and then by quantity."""
+    total = whole_number(total, "the number of dice in play")
     return [Bid(q, face) for least, face in lowest_raises(standing, total, ones) for q in range(least, total + 1)]
 
 
 def checked_bid(quantity: int, face: int, standing: Bid | None, total: int, ones: Ones) -> Bid:
     """The bid, if it is legal. Otherwise raises IllegalMove."""
+    quantity, face = whole_number(quantity, "a quantity"), whole_number(face, "a face")
     if face not in FACES:
         raise IllegalMove("a face runs from 1 to 6")
     if not 1 <= quantity <= total:

@@ -16,6 +16,7 @@ from arena.game.rules import (
     checked_bid,
     count_matches,
     lowest_raises,
+    whole_number,
 )
 
 Call = Literal["challenge", "spot_on", "fault"]
@@ -33,7 +34,8 @@ class Outcome(NamedTuple):
 
 @lru_cache(maxsize=1 << 16)  # The referee's hot path. Errors aren't cached.
 def _place(seat: int, quantity: int, face: int, standing: Bid | None, total: int, ones: Ones) -> tuple[Bid, PlacedBid]:
-    return checked_bid(quantity, face, standing, total, ones), PlacedBid(seat, quantity, face)
+    bid = checked_bid(quantity, face, standing, total, ones)
+    return bid, PlacedBid(whole_number(seat, "a seat"), *bid)
 
 
 class Game:
@@ -46,6 +48,8 @@ class Game:
     __slots__ = ("bids", "counts", "over", "places", "round", "rules", "standing", "total", "turn")
 
     def __init__(self, counts: Sequence[int], rules: Rules = DEFAULT_RULES, opener: int = 0) -> None:
+        counts = [whole_number(count, "a seat's number of dice") for count in counts]
+        opener = whole_number(opener, "the opener")
         live = sum(count > 0 for count in counts)
         if live < MIN_SEATS or len(counts) > MAX_SEATS or min(counts) < 0:
             raise ValueError(f"a game needs {MIN_SEATS} to {MAX_SEATS} seats, two or more of them with dice")
@@ -54,7 +58,7 @@ class Game:
         if not 0 <= opener < len(counts):
             raise ValueError("the opener must be one of the seats")
         self.rules = rules
-        self.counts = list(counts)
+        self.counts = counts
         self.total = sum(counts)
         self.places = [0 if count else live + 1 for count in counts]
         self.round = 0
