@@ -1,36 +1,126 @@
-"""What a release stored opens, whole, in every later one. Add a folder for each new format; never change an old one."""
+"""What a release stored opens, whole, in every later one."""
 
+import contextlib
 import json
-import shutil
+import sqlite3
 from pathlib import Path
 
 import pytest
+import yaml
 
-from arena.league.database import FORMAT_VERSION
-from tests.support import arena
+from tests.released.helpers import RELEASED, copy_of, frozen, json_lines, without_new_keys
+from tests.support import arena, raw_bot
 
-RELEASED = Path(__file__).with_name("released")
+# For each league, some stored versions: the bot's name, the version, and where the same files lie.
+VERSIONS = {
+    "format-1/three-seats": [("entrant", 1, "bots/submitted/cup/.retired/*/entrant.py"), ("twin", 1, "steady.py")],
+    "format-1/two-seats": [
+        ("lookup", 1, "bots/lookup/*"),
+        ("launched", 1, "bots/submitted/cup/launched/*"),
+        ("leaver", 1, "bots/submitted/cup/.retired/*/leaver.py"),
+    ],
+    "format-1/sampled": [
+        ("entrant", 1, "bots/submitted/cup/.retired/*/entrant.py"),
+        ("entrant", 2, "bots/submitted/cup/entrant.py"),
+    ],
+}
+LEAGUE_FACTS = "name", "seats", "games", "games_planned", "finished", "sandboxed", "fixed_seed"
+BOT_COUNTS = "games", "wins", "faults", "faults_by_kind", "versions", "rated"
 
 
-@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
-def test_a_released_league_opens_verifies_and_goes_on(version, tmp_path):
-    league = Path(shutil.copytree(RELEASED / f"format-{version}", tmp_path / "league"))
-    file = league / "cup.yaml"
-    games = [json.loads(line) for line in (league / "export.jsonl").read_text().splitlines()]
+class StoredLeague:
+    """A copy of a frozen league, with the games and the table that its release gave."""
 
-    def exported():
-        return [json.loads(line) for line in arena("export", file).stdout.splitlines()]
+    def __init__(self, name, tmp_path):
+        self.name, self.root = name, copy_of(name, tmp_path)
+        self.file = self.root / "cup.yaml"
+        self.released_games = json_lines((self.root / "export.jsonl").read_text(encoding="utf-8"))
+        self.released_table = json.loads((self.root / "table.json").read_text())
 
-    assert exported() == games
-    rows = json.loads(arena("table", file, "--format", "json").stdout)["bots"]
-    for row, released in zip(rows, json.loads((league / "table.json").read_text())["bots"], strict=True):
-        assert all(row[key] == released[key] for key in ("name", "games", "wins", "faults", "versions"))
-    assert "AssertionError" in arena("stats", file, "flaky").stdout
-    arena("verify", file)
-    arena("source", file, "entrant", tmp_path / "first", "--version", 1)
-    assert (tmp_path / "first" / "entrant.py").read_bytes() == (league / "steady.py").read_bytes()
+    def games(self):
+        return json_lines(arena("export", self.file).stdout)
 
-    assert "Nothing to play" in arena("run", file).stderr
-    file.write_text(file.read_text().replace("games: 6", "games: 9"))
-    arena("run", file)
-    assert [game for game in exported() if game["deal"] < 2] == games
+    def table(self):
+        return json.loads(arena("table", self.file, "--format", "json", "--cross").stdout)
+
+
+def by_name(table):
+    return {row["name"]: row for row in table["bots"]}
+
+
+@pytest.fixture(params=frozen("cup.yaml"))
+def stored(request, tmp_path):
+    return StoredLeague(request.param, tmp_path)
+
+
+def test_the_export_is_the_released_one(stored):
+    assert without_new_keys(stored.games(), stored.released_games) == stored.released_games
+
+
+def test_the_table_has_the_released_counts_and_elo_differences(stored):
+    table, released = stored.table(), stored.released_table
+    assert [table[key] for key in LEAGUE_FACTS] == [released[key] for key in LEAGUE_FACTS]
+    rows, released_rows = by_name(table), by_name(released)
+    assert rows.keys() == released_rows.keys()
+    for name, row in released_rows.items():
+        assert [rows[name][key] for key in BOT_COUNTS] == [row[key] for key in BOT_COUNTS], name
+    shifts = [rows[name]["elo"] - row["elo"] for name, row in released_rows.items() if row["faults"] < row["games"]]
+    assert max(shifts) - min(shifts) <= 1
+    if "cross" in released:
+        order = [list(rows).index(name) for name in released_rows]
+        for key, cells in released["cross"].items():
+            assert [[table["cross"][key][row][column] for column in order] for row in order] == cells
+
+
+def test_it_verifies_and_a_run_finds_nothing_to_play(stored):
+    verified = arena("verify", stored.file).stdout  # It counts every stored game, also those that no longer count.
+    assert "Nothing to play" in arena("run", stored.file).stderr
+    assert arena("verify", stored.file).stdout == verified
+    assert without_new_keys(stored.games(), stored.released_games) == stored.released_games
+
+
+def test_more_games_keep_the_old_ones_and_submitted_bots_play_them(stored):
+    keys = yaml.safe_load(stored.file.read_bytes())
+    seats = stored.released_table["seats"]
+    stored.file.write_text(yaml.safe_dump(keys | {"games": keys["games"] + seats}))
+    arena("run", stored.file)
+    old = [game for game in stored.games() if game["deal"] < keys["games"] // seats]
+    assert without_new_keys(old, stored.released_games) == stored.released_games
+
+    rows, released_rows = by_name(stored.table()), by_name(stored.released_table)
+    submitted = [path.stem for path in (RELEASED / stored.name).glob("bots/submitted/cup/[!.]*")]
+    assert submitted
+    for name in submitted:
+        assert rows[name]["games"] > released_rows[name]["games"]
+        assert (rows[name]["faults"], rows[name]["versions"]) == (0, released_rows[name]["versions"])
+
+
+def test_source_gives_back_the_stored_versions(stored, tmp_path):
+    for name, version, originals in VERSIONS[stored.name]:
+        folder = tmp_path / f"{name}-{version}"
+        arena("source", stored.file, name, folder, "--version", version)
+        expected = {path.name: path.read_bytes() for path in (RELEASED / stored.name).glob(originals)}
+        assert expected and {path.name: path.read_bytes() for path in folder.iterdir()} == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "last_words"),
+    [("format-1/three-seats", "AssertionError"), ("format-1/two-seats", "RuntimeError: unlucky three")],
+)
+def test_stats_shows_a_stored_traceback(name, last_words, tmp_path):
+    assert last_words in arena("stats", StoredLeague(name, tmp_path).file, "flaky").stdout
+
+
+def test_the_games_of_a_withdrawn_bot_count_again_when_it_returns(tmp_path):
+    stored = StoredLeague("format-1/two-seats", tmp_path)
+    (leaver,) = stored.root.glob("bots/submitted/cup/.retired/*/leaver.py")
+    arena("submit", leaver, "--to", stored.file)
+    assert "Nothing to play" in arena("run", stored.file).stderr
+    assert by_name(stored.table())["leaver"]["games"] == 630
+
+
+def test_the_format_that_is_written_today_has_a_frozen_league(league):
+    league.write([league.bot(name, raw_bot()) for name in ("one.py", "other.py")], games=2).run()
+    with contextlib.closing(sqlite3.connect(league.results / "results.sqlite")) as database:
+        (version,) = database.execute("PRAGMA user_version").fetchone()
+    assert {Path(name).parent.name for name in frozen("cup.yaml")} == {f"format-{n + 1}" for n in range(version)}
