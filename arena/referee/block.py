@@ -2,16 +2,19 @@
 
 import json
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from hashlib import blake2b
 
 from msgspec import Struct
+from msgspec.structs import asdict
 
 from arena import protocol
 from arena.errors import ArenaError
 from arena.game import Rules, dice
 
 BLOCK_DEALS = 100
+_FORMAT_1_SETTINGS = {"seed", "sandboxed", "dice_version", "rules", "limits"}
+_FORMAT_1_SETTINGS |= {"dice", "ones", "spot_on", "move_ms", "start_ms", "memory_mb"}
 
 
 class Limits(Struct, frozen=True):
@@ -21,7 +24,7 @@ class Limits(Struct, frozen=True):
 
 
 class Conditions(Struct, frozen=True):
-    """Games count together only if all of this is the same."""
+    """Games count together only if all of this is the same. A field added here, or to its parts, needs a default."""
 
     seed: str
     rules: Rules
@@ -49,15 +52,25 @@ def block_sizes(deals: int) -> Iterator[tuple[int, int]]:
 def match_key(conditions: Conditions, bots: tuple[Identity, ...]) -> bytes:
     if conditions.dice_version != dice.DICE_VERSION:
         raise ArenaError(f"these dice are of version {conditions.dice_version}, which needs a newer Arena")
-    limits = conditions.limits
-    description = [
+    rules, limits = conditions.rules, conditions.limits
+    description: list[object] = [
         conditions.dice_version,
         conditions.sandboxed,
-        list(conditions.rules),
+        [rules.dice, rules.ones, rules.spot_on],
         [limits.move_ms, limits.start_ms, limits.memory_mb],
         [[bot.name, bot.hash] for bot in bots],
     ]
-    return dice.match_key(conditions.seed, json.dumps(description).encode())
+    if later := _later_settings(conditions):
+        description.append(later)
+    return dice.match_key(conditions.seed, json.dumps(description, sort_keys=True).encode())
+
+
+@lru_cache(maxsize=16)
+def _later_settings(conditions: Conditions) -> dict[str, object]:
+    """The settings that format 1 didn't have. Each counts only off its default, so stored matches keep their ids."""
+    defaults = Conditions(conditions.seed, Rules(), Limits(), conditions.sandboxed)
+    ours, theirs = (asdict(each) | each.rules._asdict() | asdict(each.limits) for each in (conditions, defaults))
+    return {name: value for name, value in ours.items() if name not in _FORMAT_1_SETTINGS and value != theirs[name]}
 
 
 def match_id(key: bytes) -> str:
