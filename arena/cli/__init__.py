@@ -16,10 +16,36 @@ from arena.cli import authors, hosting, organisers, readers
 from arena.cli.common import warn
 from arena.errors import ArenaError, HostError
 
+_COMMANDS_BY_AUDIENCE: dict[str, list[click.Command]] = {
+    "For organisers": [
+        organisers.init,
+        organisers.doctor,
+        organisers.run,
+        organisers.withdraw,
+        organisers.verify,
+        hosting.report,
+        hosting.serve,
+        hosting.invite,
+    ],
+    "For a bot's author": [
+        authors.new,
+        authors.check,
+        authors.duel,
+        authors.submit,
+        authors.stats,
+        authors.source,
+        authors.play,
+    ],
+    "For readers": [readers.table, readers.replay, readers.export],
+}
+
 
 class _Arena(click.Group):
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(self.commands)
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, self.commands))
+        for audience, commands in _COMMANDS_BY_AUDIENCE.items():
+            with formatter.section(audience):
+                formatter.write_dl([(f"{each.name:{width}}", each.get_short_help_str(80)) for each in commands])
 
     def invoke(self, ctx: click.Context) -> Any:
         if sys.platform == "win32":
@@ -97,6 +123,6 @@ def main() -> None:
     """
 
 
-for _module in organisers, readers, authors, hosting:
-    for _command in _module.COMMANDS:
+for _commands in _COMMANDS_BY_AUDIENCE.values():
+    for _command in _commands:
         main.add_command(_command)

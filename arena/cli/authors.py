@@ -160,26 +160,6 @@ def submit(bot: str, file: Path, name: str | None, results: Path | None, no_sand
 
 
 @click.command()
-@league_argument
-@click.argument("name")
-def withdraw(paths: LeaguePaths, name: str) -> None:
-    """Take a submitted bot out of a league.
-
-    Its games stay stored, and count again if the same version returns.
-
-    \b
-    Example:
-      arena withdraw tournaments/spring.yaml Rusty
-    """
-    from arena.config.tournament import read_tournament
-    from arena.entrants.bots import default_name
-    from arena.season.submit import withdraw_bot
-
-    kept = withdraw_bot(read_tournament(paths), name)
-    show(f"Withdrew {default_name(kept)}, and moved it to {kept}. To update the standings: {paths.command('run')}")
-
-
-@click.command()
 @click.argument("bots", metavar="[BOT]...", nargs=-1)
 @click.option("--hints", is_flag=True, help="Show the odds of each move.")
 @click.option("--tutorial", is_flag=True, help="Learn the game in four scripted rounds.")
@@ -224,4 +204,40 @@ def play(
     play_against(rivals, terminal, league=league, seed=seed, show_hints=hints, sandboxed=not no_sandbox)
 
 
-COMMANDS = [new, check, duel, submit, withdraw, play]
+@click.command()
+@league_argument
+@click.argument("name")
+def stats(paths: LeaguePaths, name: str) -> None:
+    """Show where a bot's dice go, and why it faulted.
+
+    This includes the bot's log, so it is for the organiser and that bot's author.
+
+    \b
+    Example:
+      arena stats tournaments/spring.yaml bluffer
+    """
+    from arena.report.stats import render_stats
+    from arena.store.reader import open_results
+
+    with open_results(paths) as (store, schedule):
+        show(render_stats(store, schedule, name, paths))
+
+
+@click.command()
+@league_argument
+@click.argument("name")
+@click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
+@click.option("--version", "number", metavar="N", type=click.IntRange(1), help="As in `stats`.  [default: the last]")
+def source(paths: LeaguePaths, name: str, folder: Path, number: int | None) -> None:
+    """Copy a stored version of a bot into a new folder.
+
+    \b
+    Example:
+      arena source tournaments/spring.yaml bluffer old --version 1
+    """
+    from arena.author.versions import copy_version
+    from arena.store.reader import open_results
+
+    with open_results(paths) as (store, _):
+        version, bot = copy_version(store, name, number, folder)
+    show(f"Wrote version {version.number} to {bot}")

@@ -88,6 +88,3 @@ def invite(paths: LeaguePaths, name: str) -> None:
     warn(f"Send this token to the author of {name}, with the site's address. It is not shown again.")
     if replaces:
         warn(f"The earlier token for {name} no longer works.")
-
-
-COMMANDS = [report, serve, invite]

@@ -61,6 +61,26 @@ def run(paths: LeaguePaths, jobs: int | None, seed: str | None, reseed: bool, no
 
 @click.command()
 @league_argument
+@click.argument("name")
+def withdraw(paths: LeaguePaths, name: str) -> None:
+    """Take a submitted bot out of a league.
+
+    Its games stay stored, and count again if the same version returns.
+
+    \b
+    Example:
+      arena withdraw tournaments/spring.yaml Rusty
+    """
+    from arena.config.tournament import read_tournament
+    from arena.entrants.bots import default_name
+    from arena.season.submit import withdraw_bot
+
+    kept = withdraw_bot(read_tournament(paths), name)
+    show(f"Withdrew {default_name(kept)}, and moved it to {kept}. To update the standings: {paths.command('run')}")
+
+
+@click.command()
+@league_argument
 def verify(paths: LeaguePaths) -> None:
     """Derive the dice again, and referee every stored game again.
 
@@ -98,6 +118,3 @@ def doctor() -> None:
 
     if not examine_machine(show):
         sys.exit(1)
-
-
-COMMANDS = [init, run, verify, doctor]

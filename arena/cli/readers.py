@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import sys
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
@@ -60,25 +59,6 @@ def export(paths: LeaguePaths) -> None:
 
 @click.command()
 @league_argument
-@click.argument("name")
-def stats(paths: LeaguePaths, name: str) -> None:
-    """Show where a bot's dice go, and why it faulted.
-
-    This includes the bot's log, so it is for the organiser and that bot's author.
-
-    \b
-    Example:
-      arena stats tournaments/spring.yaml bluffer
-    """
-    from arena.report.stats import render_stats
-    from arena.store.reader import open_results
-
-    with open_results(paths) as (store, schedule):
-        show(render_stats(store, schedule, name, paths))
-
-
-@click.command()
-@league_argument
 @click.argument("game")
 @click.option("--protocol", "seat", metavar="SEAT", help="Print the lines sent to SEAT: a number, or a bot's name.")
 @click.option("--from-start", is_flag=True, help="With --protocol: also the earlier games of the same process.")
@@ -111,26 +91,3 @@ def replay(paths: LeaguePaths, game: str, seat: str | None, from_start: bool) ->
         warn(f"Seat {number} had forfeited, so it was sent nothing.")
     elif not from_start and record.deal != stored.block.deals.start:
         warn("If the bot remembers earlier games or uses randomness, add --from-start to repeat its moves.")
-
-
-@click.command()
-@league_argument
-@click.argument("name")
-@click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
-@click.option("--version", "number", metavar="N", type=click.IntRange(1), help="As in `stats`.  [default: the last]")
-def source(paths: LeaguePaths, name: str, folder: Path, number: int | None) -> None:
-    """Copy a stored version of a bot into a new folder.
-
-    \b
-    Example:
-      arena source tournaments/spring.yaml bluffer old --version 1
-    """
-    from arena.author.versions import copy_version
-    from arena.store.reader import open_results
-
-    with open_results(paths) as (store, _):
-        version, bot = copy_version(store, name, number, folder)
-    show(f"Wrote version {version.number} to {bot}")
-
-
-COMMANDS = [table, export, stats, replay, source]

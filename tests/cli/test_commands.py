@@ -1,6 +1,7 @@
 """The command itself: help, mistakes, and other systems."""
 
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -36,6 +37,13 @@ def test_help_lists_every_command_and_loads_none_of_their_machinery():
     )
     assert all(f"\n  {name} " in done.stdout for name in main.commands)
     assert {"numpy", "yaml", "msgspec", "flask", "sqlite3"}.isdisjoint(done.stdout.split())
+
+
+def test_help_groups_the_commands_by_who_is_asking():
+    sections = re.findall(r"^(For .*):\n((?:  .*\n)+)", arena("--help").stdout, re.MULTILINE)
+    groups = {title: re.findall(r"^  (\w+)", lines, re.MULTILINE) for title, lines in sections}
+    assert list(groups) == ["For organisers", "For a bot's author", "For readers"]
+    assert all(name in group for name, group in zip(["run", "duel", "table"], groups.values(), strict=True))
 
 
 @pytest.mark.parametrize("name", [name for name, command in main.commands.items() if command.params])
