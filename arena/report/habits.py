@@ -1,15 +1,12 @@
 """Counts how bots play: where their dice go, how they bid and when they call."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import TypeVar
 
 from arena.game import Ones, chance_true, count_matches
 from arena.referee.records import Round
 from arena.store.games import PlayedGame
-
-T = TypeVar("T")
 
 LOSSES = {
     "caught": "its bid was caught",
@@ -90,8 +87,3 @@ def _count_losses(played: Round, seats: list[Habits]) -> None:
     for loser in played.losers:
         seats[loser].dice_lost[own_call if loser == played.caller else rival_call] += 1
         seats[loser].losses_by_dice[len(played.hands[loser])] += 1
-
-
-def spread(items: Sequence[T], most: int) -> list[T]:
-    """All the items, or `most` of them at even steps."""
-    return list(items) if len(items) <= most else [items[step * len(items) // most] for step in range(most)]

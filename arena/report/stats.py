@@ -8,10 +8,11 @@ from arena.config.yaml_file import suggestion
 from arena.entrants.bots import name_key
 from arena.errors import ArenaError
 from arena.league.standings import Standing, Standings, compute_standings
-from arena.referee.block import BLOCK_DEALS, Identity, game_id
+from arena.referee.block import Identity, game_id
 from arena.referee.records import Incident, Notes
 from arena.report.formats import percent, text_table
-from arena.report.habits import LOSSES, ODDS_BANDS, Habits, count_habits, spread
+from arena.report.habit_sample import HabitSample
+from arena.report.habits import LOSSES, ODDS_BANDS, Habits
 from arena.report.incidents import describe_incident, describe_usage, log_tail
 from arena.report.standings import caveats, elo_text, fault_summary
 from arena.schedule.schedule import Schedule
@@ -19,7 +20,6 @@ from arena.store.games import games_in
 from arena.store.reader import Store, StoredBlock, Version
 from arena.text import last_line, listing
 
-_MOVES_READ = 40_000  # in games of two seats; larger tables have longer games
 _INCIDENTS_SHOWN = 3
 
 
@@ -33,8 +33,9 @@ def render_stats(store: Store, schedule: Schedule, name: str, paths: LeaguePaths
         raise ArenaError(f"the league, as it was last run, has no bot named '{name}'; {fix}")
     standings = compute_standings(store, schedule)
     row = next(row for row in standings.bots if row.name == bot.name)
-    blocks = blocks_of(store, schedule, bot)
-    own, field = _habits(store, schedule, bot, blocks)
+    blocks = list(store.counted_blocks(schedule, schedule.matches_of(bot.name)))
+    sample = HabitSample(schedule)
+    own, field = sample.own(store, bot.name), sample.field(store, without=bot.name)
     heading = [
         f"{bot.name}: rank {row.rank} of {len(standings.bots)}, Elo {elo_text(row)}, "
         f"won {row.wins:,} of {row.games:,} games ({percent(row.wins, row.games)})",
@@ -56,11 +57,6 @@ def render_stats(store: Store, schedule: Schedule, name: str, paths: LeaguePaths
     return "\n\n".join(filter(None, sections))
 
 
-def blocks_of(store: Store, schedule: Schedule, bot: Identity) -> list[StoredBlock]:
-    position = schedule.bots.index(bot)
-    return list(store.counted_blocks(schedule, [match for match in schedule.matches if position in match.bots]))
-
-
 def notes_of(store: Store, stored: StoredBlock, bot: Identity) -> list[Notes]:
     """Only this bot's: the notes of a block also hold its rivals' logs."""
     return [each for each in store.notes(stored) if stored.block.bots[each.bot] == bot]
@@ -68,15 +64,6 @@ def notes_of(store: Store, stored: StoredBlock, bot: Identity) -> list[Notes]:
 
 def latest_log(notes: Sequence[tuple[StoredBlock, Notes]]) -> str:
     return next((each.log for _, each in reversed(notes) if each.log.strip()), "")
-
-
-def _habits(store: Store, schedule: Schedule, bot: Identity, own_blocks: list[StoredBlock]) -> tuple[Habits, Habits]:
-    most = max(1, _MOVES_READ * 4 // schedule.seats**3 // min(schedule.deals, BLOCK_DEALS))
-    own_sample, field_sample = spread(own_blocks, most), spread(list(store.counted_blocks(schedule)), most // 2 + 1)
-    ones = schedule.conditions.rules.ones
-    counted = {stored: count_habits(games_in(store, [stored]), ones) for stored in {*own_sample, *field_sample}}
-    rivals = (habits for stored in field_sample for name, habits in counted[stored].items() if name != bot.name)
-    return sum((counted[stored][bot.name] for stored in own_sample), Habits()), sum(rivals, Habits())
 
 
 def _play(own: Habits, field: Habits) -> Iterator[str]:

@@ -3,6 +3,7 @@
 import itertools
 import math
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import Literal
 
 from msgspec import Struct
@@ -25,7 +26,7 @@ class Match(Struct, frozen=True, array_like=True, gc=False):
     bots: tuple[int, ...]  # positions in the schedule's `bots`, in rising order
 
 
-class Schedule(Struct, frozen=True):
+class Schedule(Struct, frozen=True, dict=True):
     """This shape is stored: add fields only with defaults."""
 
     name: str
@@ -50,6 +51,17 @@ class Schedule(Struct, frozen=True):
 
     def find_bot(self, name: str) -> Identity | None:
         return next((bot for bot in self.bots if name_key(bot.name) == name_key(name)), None)
+
+    def matches_of(self, name: str) -> list[Match]:
+        return self._matches_by_name[name]
+
+    @cached_property
+    def _matches_by_name(self) -> dict[str, list[Match]]:
+        matches: dict[str, list[Match]] = {bot.name: [] for bot in self.bots}
+        for match in self.matches:
+            for bot in match.bots:
+                matches[self.bots[bot].name].append(match)
+        return matches
 
     def block(self, match: Match, number: int, size: int) -> Block:
         return Block(self.conditions, tuple(self.bots[bot] for bot in match.bots), number, size)

@@ -1,7 +1,7 @@
 """Stored games with their ids and their bots' names: all of them in order, or one by its id."""
 
 import itertools
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -36,6 +36,10 @@ def played_game(stored: StoredBlock, record: Record) -> PlayedGame:
 def games_in(store: Store, blocks: Iterable[StoredBlock]) -> Iterator[PlayedGame]:
     for stored in blocks:
         yield from (played_game(stored, record) for record in store.records(stored))
+
+
+def games_at(store: Store, stored: StoredBlock, positions: Sequence[int]) -> list[PlayedGame]:
+    return [played_game(stored, record) for record in store.some_records(stored, positions)]
 
 
 class NoSuchGame(ArenaError):

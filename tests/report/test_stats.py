@@ -9,7 +9,7 @@ from fractions import Fraction
 
 import pytest
 
-from arena.report import stats as stats_module
+from arena.report import habit_sample
 from tests.commands import command, refusal, sdk_bot
 from tests.support import LeagueFolder
 
@@ -148,7 +148,7 @@ def test_before_any_run_it_says_to_run(league):
 def test_a_large_league_is_sampled_and_says_so(league, monkeypatch):
     command("run", league.write(["house:honest", "house:raw", "house:threshold"]).file, "-j", 1)
     assert "a sample" not in command("stats", league.file, "raw").stdout
-    monkeypatch.setattr(stats_module, "_MOVES_READ", 1)
+    monkeypatch.setattr(habit_sample, "_MOST_COUNTED_A_BOT", 20)
     assert "a sample of 20 games" in command("stats", league.file, "raw").stdout
 
 

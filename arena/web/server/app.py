@@ -8,7 +8,7 @@ from werkzeug.exceptions import HTTPException, NotFound, RequestEntityTooLarge
 from arena.errors import ArenaError
 from arena.game import Rules
 from arena.report.standings import standings_json
-from arena.store.games import NoSuchGame, PlayedGame, find_game, played_game
+from arena.store.games import NoSuchGame, PlayedGame, find_game, games_at, played_game
 from arena.store.reader import NotRunYet
 from arena.web.server.entrant_routes import entrant_routes
 from arena.web.server.live import LiveLeague
@@ -16,7 +16,6 @@ from arena.web.server.responses import links_from_here, respond
 from arena.web.site.heatmap import bands
 from arena.web.site.pages import Pairing, render
 from arena.web.site.replays import ID_DIGITS, replay_script
-from arena.web.site.samples import games_at
 
 log = logging.getLogger(__name__)
 

@@ -8,6 +8,7 @@ import jinja2
 from arena.entrants.bots import name_key
 from arena.league.standings import Standing
 from arena.report.formats import percent
+from arena.report.habit_sample import HabitSample
 from arena.report.standings import FAULT_MEANINGS, caveats, confidence, elo_text, rank_range
 from arena.store.games import PlayedGame
 from arena.store.reader import Store
@@ -15,7 +16,7 @@ from arena.text import plural, printable
 from arena.web.site import heatmap, replays
 from arena.web.site.charts import Axis, compare_habits
 from arena.web.site.links import Links, slug
-from arena.web.site.samples import HabitSample, replays_a_pairing
+from arena.web.site.replay_sample import replays_a_pairing
 from arena.web.site.view import LeagueView
 
 _templates = jinja2.Environment(
@@ -52,7 +53,7 @@ class Pages:
         self.view = view
         self._live = live
         self._top, self._nested = Links(live), Links(live, "../")
-        self._habits = HabitSample(view)
+        self._habits = HabitSample(view.schedule)
         self._axis = Axis.for_standings(view.standings.bots)
 
     def standings(self, revision: str | None = None) -> str:

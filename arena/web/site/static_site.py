@@ -16,8 +16,8 @@ from arena.store.reader import Store, open_results
 from arena.web.site.heatmap import bands
 from arena.web.site.links import slug
 from arena.web.site.pages import Pages, Pairing
+from arena.web.site.replay_sample import sample_replays
 from arena.web.site.replays import STATIC_ID_DIGITS, replay_script
-from arena.web.site.samples import sample_replays
 from arena.web.site.view import LeagueView
 
 _MARK = ".arena-site"

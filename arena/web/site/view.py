@@ -1,12 +1,11 @@
 """A league's results at one moment, arranged for its pages."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from arena.league.standings import Standing, compute_standings
 from arena.referee.block import Identity, game_id
-from arena.schedule.schedule import Match, Schedule
+from arena.schedule.schedule import Schedule
 from arena.store.reader import Store, StoredBlock
 from arena.web.site.links import slug
 
@@ -27,10 +26,6 @@ class LeagueView:
         self.versions = store.versions()
         self.by_name = {row.name: row for row in self.standings.bots}
         self.by_slug = {slug(row.name): row for row in self.standings.bots}
-        self._matches_of: dict[str, list[Match]] = defaultdict(list)
-        for match in schedule.matches:
-            for bot in match.bots:
-                self._matches_of[schedule.bots[bot].name].append(match)
         best = next(self.blocks_from_the_top(store), None)
         self.featured_game = game_id(best.match, best.block.deals.start, 0) if best else None
 
@@ -44,14 +39,14 @@ class LeagueView:
         return [rival for rival, played in zip(self.standings.bots, games, strict=True) if played]
 
     def has_games_left(self, bot: Identity) -> bool:
-        planned = len(self._matches_of[bot.name]) * self.schedule.games_per_match
+        planned = len(self.schedule.matches_of(bot.name)) * self.schedule.games_per_match
         return self.by_name[bot.name].games < planned
 
     def blocks_with(self, store: Store, name: str, rival: str | None = None) -> list[StoredBlock]:
         """The counted blocks of a bot, or those that it shares with a rival."""
-        matches = self._matches_of[name]
+        matches = self.schedule.matches_of(name)
         if rival is not None:
-            shared = set(self._matches_of[rival])
+            shared = set(self.schedule.matches_of(rival))
             matches = [match for match in matches if match in shared]
         return list(store.counted_blocks(self.schedule, matches))
 

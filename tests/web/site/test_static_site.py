@@ -7,13 +7,15 @@ from urllib.parse import urlsplit
 import pytest
 
 from arena.config.paths import LeaguePaths
+from arena.report import habit_sample
 from arena.report.habits import count_habits
 from arena.store.games import games_in
 from arena.store.reader import open_results
-from arena.web.site import samples, static_site
+from arena.web.site import replay_sample, static_site
 from arena.web.site.charts import Axis
 from arena.web.site.links import slug
 from arena.web.site.view import LeagueView
+from tests.commands import command
 from tests.web.helpers import MARKUP_NAME
 
 
@@ -70,7 +72,7 @@ def test_each_pairing_has_a_bounded_sample_and_says_so(played):
 
 
 def test_pairings_beyond_the_budget_are_the_lowest_and_say_that_they_have_no_games(played, copy, monkeypatch):
-    monkeypatch.setattr(samples, "_UNPACKED_FOR_REPLAYS", 30)
+    monkeypatch.setattr(replay_sample, "_UNPACKED_FOR_REPLAYS", 30)
     files = files_of(static_site.write_site(copy).parent / "pairs")
     pages = "".join(files.values())
     assert pages.count("none of these") == 5
@@ -80,13 +82,15 @@ def test_pairings_beyond_the_budget_are_the_lowest_and_say_that_they_have_no_gam
 
 def test_habits_are_those_of_all_games_until_the_budget_is_reached(copy, monkeypatch):
     with open_results(copy) as (store, schedule):
-        view = LeagueView(store, schedule)
         everything = count_habits(games_in(store, store.counted_blocks(schedule)), "never")
-        assert samples.HabitSample(view).own(store, "reader") == everything["reader"]
-        assert samples.HabitSample(view).field(store, without="reader").games == 3 * 90
-    monkeypatch.setattr(samples, "_MOST_COUNTED_A_BOT", 24)
+        assert habit_sample.HabitSample(schedule).own(store, "reader") == everything["reader"]
+        assert habit_sample.HabitSample(schedule).field(store, without="reader").games == 3 * 90
+    monkeypatch.setattr(habit_sample, "_MOST_COUNTED_A_BOT", 24)
     page = (static_site.write_site(copy).parent / "bots" / "reader.html").read_text()
     assert "a sample of 24 of its 90 games" in page
+    stats = command("stats", copy.file, "reader", "--results", copy.results).stdout
+    false_bids = re.search(r"bids that were false +(\d+)", stats)[1]
+    assert re.search(rf'Bids that were false.*\n.*title="{false_bids} of', page)
 
 
 def test_the_json_is_that_of_arena_table(played):
