@@ -7,6 +7,7 @@ from pathlib import Path
 from arena.config.paths import LeaguePaths
 from arena.config.tournament import given_seed, read_tournament
 from arena.errors import ArenaError
+from arena.league.progress import RunProgress
 from arena.league.run import RunOptions, run_league
 from arena.league.standings import Standing, Standings, compute_standings
 from arena.report.standings import write_standings_files
@@ -35,8 +36,9 @@ class League:
         """Play what is still unplayed, as `arena run` does. The file and the bots are read again each time."""
         if jobs is not None and jobs < 1:
             raise ArenaError("jobs must be at least 1")
-        options = RunOptions(jobs, given_seed(seed), reseed, sandbox, cluster, progress)
-        standings = run_league(read_tournament(self._paths), options)
+        options = RunOptions(jobs, given_seed(seed), reseed, sandbox, cluster)
+        with RunProgress() as terminal:
+            standings = run_league(read_tournament(self._paths), options, terminal if progress else lambda _: None)
         write_standings_files(standings, self._paths)
         return standings
 

@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 import msgspec
 
+from arena.events import Planned
 from arena.referee.block import BLOCK_DEALS, Block
 from arena.schedule.schedule import Schedule
 from arena.store.packing import pack_block
 from arena.store.reader import Store, StoredBlock
 from arena.store.writer import Writer
-from arena.text import listing, plural
+from arena.text import listing
 
 
 class Backlog(NamedTuple):
@@ -57,15 +58,8 @@ def _longer(rows: dict[tuple[int, int], int], number: int, size: int, schedule: 
     return max((stored for each, stored in rows if each == number and stored > size), default=0)
 
 
-def explain(backlog: Backlog, before: Schedule | None, now: Schedule) -> str:
-    reasons = "; ".join(_changes(before, now))
-    if not backlog.games:
-        return f"Nothing to play: all {now.games:,} games are stored{f' ({reasons})' if reasons else ''}."
-    kept = now.games - backlog.games
-    return (
-        f"Playing {plural(backlog.games, 'game')} in {plural(backlog.matches, 'match', 'matches')}: "
-        f"{reasons or 'going on from an unfinished run'}." + (f" {kept:,} stored games still count." if kept else "")
-    )
+def announce(backlog: Backlog, before: Schedule | None, now: Schedule) -> Planned:
+    return Planned(backlog.games, backlog.matches, now.games - backlog.games, list(_changes(before, now)))
 
 
 def _changes(before: Schedule | None, now: Schedule) -> Iterator[str]:

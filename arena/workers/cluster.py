@@ -12,6 +12,7 @@ from collections.abc import Callable, Generator, Iterable, Mapping
 from typing import Any, Self
 
 from arena.errors import ArenaError, HostError
+from arena.events import Listener, WorkerLost, WorkerRefused
 from arena.referee.block import Block
 from arena.sandbox.program import Program
 from arena.store.codec import pack
@@ -31,10 +32,8 @@ _ASK_BUILD = "__import__('importlib').import_module('arena.workers.remote').buil
 
 
 class Cluster:
-    def __init__(
-        self, address: str, programs: Mapping[str, Program], sandboxed: bool, say: Callable[[str], None]
-    ) -> None:
-        self._address, self._sandboxed, self._say = address, sandboxed, say
+    def __init__(self, address: str, programs: Mapping[str, Program], sandboxed: bool, report: Listener) -> None:
+        self._address, self._sandboxed, self._report = address, sandboxed, report
         self._programs = [pack(program) for program in programs.values()]
         self._run = secrets.token_hex(8)
         self._threads: dict[str, int] = {}  # of each worker in use
@@ -114,7 +113,7 @@ class Cluster:
 
     def _refuse(self, worker: str, reason: str) -> None:
         self._refused.add(worker)
-        self._say(f"Not using worker {worker}: {reason}.")
+        self._report(WorkerRefused(worker, reason))
 
     def _wait_for_workers(self) -> None:
         deadline = time.monotonic() + _WAIT_FOR_WORKERS_SECONDS
@@ -131,7 +130,7 @@ class Cluster:
         present: dict[str, int] = self._call("nthreads")
         for worker in self._threads.keys() - present.keys():
             del self._threads[worker]
-            self._say(f"Worker {worker} has gone; its blocks will be played again.")
+            self._report(WorkerLost(worker))
         for worker, objection in self._enlist(sorted(present.keys() - self._threads.keys() - self._refused)).items():
             if objection:
                 self._refuse(worker, objection)

@@ -1,52 +1,57 @@
 """Plays a served league's outstanding matches in the background.
 
-It starts `arena run`, which forks its workers: that is not safe inside a server with threads. It keeps no list of work.
+A run forks its workers, which is not safe in a server with threads, so each has a process. No list of work is kept.
 What is outstanding follows from the bots on disk and the stored games, so a restart finds it again.
 """
 
 import logging
+import os
 import subprocess
 import sys
 import threading
 from collections.abc import Callable
 from typing import IO, Literal
 
+import msgspec
+
 from arena.config.paths import LeaguePaths
 from arena.errors import ArenaError
+from arena.events import Event, Failed
 
 log = logging.getLogger(__name__)
 
 State = Literal["idle", "playing", "stalled"]
 _SECONDS_TO_RETRY = 60
 _SECONDS_TO_WAIT_FOR_A_RUN = 2
-_ANOTHER_RUN = "another run is already using"
+_decode = msgspec.json.Decoder(Event).decode
 
 
-class Player:
+class BackgroundPlay:
     def __init__(self, paths: LeaguePaths, jobs: int, may_play: Callable[[], bool]) -> None:
-        results = ["--results", str(paths.results.absolute())] if paths.results_override else []
-        self._arguments = [str(paths.file.absolute()), *results, "--jobs", str(jobs)]
+        results = str(paths.results.absolute()) if paths.results_override else ""
+        python = [sys.executable, "-P", "-m"]  # -P: a bot in the current folder must not pass for a module
+        self._command = [*python, "arena.web.server.run_process", str(paths.file.absolute()), results, str(jobs)]
         self._may_play = may_play
         self._changed = threading.Condition()
         self._wanted = False
-        self._tether: IO[bytes] | None = None  # Closing it ends the run.
+        self._run_input: IO[bytes] | None = None  # Closing it ends the run.
         self.state: State = "idle"
 
     def start(self) -> None:
         self.wake()
-        threading.Thread(target=self._work, name="player", daemon=True).start()
+        threading.Thread(target=self._work, name="background play", daemon=True).start()
 
     def wake(self, *, cut_short: bool = False) -> None:
         """The bots have changed. If a run is under way, another follows it."""
         with self._changed:
-            if cut_short and self._tether:
-                self._tether.close()
+            if cut_short and self._run_input:
+                self._run_input.close()
             self._wanted, self.state = True, "playing"
             self._changed.notify()
 
     def _work(self) -> None:
         retry_in: int | None = None
-        last_failure = ""
+        last_failure = None
         while True:
             with self._changed:
                 self._changed.wait_for(lambda: self._wanted, retry_in)
@@ -55,38 +60,44 @@ class Player:
             outcome: State
             if not failure:
                 outcome, retry_in = "idle", None
-            elif _ANOTHER_RUN in failure:
+            elif failure.cause == "another_run":
                 outcome, retry_in = "playing", _SECONDS_TO_WAIT_FOR_A_RUN
             else:
                 outcome, retry_in = "stalled", _SECONDS_TO_RETRY
             if failure and failure != last_failure:
-                log.warning("Play is on hold, and is tried again every %d s. %s", retry_in, failure)
+                log.warning("Play is on hold, and is tried again every %d s: %s", retry_in, failure.message)
             last_failure = failure
             with self._changed:
                 self.state = "playing" if self._wanted else outcome
 
-    def _run(self) -> str:
-        """Why the run failed, or nothing."""
-        python = [sys.executable, "-P", "-m"]  # -P: a bot in the current folder must not pass for a module
+    def _run(self) -> Failed | None:
         try:
             if not self._may_play():
-                return ""
+                return None
             with subprocess.Popen(
-                [*python, "arena.web.server.run_process", *python, "arena", "run", *self._arguments],
+                self._command,
                 stdin=subprocess.PIPE,
-                stdout=subprocess.DEVNULL,
-                stderr=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                env={"OPENBLAS_NUM_THREADS": "1", **os.environ},  # More threads would make forking workers less safe.
                 start_new_session=True,  # Ctrl-C is for the server, whose end then ends the run.
             ) as run:
-                assert run.stdin and run.stderr
-                self._tether = run.stdin
-                said = run.stderr.read().decode(errors="replace").strip().splitlines()
+                assert run.stdout
+                self._run_input = run.stdin
+                failure = _follow(run.stdout)
                 status = run.wait()
-                if run.stdin.closed:
-                    return ""
         except (ArenaError, OSError) as error:
-            return str(error)
-        if status:
-            return said[-1] if status in (1, 2) and said else f"The run was ended, with status {status}."
-        log.info("Done: %s", said[0] if said else "the run")
-        return ""
+            return Failed("other", str(error))
+        return failure or (Failed("other", f"the run was ended, with status {status}") if status else None)
+
+
+def _follow(lines: IO[bytes]) -> Failed | None:
+    """Log a run's events until it ends. Returns its failure, if it reported one."""
+    for line in lines:
+        if not line.endswith(b"\n"):  # It was ended in mid-line.
+            break
+        event: Event = _decode(line)
+        if isinstance(event, Failed):
+            return event
+        if words := event.describe():
+            log.info("%s", words)
+    return None

@@ -11,7 +11,7 @@ from arena.config.tournament import read_tournament
 from arena.referee.block import Identity
 from arena.store.database import FILE_NAME, Database
 from arena.store.reader import NotRunYet, Store, open_results
-from arena.web.server.background import Player
+from arena.web.server.background import BackgroundPlay
 from arena.web.server.tokens import Tokens
 from arena.web.server.uploads import Uploads
 from arena.web.site.pages import Pages
@@ -32,12 +32,12 @@ class LiveLeague:
         self.name = read_tournament(paths).name
         self.tokens = Tokens(paths.results)
         self.uploads = Uploads(paths, max_megabytes)
-        self.player = Player(paths, jobs, may_play=lambda: not self.uploads.why_closed())
+        self.background = BackgroundPlay(paths, jobs, may_play=lambda: not self.uploads.why_closed())
         self._refreshing = threading.Lock()
-        self._reading = self._read(self._revision(self.player.state))
+        self._reading = self._read(self._revision(self.background.state))
 
     def reading(self) -> Reading:
-        return self._current(self.player.state)
+        return self._current(self.background.state)
 
     def pages(self) -> Pages:
         if (pages := self.reading().pages) is None:
@@ -55,10 +55,10 @@ class LiveLeague:
         pages = self.reading().pages
         replaced = pages.view.schedule.find_bot(newcomer.name) if pages else None
         wasted = pages and replaced and replaced != newcomer and pages.view.has_games_left(replaced)
-        self.player.wake(cut_short=bool(wasted))
+        self.background.wake(cut_short=bool(wasted))
 
     def status(self) -> dict[str, Any]:
-        state = self.player.state  # first, so that "idle" never comes with the counts of a run under way
+        state = self.background.state  # first, so that "idle" never comes with the counts of a run under way
         revision, _, pages = self._current(state)
         games, planned = (pages.view.standings.games, pages.view.standings.games_planned) if pages else (0, 0)
         checks = len(self.uploads.queue)

@@ -45,7 +45,7 @@ def serve_league(
             log.warning("Warning: this is plain HTTP, so tokens travel in the clear. Put a proxy with TLS in front.")
         if reason := league.uploads.why_closed():
             log.warning("Uploads are closed, and nothing will be played: %s.", reason)
-        league.player.start()
+        league.background.start()
         announce(f"http://{f'[{address}]' if ':' in address else address}:{port}/")
         server.run()
 

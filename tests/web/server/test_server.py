@@ -32,7 +32,7 @@ def descendants(pid):
 
 
 def runs_of(league):
-    return [file for file in Path("/proc").glob("[0-9]*/cmdline") if f"run\0{league.file}" in read(file)]
+    return [file for file in Path("/proc").glob("[0-9]*/cmdline") if f"run_process\0{league.file}" in read(file)]
 
 
 def read(file):
@@ -63,8 +63,8 @@ def test_an_upload_survives_kill_9_and_only_its_matches_are_played_after_a_resta
 def test_nothing_outlives_a_killed_server(league):
     league.write(["house:honest", league.bot("stuck.py", STUCK)], limits=PATIENT)
     with serving(league) as server:
-        # The tether, the run, a worker, its launcher and two bots.
-        family = wait_until(lambda: len(found := descendants(server.process.pid)) >= 6 and found)
+        # The run, a worker, its launcher and two bots.
+        family = wait_until(lambda: len(found := descendants(server.process.pid)) >= 5 and found)
         assert server.get("status.json")["state"] == "playing"
         server.process.send_signal(signal.SIGKILL)
         wait_until(lambda: not any(map(is_running, family)))

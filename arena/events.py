@@ -1,0 +1,82 @@
+"""What a run reports as it goes. Programs act on an event's type and fields; `describe` is only for people."""
+
+from collections.abc import Callable
+from typing import Literal
+
+from msgspec import Struct
+
+from arena.text import plural
+
+
+class _Event(Struct, frozen=True, tag=True):
+    def describe(self) -> str:
+        """A sentence for the terminal and the log, or nothing if it isn't worth one."""
+        return ""
+
+
+class Planned(_Event, frozen=True):
+    """What is left to play. `changes` says, in words, how the league differs from the last run's."""
+
+    games: int
+    matches: int
+    games_stored: int
+    changes: list[str]
+
+    def describe(self) -> str:
+        changes = "; ".join(self.changes)
+        if not self.games:
+            return f"Nothing to play: all {self.games_stored:,} games are stored{f' ({changes})' if changes else ''}."
+        kept = f" {self.games_stored:,} stored games still count." if self.games_stored else ""
+        return (
+            f"Playing {plural(self.games, 'game')} in {plural(self.matches, 'match', 'matches')}: "
+            f"{changes or 'going on from an unfinished run'}.{kept}"
+        )
+
+
+class SeedKept(_Event, frozen=True):
+    def describe(self) -> str:
+        return "The last run under --reseed is unfinished, so this one keeps its new seed."
+
+
+class PlayStarted(_Event, frozen=True):
+    """Workers have been found, and the new schedule is what counts."""
+
+
+class BlockStored(_Event, frozen=True):
+    games: int
+
+
+class MostlyFaulting(_Event, frozen=True):
+    bot: str
+
+    def describe(self) -> str:
+        return f"{self.bot} faults in most of its games. If it times out, that makes its matches slow."
+
+
+class WorkerRefused(_Event, frozen=True):
+    worker: str
+    reason: str
+
+    def describe(self) -> str:
+        return f"Not using worker {self.worker}: {self.reason}."
+
+
+class WorkerLost(_Event, frozen=True):
+    worker: str
+
+    def describe(self) -> str:
+        return f"Worker {self.worker} has gone; its blocks will be played again."
+
+
+class Failed(_Event, frozen=True):
+    """The run has stopped short. Within a process this is an exception; the event carries it to another."""
+
+    cause: Literal["another_run", "other"]
+    message: str
+
+    def describe(self) -> str:
+        return self.message
+
+
+Event = Planned | SeedKept | PlayStarted | BlockStored | MostlyFaulting | WorkerRefused | WorkerLost | Failed
+Listener = Callable[[Event], object]

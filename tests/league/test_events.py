@@ -1,0 +1,38 @@
+"""A run tells programs what happens by type and field."""
+
+import subprocess
+import sys
+
+import msgspec
+
+from arena.config.paths import LeaguePaths
+from arena.config.tournament import read_tournament
+from arena.events import BlockStored, Event, MostlyFaulting, Planned, PlayStarted
+from arena.league.run import RunOptions, run_league
+from arena.store.writer import open_writer
+
+
+def events_of_a_served_run(league):
+    command = [sys.executable, "-m", "arena.web.server.run_process", league.file, "", "1"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as run:
+        return [msgspec.json.decode(line, type=Event) for line in run.stdout]
+
+
+def test_a_run_reports_its_plan_its_blocks_and_a_faulting_bot(league):
+    league.write(["house:honest", league.bot("dud.py", "")], games=4)
+    events = []
+    run_league(read_tournament(LeaguePaths(league.file)), RunOptions(), events.append)
+    assert events == [
+        Planned(4, 1, 0, ["a new league of 2 bots"]),
+        PlayStarted(),
+        BlockStored(4),
+        MostlyFaulting("dud"),
+    ]
+    assert events_of_a_served_run(league) == [Planned(0, 0, 4, [])]
+
+
+def test_another_run_is_told_from_other_failures_by_more_than_its_words(league):
+    with open_writer(league.write().results):
+        assert [event.cause for event in events_of_a_served_run(league)] == ["another_run"]
+    league.write(["another run is already using"])
+    assert [event.cause for event in events_of_a_served_run(league)] == ["other"]
