@@ -19,3 +19,24 @@ class SandboxUnavailable(ArenaError):
 
 class HostError(ArenaError):
     """The machine or the harness failed. Never a bot's fault."""
+
+
+class NotABot(ArenaError):
+    """What was handed in can't be played. The message is for its author: what it was, and what to hand in instead."""
+
+
+class MachineNotReady(ArenaError):
+    """A bot needs something that this machine lacks, or that fails here. It is never the bot's fault.
+
+    The message is for the organiser, and may name their files. `for_entrant` can be forwarded.
+    """
+
+    def __init__(self, message: str, needed: str) -> None:
+        super().__init__(message, needed)
+        self.for_entrant = (
+            f"Your bot needs {needed}, which is not installed or doesn't work on the league's machine. "
+            "Nothing is known to be wrong with your bot: tell the organiser."
+        )
+
+    def __str__(self) -> str:
+        return str(self.args[0])

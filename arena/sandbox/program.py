@@ -3,10 +3,12 @@
 import hashlib
 import os
 from pathlib import Path
+from typing import Literal
 
 from msgspec import Struct
 
 PYTHON = "python"
+Language = Literal["C", "C++", "Rust", "Go", "Java"]
 _FIXED_TIME = 946_684_800  # 2000-01-01. Real file times aren't in the hash, so the program must not see them.
 
 
@@ -16,12 +18,16 @@ class File(Struct, frozen=True, array_like=True):
     data: bytes
 
 
-class Program(Struct, frozen=True):
-    """`command` starts with PYTHON, a runtime's bare name, or ./ and one of the files. It follows from the files."""
+class Program(Struct, frozen=True, omit_defaults=True):
+    """`command` starts with PYTHON, a runtime's bare name, or ./ and one of the files. It follows from the files.
+
+    Source in a compiled `language` has the files to compile as its `command`, the one that holds `main` first.
+    """
 
     files: tuple[File, ...]
     command: tuple[str, ...]
     is_folder: bool = False
+    language: Language | None = None
 
     @property
     def is_python(self) -> bool:
