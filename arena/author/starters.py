@@ -8,13 +8,16 @@ from arena.errors import ArenaError
 from arena.text import listing
 
 _TEMPLATES = Path(__file__).with_name("templates")
+_SUFFIXES = (".py", ".js", ".c", ".cpp", ".cc", ".rs", ".go", ".java")
 STARTER_BOTS = ("random_bot", "honest", "raw", "threshold", "bluffer", "reader")
 
 
 def write_starter_bot(path: Path) -> None:
-    if path.suffix.lower() not in (".py", ".js"):
-        raise ArenaError(f"the name must end in .py or .js, as in {path.stem or 'mybot'}.py")
-    _write_new({path: _TEMPLATES / f"starter{path.suffix.lower()}"})
+    suffix = path.suffix.lower()
+    if suffix not in _SUFFIXES:
+        endings = f"{', '.join(_SUFFIXES[:-1])} or {_SUFFIXES[-1]}"
+        raise ArenaError(f"the name must end in {endings}, as in {path.stem or 'mybot'}.py")
+    _write_new({path: _TEMPLATES / f"starter{'.cpp' if suffix == '.cc' else suffix}"})
 
 
 def lay_out_league(folder: Path) -> Path:

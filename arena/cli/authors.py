@@ -34,12 +34,14 @@ def read_league(file: Path | None, results: Path | None) -> Tournament | None:
 @click.command()
 @click.argument("path", type=click.Path(path_type=Path))
 def new(path: Path) -> None:
-    """Write a starter bot, in Python or JavaScript.
+    """Write a starter bot, in the language that PATH ends in.
+
+    That is one of .py, .js, .c, .cpp, .cc, .rs, .go and .java.
 
     \b
     Examples:
       arena new mybot.py
-      arena new mybot.js
+      arena new mybot.rs
     """
     from arena.author.starters import write_starter_bot
 

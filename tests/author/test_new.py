@@ -1,9 +1,73 @@
+import json
+import random
 import shlex
+import subprocess
+import sys
 
 import pytest
 
+from arena import protocol
+from arena.game import Outcome, Rules, lowest_raises
+from arena.game.rules import ONES_OPTIONS
 from tests.commands import command, refusal, write
 from tests.support import require_tool
+
+# For each starter: a compiler's command under which a warning is an error, and the command that runs the result.
+STRICT = ["-Wall", "-Wextra", "-Wpedantic", "-Werror", "-o", "bot"]
+COMPILED = {
+    "mybot.c": (["gcc", "-std=gnu17", *STRICT], ["./bot"]),
+    "mybot.cc": (["g++", "-std=gnu++17", *STRICT], ["./bot"]),
+    "mybot.rs": (["rustc", "--edition=2021", "-Dwarnings", "-o", "bot"], ["./bot"]),
+    "mybot.go": (["go", "build", "-o", "bot"], ["./bot"]),
+    "my-bot.java": (["javac", "-Xlint:all", "-Werror"], ["java", "-cp", ".", "Bot"]),
+}
+LATER_KEYS = {
+    "params": {"type": "turn", "seed": -1.5e-3, "dice": True, "say": 'é "}], \\', "rules": {"bids": [[], {}, None]}},
+    "bank_ms": 12.5,
+}
+
+
+def transcript(ones):
+    """Whole rounds at tables from the smallest to the largest, with keys and messages that no bot knows yet."""
+    generator = random.Random(ones)
+    lines = [protocol.hello(0, 8, Rules(20, ones), 1000, seed=2**31 - 1), b'{"type":"news","dice":"none"}']
+    for game, most in enumerate([1, 2, 3, 5] * 5 + [20]):
+        counts = [20] * 8 if most == 20 else [most, 1, *(generator.choice([0, 0, most]) for _ in range(6))]
+        hands = [sorted(generator.choices(range(1, 7), k=count)) for count in counts]
+        round_lines, standing = protocol.RoundLines(game, 0, hands, counts, ones), None
+        lines.append(round_lines.heads[0] + round_lines.tail)
+        while raises := lowest_raises(standing, sum(counts), ones):
+            standing = generator.choice(raises)
+            round_lines.add_bid(1, standing)
+            lines.append(round_lines.heads[0] + round_lines.tail)
+        ending = Outcome("challenge", 0, 3, [1]) if game % 2 else Outcome("fault", 1, None, [1])
+        lines += [round_lines.reveal(ending), protocol.game_over(game, [*range(1, 9)])]
+    return "".join(json.dumps(LATER_KEYS | json.loads(line), ensure_ascii=False) + "\n" for line in lines)
+
+
+def answers(run, folder):
+    outputs = (
+        subprocess.run(run, cwd=folder, input=transcript(ones).encode(), stdout=subprocess.PIPE, check=True).stdout
+        for ones in ONES_OPTIONS
+    )
+    return b"".join(outputs).splitlines()
+
+
+@pytest.fixture(scope="module")
+def python_answers(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("starter")
+    command("new", folder / "mybot.py")
+    return answers([sys.executable, "mybot.py"], folder)
+
+
+@pytest.mark.parametrize("name", COMPILED)
+def test_a_compiled_starter_has_no_warnings_and_moves_as_the_python_one_does(tmp_path, python_answers, name):
+    build, run = COMPILED[name]
+    require_tool(build[0])
+    command("new", tmp_path / name)
+    subprocess.run([*build, name], cwd=tmp_path, check=True)
+    assert len(set(python_answers)) > 100
+    assert answers(run, tmp_path) == python_answers
 
 
 @pytest.mark.parametrize("name", ["mybot.py", "mybot.js", "new folder/Zoë's bot.PY", "-dash.py"])
@@ -24,9 +88,9 @@ def test_it_never_overwrites(tmp_path):
     assert not (tmp_path / "elsewhere.py").exists()
 
 
-@pytest.mark.parametrize("name", ["mybot", "mybot.rs"])
+@pytest.mark.parametrize("name", ["mybot", "mybot.hs"])
 def test_a_language_without_a_starter_is_refused(tmp_path, name):
-    assert "must end in .py or .js, as in mybot.py" in refusal("new", tmp_path / name)
+    assert "must end in .py, .js, .c, .cpp, .cc, .rs, .go or .java, as in mybot.py" in refusal("new", tmp_path / name)
     assert not list(tmp_path.iterdir())
 
 

@@ -1,0 +1,193 @@
+// A Liar's Dice bot. Test it with `arena check FILE`, and measure it with `arena duel FILE house:reader`.
+// stdout is only for answers: use std::cerr for your log.
+#include <iostream>
+#include <optional>
+#include <random>
+#include <string>
+#include <string_view>
+#include <vector>
+
+struct Bid { int quantity = 0, face = 0, seat = 0; };  // `seat` made the bid, or in `raises` may make it
+struct Rules { int dice; std::string ones; bool spot_on; };  // ones: "never", "halve", "highest" or "plain"
+enum Action { BID, CHALLENGE, SPOT_ON };
+struct Move { Action action; Bid bid = {}; };
+
+struct Turn {
+    int game, round, seat;
+    std::vector<int> dice, counts;  // your hand; each seat's number of dice
+    std::vector<Bid> bids;          // this round's bids, oldest first. Empty if you open
+    std::vector<Bid> raises;        // the lowest legal bid on each face. Empty when no raise is left
+    Rules rules;
+
+    int total() const;                   // the dice in play, yours included
+    int held(int face) const;            // how many of your dice count as `face`, wild ones included
+    double chance(Bid bid) const;        // that a bid is true, by your dice alone
+    double chance_exact(Bid bid) const;  // that it is exactly true
+};
+
+struct Reveal {
+    int game, round;
+    std::vector<std::vector<int>> hands;
+    std::vector<Bid> bids;
+    std::string call;  // "challenge", "spot_on" or "fault"
+    int caller;
+    std::optional<int> count;  // the dice that matched. Empty after a fault
+    std::vector<int> losers;
+};
+
+struct GameOver { int game; std::vector<int> places; };
+
+std::mt19937 generator;  // Arena seeds it, so games can be repeated.
+double random_fraction() { return std::uniform_real_distribution<>()(generator); }  // from 0 up to 1
+
+// ---- Your bot ----
+
+Move play(const Turn &turn) {
+    // Too quick to call? Try a lower number. And what do the earlier bids say of the others' dice?
+    if (turn.raises.empty() || (!turn.bids.empty() && turn.chance(turn.bids.back()) < 0.25))
+        return {CHALLENGE};  // or {SPOT_ON}
+
+    Bid best = turn.raises.front();
+    for (Bid bid : turn.raises)
+        if (turn.chance(bid) > turn.chance(best)) best = bid;
+    return {BID, best};  // Any legal bid will do: {BID, {quantity, face}}
+}
+
+// A round has ended, and every hand is shown. This is the place to learn who bluffs.
+void on_reveal([[maybe_unused]] const Reveal &reveal) {}
+
+void on_game_over([[maybe_unused]] const GameOver &result) {}
+
+// ---- Odds ----
+
+bool ones_are_wild(const Rules &rules, int face) { return face != 1 && rules.ones != "plain"; }
+
+int Turn::total() const {
+    int sum = 0;
+    for (int count : counts) sum += count;
+    return sum;
+}
+
+int Turn::held(int face) const {
+    int count = 0;
+    for (int die : dice) count += die == face || (die == 1 && ones_are_wild(rules, face));
+    return count;
+}
+
+double Turn::chance_exact(Bid bid) const {
+    int needed = bid.quantity - held(bid.face), hidden = total() - int(dice.size());
+    double each = ones_are_wild(rules, bid.face) ? 2.0 / 6 : 1.0 / 6, result = needed >= 0 && needed <= hidden;
+    for (int i = 0; i < hidden; i++) result *= i < needed ? each * (hidden - i) / (i + 1) : 1 - each;
+    return result;
+}
+
+double Turn::chance(Bid bid) const {
+    double fewer = 0, enough = 0;
+    for (int count = 0; count <= total(); count++)
+        (count < bid.quantity ? fewer : enough) += chance_exact({count, bid.face});
+    return fewer < enough ? 1 - fewer : enough;  // The smaller sum is the more precise, and a certainty is exactly 1.
+}
+
+// ---- Reading JSON. It trusts Arena to send valid JSON, and leaves the escapes in a string as they are. ----
+
+class Json {
+    std::string_view source;  // one value, within the line
+
+public:
+    explicit Json(std::string_view value) {
+        size_t start = value.find_first_not_of(" \t\r"), end = value.find_last_not_of(" \t\r");
+        if (start != value.npos) source = value.substr(start, end + 1 - start);
+    }
+
+    // An array's items, or an object's keys and values in turn.
+    std::vector<Json> items() const {
+        std::vector<Json> found;
+        size_t start = 1;
+        int depth = 0;
+        bool quoted = false;
+        for (size_t at = 0; at < source.size(); at++) {
+            char c = source[at];
+            if (c == '\\') at++;
+            else if (c == '"') quoted = !quoted;
+            else if (quoted) continue;
+            else if (c == '[' || c == '{') depth++;
+            else if (c == ']' || c == '}' ? --depth == 0 : depth == 1 && (c == ',' || c == ':')) {
+                Json item(source.substr(start, at - start));
+                if (!item.source.empty()) found.push_back(item);
+                start = at + 1;
+            }
+        }
+        return found;
+    }
+
+    Json operator[](std::string_view key) const {
+        std::vector<Json> all = items();
+        for (size_t i = 0; i + 1 < all.size(); i += 2)
+            if (all[i].text() == key) return all[i + 1];
+        return Json("null");
+    }
+
+    bool is_null() const { return source == "null"; }
+    bool boolean() const { return source == "true"; }
+    double number() const { return std::stod(std::string(source)); }
+    int integer() const { return int(number()); }
+    std::string text() const { return std::string(source[0] == '"' ? source.substr(1, source.size() - 2) : source); }
+};
+
+// ---- The protocol: one message a line. Keys and types that it doesn't know are ignored. ----
+
+std::vector<int> read_ints(Json array) {
+    std::vector<int> ints;
+    for (Json item : array.items()) ints.push_back(item.integer());
+    return ints;
+}
+
+std::vector<Bid> read_bids(Json array, int my_seat = 0) {
+    std::vector<Bid> bids;
+    for (Json bid : array.items()) {
+        Json seat = bid["seat"];
+        bids.push_back({bid["quantity"].integer(), bid["face"].integer(), seat.is_null() ? my_seat : seat.integer()});
+    }
+    return bids;
+}
+
+Turn read_turn(Json message, const Rules &rules) {
+    int seat = message["seat"].integer();
+    return {message["game"].integer(), message["round"].integer(), seat, read_ints(message["dice"]),
+            read_ints(message["counts"]), read_bids(message["bids"]), read_bids(message["raises"], seat), rules};
+}
+
+Reveal read_reveal(Json message) {
+    Reveal reveal = {message["game"].integer(), message["round"].integer(), {}, read_bids(message["bids"]),
+                     message["call"].text(), message["caller"].integer(), {}, read_ints(message["losers"])};
+    for (Json hand : message["hands"].items()) reveal.hands.push_back(read_ints(hand));
+    if (!message["count"].is_null()) reveal.count = message["count"].integer();
+    return reveal;
+}
+
+std::string encode(Move move) {
+    if (move.action != BID) return move.action == SPOT_ON ? R"({"action":"spot_on"})" : R"({"action":"challenge"})";
+    return R"({"action":"bid","quantity":)" + std::to_string(move.bid.quantity) +
+           R"(,"face":)" + std::to_string(move.bid.face) + "}";
+}
+
+int main() {
+    std::ios::sync_with_stdio(false);
+    Rules rules = {};
+    for (std::string line; std::getline(std::cin, line);) {
+        Json message(line);
+        std::string type = message["type"].text();
+        if (type == "hello") {
+            Json given = message["rules"];
+            rules = {given["dice"].integer(), given["ones"].text(), given["spot_on"].boolean()};
+            generator.seed(unsigned(message["seed"].integer()));
+            std::cout << R"({"ready":true})" << std::endl;
+        } else if (type == "turn") {
+            std::cout << encode(play(read_turn(message, rules))) << std::endl;
+        } else if (type == "reveal") {
+            on_reveal(read_reveal(message));
+        } else if (type == "game_over") {
+            on_game_over({message["game"].integer(), read_ints(message["places"])});
+        }
+    }
+}
