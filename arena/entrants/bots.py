@@ -15,7 +15,7 @@ from arena.entrants.snapshot import take_snapshot
 from arena.errors import ArenaError
 from arena.referee.block import Identity
 from arena.sandbox.program import Program
-from arena.sandbox.runtimes import SYSTEM_PATH, missing_runtime
+from arena.sandbox.runtimes import require_installed
 from arena.text import is_unsafe
 
 HOUSE = "house:"
@@ -34,11 +34,7 @@ class Bot:
         return Identity(self.name, self.program.content_hash())
 
     def require_runtime(self) -> None:
-        if runtime := missing_runtime(self.program):
-            raise ArenaError(
-                f"{self.origin} needs {runtime}, which is not installed "
-                f"(node and java are looked for on PATH, and others in {SYSTEM_PATH})"
-            )
+        require_installed(self.program, self.origin)
 
 
 def load_bot(reference: str | Path, name: str | None = None) -> Bot:
@@ -71,7 +67,7 @@ def _what_was_meant(path: Path) -> str:
 
 def default_name(path: Path) -> str:
     if not path.is_dir():
-        return path.stem
+        return path.name[: -len(".tar.gz")] if path.name.lower().endswith(".tar.gz") else path.stem
     return path.resolve().name if path.name in ("", "..") else path.name
 
 

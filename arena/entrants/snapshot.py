@@ -1,143 +1,100 @@
-"""Reads a bot's file or folder into a Program, within limits."""
+"""From whatever was handed in, on disk or in memory, to a Program."""
 
-import codecs
-import os
-import re
-import shlex
-import stat
-import sys
-from collections.abc import Iterator
-from pathlib import Path, PurePosixPath
+import io
+from collections.abc import Iterable
+from pathlib import Path
+from typing import BinaryIO
 
-from arena.config import yaml_file
-from arena.errors import ArenaError
-from arena.sandbox.program import PYTHON, File, Program
-from arena.sandbox.runtimes import interpreter_named_by
-from arena.text import is_unsafe
-
-MAX_BOT_BYTES = 50 << 20
-MAX_BOT_FILES = 1000  # folders count too
-MAX_BOT_DEPTH = 20
-MAX_BOT_PATH = 800
-
-_LEFT_OUT = re.compile(
-    r"\.git|\.hg|\.svn|__pycache__|.*\.pyc|\.\w+_cache|\.ipynb_checkpoints"
-    r"|\.DS_Store|\._.*|__MACOSX|Thumbs\.db|.*:Zone\.Identifier"  # from macOS and Windows
-    r"|\..*\.sw[op]|\.#.*"  # from Vim and Emacs, while a file is open
+from arena.entrants import archives, refusals
+from arena.entrants.entry_point import file_program, folder_program, has_likely_start
+from arena.entrants.folders import file_member, folder_members
+from arena.entrants.gathering import as_member, gather, is_paperwork, name_problem
+from arena.entrants.limits import (
+    MAX_BOT_BYTES,
+    MAX_HANDED_IN_BYTES,
+    MAX_HANDED_IN_FILES,
+    MAX_NESTED_ARCHIVES,
+    is_left_out,
 )
-_FILE_ENCODING = sys.getfilesystemencoding().upper()  # set by the locale
-_PYTHON_NAME = re.compile(r"python(3(\.\d+)?)?")
-_NEARLY_BOT_YAML = re.compile(r"bot\.ya?ml(\.txt)?", re.IGNORECASE)
-_NODE_SUFFIXES = (".js", ".mjs", ".cjs")
+from arena.entrants.member import Member, cleaned
+from arena.errors import ArenaError, NotABot
+from arena.sandbox.program import File, Program
+from arena.text import listing
 
-
-def is_left_out(name: str) -> bool:
-    """Caches, version-control folders and the litter of systems and editors are no part of a bot."""
-    return bool(_LEFT_OUT.fullmatch(name))
+__all__ = ["MAX_BOT_BYTES", "is_left_out", "program_from_files", "program_from_members", "take_snapshot"]
 
 
 def take_snapshot(path: Path) -> Program:
+    """Of a file, an archive or a folder."""
     try:
-        if not path.is_dir():
-            return file_program(_read(path, path.name, MAX_BOT_BYTES, path), str(path))
-        files: list[File] = []
-        room = MAX_BOT_BYTES
-        for relative in _walk(path):
-            files.append(_read(path / relative, relative, room, path))
-            room -= len(files[-1].data)
+        if path.is_dir():
+            return program_from_members(folder_members(path), str(path))
+        member = file_member(path, path.name)
+        if not member.problem:
+            with path.open("rb") as stream:
+                head = File(path.name, False, stream.read(archives.HEAD_BYTES))
+                if _is_archive(head):
+                    refusals.refuse_disguised(head, str(path))
+                    return _folder_or_archive_in_it(_unpack(stream, str(path)), str(path), depth=1)
+        return file_program(_read_alone(member, str(path)), str(path))
     except OSError as error:
         raise ArenaError(f"{error.filename or path} can't be read: {error.strerror}") from None
-    files.sort(key=lambda file: file.path)
-    return Program(tuple(files), _folder_command({file.path: file for file in files}, path), is_folder=True)
 
 
-def file_program(file: File, shown_as: str) -> Program:
-    """A bot that is one file."""
-    if command := _own_command(file):
-        return Program((file,), command)
-    raise ArenaError(f"{shown_as} is not a bot: that is a .py or .js file, an executable (chmod +x) or a folder")
+def program_from_files(files: list[File], shown_as: str) -> Program:
+    """What one entrant handed in: a file, several files, or an archive, perhaps with a report beside it.
+
+    The paths may be as a stranger spelt them. Raises NotABot, in words for the entrant that call it `shown_as`.
+    """
+    members = list(cleaned(map(as_member, files)))
+    if not members and len(files) == 1:
+        raise refusals.not_a_program(files[0], shown_as)
+    if len(members) != 1 or "/" in members[0].path or members[0].problem:
+        return program_from_members(members, shown_as)
+    file = File(members[0].path, members[0].executable, members[0].load())
+    refusals.refuse_disguised(file, shown_as)
+    if _is_archive(file):
+        return _folder_or_archive_in_it(_unpack(io.BytesIO(file.data), shown_as), shown_as, depth=1)
+    return file_program(_read_alone(members[0], shown_as), shown_as)
 
 
-def _own_command(file: File) -> tuple[str, ...] | None:
-    """How the file runs, if it can."""
-    suffix = PurePosixPath(file.path).suffix.lower()
-    if suffix in _NODE_SUFFIXES:
-        return "node", f"./{file.path}"
-    interpreter = PurePosixPath(interpreter_named_by(file.data.removeprefix(codecs.BOM_UTF8)) or "").name
-    if suffix == ".py" or (file.executable and _PYTHON_NAME.fullmatch(interpreter)):
-        return PYTHON, file.path
-    return (f"./{file.path}",) if file.executable else None
+def program_from_members(members: Iterable[Member], shown_as: str) -> Program:
+    """The same for a folder's worth of members. Only the bot's own files are read, and links may point among them."""
+    return _folder_or_archive_in_it(gather(members, shown_as), shown_as, depth=0)
 
 
-def _walk(root: Path) -> Iterator[str]:
-    real_root = Path(os.path.realpath(root))
-    waiting, seen = [PurePosixPath()], 0
-    while waiting:
-        folder = waiting.pop()
-        with os.scandir(root / folder) as entries:
-            for entry in entries:
-                if is_left_out(entry.name):
-                    continue
-                if (seen := seen + 1) > MAX_BOT_FILES:
-                    raise ArenaError(f"{root} holds more than {MAX_BOT_FILES:,} files, the limit for a bot")
-                if entry.is_symlink() and not Path(os.path.realpath(entry.path)).is_relative_to(real_root):
-                    raise ArenaError(f"{entry.path} is a symlink that leaves the bot's folder; copy the file in")
-                if not entry.is_dir():
-                    yield str(folder / entry.name)
-                elif len(folder.parts) >= MAX_BOT_DEPTH:
-                    raise ArenaError(f"{root} has folders more than {MAX_BOT_DEPTH} deep, or a loop of symlinks")
-                else:
-                    waiting.append(folder / entry.name)
+def _folder_or_archive_in_it(files: list[File], shown_as: str, depth: int) -> Program:
+    packed = [] if has_likely_start(files) else list(filter(_is_archive, files))
+    # A file that is merely compressed, such as weights.gz, isn't worth opening.
+    packed = [file for file in packed if file.path.lower().endswith(".tar.gz") or not file.path.endswith(".gz")]
+    if not packed:
+        return folder_program(files, shown_as)
+    if len(packed) > 1:
+        names = listing([file.path for file in packed])
+        raise NotABot(f"{shown_as} holds several archives: {names}. Hand in only the one that holds the bot")
+    if depth >= MAX_NESTED_ARCHIVES:
+        raise NotABot(f"{shown_as} has archives more than {MAX_NESTED_ARCHIVES} deep. Hand in one .zip of the bot")
+    (archive,) = packed
+    shown_as = f"{shown_as}/{archive.path}"
+    refusals.refuse_disguised(archive, shown_as)
+    inner = _unpack(io.BytesIO(archive.data), shown_as)
+    taken = {archive.path, *(file.path for file in inner)}
+    beside = [file for file in files if file.path not in taken and not is_paperwork(file.path)]
+    return _folder_or_archive_in_it(gather(map(as_member, inner + beside), shown_as), shown_as, depth + 1)
 
 
-def _read(path: Path, relative: str, room: int, bot: Path) -> File:
-    if any(map(is_unsafe, relative)):
-        raise ArenaError(f"the name of {path} holds a control character, or is not {_FILE_ENCODING}; rename the file")
-    if len(relative.encode()) > MAX_BOT_PATH:  # A longer one might be readable here, yet too long where it is copied.
-        raise ArenaError(f"{bot} holds a path of more than {MAX_BOT_PATH} bytes; shorten it")
-    status = path.stat()
-    if not stat.S_ISREG(status.st_mode):
-        raise ArenaError(f"{path} is not an ordinary file")
-    if status.st_size > room:
-        raise ArenaError(f"{bot} is larger than {MAX_BOT_BYTES >> 20} MB, the limit for a bot")
-    return File(relative, bool(status.st_mode & stat.S_IXUSR), path.read_bytes())
+def _is_archive(file: File) -> bool:
+    return archives.is_archive(file.path, file.data[: archives.HEAD_BYTES])
 
 
-def _folder_command(files: dict[str, File], folder: Path) -> tuple[str, ...]:
-    if "bot.yaml" not in files:
-        # Even beside a bot.py: running that instead would silently drop the author's command.
-        if misnamed := next(filter(_NEARLY_BOT_YAML.fullmatch, files), None):
-            raise ArenaError(f"{folder / misnamed} would be ignored; rename it to bot.yaml")
-        if "bot.py" in files:
-            return PYTHON, "bot.py"
-        inner = next((path for path in files if re.fullmatch(r"[^/]+/bot\.(py|yaml)", path)), None)
-        hint = f"; did you mean {(folder / inner).parent}?" if inner else ""
-        raise ArenaError(f"{folder} is not a bot: the folder holds neither bot.py nor bot.yaml{hint}")
-    root = yaml_file.parse(files["bot.yaml"].data, str(folder / "bot.yaml"))
-    command = root.mapping(["command"]).get("command")
-    words = _words(command) if command else []
-    if not command or not words or not words[0]:
-        raise root.error("there is no command; add a line such as command: [java, -jar, bot.jar]")
-    first, *rest = words
-    if _PYTHON_NAME.fullmatch(first):
-        while rest[:1] in (["-u"], ["-B"]):  # Both are how a Python bot runs anyway.
-            rest = rest[1:]
-        if not rest or str(PurePosixPath(rest[0])) not in files:
-            raise command.error(f"{first} must be followed by a script in the bot's folder")
-        return PYTHON, *rest
-    if own := files.get(str(PurePosixPath(first))):
-        if not (start := _own_command(own)):
-            raise command.error(f"{first} is not executable; run chmod +x on it")
-        return *start, *rest
-    if "/" in first and not first.startswith("/"):
-        raise command.error(f"there is no file {first} in the bot's folder")
-    return tuple(words)
+def _unpack(stream: BinaryIO, shown_as: str) -> list[File]:
+    members = archives.members(stream, shown_as, most_files=MAX_HANDED_IN_FILES, most_bytes=MAX_HANDED_IN_BYTES)
+    return gather(members, shown_as)
 
 
-def _words(command: yaml_file.Value) -> list[str]:
-    if command.is_list:
-        return [item.text() for item in command.items()]
-    try:
-        return shlex.split(command.text())
-    except ValueError:
-        raise command.error("command has an open quote; write it as a list, such as [java, -jar, bot.jar]") from None
+def _read_alone(member: Member, shown_as: str) -> File:
+    if problem := member.problem or name_problem(member.path):
+        raise NotABot(f"{shown_as} {problem}")
+    if member.size > MAX_BOT_BYTES:
+        raise NotABot(f"{shown_as} is larger than {MAX_BOT_BYTES >> 20} MB, the limit for a bot")
+    return File(member.path, member.executable, member.read())

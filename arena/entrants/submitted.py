@@ -14,7 +14,8 @@ from typing import Self
 import msgspec
 
 from arena.entrants.bots import Bot, clean_name, default_name, name_key
-from arena.entrants.snapshot import file_program, is_left_out
+from arena.entrants.entry_point import file_program
+from arena.entrants.limits import is_left_out
 from arena.errors import ArenaError
 
 

@@ -7,6 +7,7 @@ import pytest
 
 from arena.entrants import snapshot
 from arena.entrants.bots import house_bots, load_bot
+from arena.sandbox.program import File
 from tests.commands import command, sdk_bot, write
 from tests.config.helpers import WAYS_TO_SAVE, error_from
 from tests.support import REPOSITORY, raw_bot, require_tool
@@ -103,10 +104,43 @@ def test_so_may_a_javascript_bot(league):
     command("check", write(league.root / "a.js", source), "--for", league.write(rules={"dice": 1}).file)
 
 
-@pytest.mark.parametrize("script", ["#!/bin/sh\r\n", "#!/usr/bin/env sh\r\n", "\ufeff#!/bin/sh\n"], ids=ascii)
-def test_a_script_that_the_system_cannot_start_so_is_told_why(tmp_path, script):
-    bot = write(tmp_path / "a", script.encode(), executable=True)
-    assert "Save the script with LF ends and no BOM" in command("check", bot, status=1).stdout
+SHELL_BOT = """#!/bin/sh
+while read -r line; do
+  case $line in
+    *'"hello"'*) echo '{"ready":true}' ;;
+    *'"turn"'*'"bids":[]'*) echo '{"action":"bid","quantity":1,"face":6}' ;;
+    *'"turn"'*) echo '{"action":"challenge"}' ;;
+  esac
+done
+"""
+
+
+@pytest.mark.parametrize("executable", [False, True])
+@pytest.mark.parametrize(("line_end", "encoding"), [("\n", "utf-8"), ("\r\n", "utf-8"), ("\r\n", "utf-8-sig")])
+def test_a_script_is_the_same_bot_however_it_is_saved(tmp_path, line_end, encoding, executable):
+    saved = write(tmp_path / "a", SHELL_BOT.replace("\n", line_end).encode(encoding), executable=executable)
+    assert load_bot(saved).program.files == (File("a", True, SHELL_BOT.encode()),)
+
+
+def test_a_script_saved_on_windows_plays(league):
+    write(league.root / "a/play.sh", SHELL_BOT.replace("\n", "\r\n").encode("utf-8-sig"))
+    command("check", league.root / "a", "--for", league.write(rules={"dice": 1}).file)
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "executable"),
+    [
+        ("a.py", b"#!/usr/bin/env python3\r\n", False),
+        ("a.js", b"\xef\xbb\xbf#!/usr/bin/env node\r\n", False),
+        ("a", b"#!/usr/bin/perl -w\r\n1;\r\n", True),
+        ("a", b"#!/bin/sh\necho '\r\n'", True),
+        ("a.zip", b"\x7fELF\r\n", True),
+        ("a.c", b"#!/usr/bin/tcc -run\n", True),
+    ],
+)
+def test_what_could_already_start_is_not_mended(tmp_path, name, data, executable):
+    program = load_bot(write(tmp_path / name, data, executable=executable)).program
+    assert (program.files, program.language) == ((File(name, executable, data),), None)
 
 
 BOT_YAML = "command:\n  - java\n  - -jar\n  - Zoë's bot.jar\n  - 007\n  - no\n"
@@ -124,6 +158,9 @@ def test_bot_yaml_means_the_same_however_it_is_saved(folder, way):
         ("Command: java -jar 'my bot.jar'", ("java", "-jar", "my bot.jar")),
         ("command: [python3, -u, bot.py, --depth, 3]", ("python", "bot.py", "--depth", "3")),
         ("command: [bot.py, fast]", ("python", "bot.py", "fast")),
+        ("command: [/usr/bin/python3, bot.py]", ("/usr/bin/python3", "bot.py")),
+        ("command: [python, ./bot.py]", ("python", "./bot.py")),
+        (r"command: [python, '.\bot.py']", ("python", "bot.py")),
         ("command: main.js", ("node", "./main.js")),
         ("command: [run]", ("./run",)),
         ("command: ./run -v", ("./run", "-v")),
@@ -150,7 +187,18 @@ def test_a_command_may_be_written_in_several_ways(folder, text, runs_as):
         ("command: [python, main.py]", ", line 1: python must be followed by a script in the bot's folder"),
         ("command: [python, ../other.py]", ", line 1: python must be followed by a script in the bot's folder"),
         ("command: [../other]", ", line 1: there is no file ../other"),
-        ("command: [data/table.txt]", ", line 1: data/table.txt is not executable"),
+        ("command: [data/table.txt]", ", line 1: data/table.txt is not a bot"),
+        ("command: [gcc, bot.c]", ", line 1: a command can't run gcc. Arena builds C, C++, Rust, Go and Java itself"),
+        ("command: go run .", ", line 1: a command can't run go. Arena builds"),
+        ("command: [/usr/bin/make]", ", line 1: a command can't run make. Arena builds"),
+        ("command: [dotnet, bot.dll]", ", line 1: C# and .NET are not supported"),
+        (
+            "command: [/some/venv/bin/python, bot.py]",
+            ", line 1: /some/venv/bin/python isn't allowed, since a bot can't",
+        ),
+        ("command: [.venv/bin/python3, bot.py]", ", line 1: .venv/bin/python3 isn't allowed"),
+        (r"command: ['C:\Python\python.exe', bot.py]", r", line 1: C:\Python\python.exe isn't allowed"),
+        ("command: [/opt/jdk/bin/java, Bot]", ", line 1: /opt/jdk/bin/java isn't allowed"),
         ("command: &self [*self]", ", line 1: an alias refers"),
         ("command: " + "[" * 99, ", line 1: values are nested"),
         ("#" * 200_000, " is larger than 128 KiB"),
@@ -170,8 +218,11 @@ def test_a_misnamed_bot_yaml_is_not_silently_ignored(folder, name):
 
 
 def test_a_folder_that_is_no_bot(folder):
-    assert error_from(load_bot, folder / "data").endswith("holds neither bot.py nor bot.yaml")
-    assert error_from(load_bot, folder.parent).endswith(f"did you mean {folder}?")
+    assert error_from(load_bot, folder / "data").startswith(f"{folder}/data is not a bot: it holds no program")
+
+
+def test_a_wrapping_folder_is_no_part_of_the_bot(folder):
+    assert load_bot(folder.parent).program == load_bot(folder).program
 
 
 def test_the_size_limit_counts_all_files(folder):
@@ -188,6 +239,7 @@ def test_the_file_limit_counts_folders_too(folder):
         (folder / str(number)).touch()
     assert len(load_bot(folder).program.files) == 999
     (folder / "one more").mkdir()
+    (folder / "0").rename(folder / "one more/0")
     assert "more than 1,000 files" in error_from(load_bot, folder)
 
 

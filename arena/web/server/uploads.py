@@ -14,8 +14,8 @@ from werkzeug.exceptions import BadRequest, Forbidden, ServiceUnavailable, TooMa
 from arena.config.paths import LeaguePaths
 from arena.config.tournament import read_tournament
 from arena.entrants.bots import Bot, name_key
+from arena.entrants.entry_point import file_program
 from arena.entrants.privacy import require_private
-from arena.entrants.snapshot import file_program
 from arena.errors import ArenaError, SandboxUnavailable
 from arena.sandbox.program import File
 from arena.sandbox.self_test import require_working_sandbox

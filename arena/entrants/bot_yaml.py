@@ -1,0 +1,85 @@
+"""Reads the command in a bot's bot.yaml."""
+
+import re
+import shlex
+from pathlib import PurePosixPath
+
+from arena.config import yaml_file
+from arena.entrants import refusals
+from arena.entrants.file_kinds import PYTHON_NAME, language_of, own_command
+from arena.entrants.member import portable
+from arena.errors import ArenaError, NotABot
+from arena.sandbox.program import PYTHON, File
+from arena.sandbox.runtimes import PERSONAL_RUNTIMES, SYSTEM_PATH
+
+_BUILD_TOOL = re.compile(r"(gcc|g\+\+|cc|c\+\+|clang|clang\+\+)(-\d+)?|c?make|go|cargo|rustc|javac|mvnw?|gradlew?")
+_SOME_PYTHON = re.compile(r"(python[\d.]{0,8}|py)(\.exe)?", re.IGNORECASE)
+_WE_BUILD = "Arena builds C, C++, Rust, Go and Java itself: remove bot.yaml, or give the source file that holds main"
+
+
+def read_command(files: dict[str, File], shown_as: str) -> tuple[File | None, tuple[str, ...]]:
+    """The bot's file that the command starts with, and its arguments; or else None, and the whole command."""
+    try:
+        root = yaml_file.parse(files["bot.yaml"].data, shown_as)
+        command = root.mapping(["command"]).get("command")
+        words = _words(command) if command else []
+        if not command or not words or not words[0]:
+            raise root.error("there is no command; add a line such as command: [java, -jar, bot.jar]")
+        return _interpret(words, files, command)
+    except ArenaError as error:
+        raise NotABot(str(error)) from None
+
+
+def _interpret(
+    words: list[str], files: dict[str, File], command: yaml_file.Value
+) -> tuple[File | None, tuple[str, ...]]:
+    first, *rest = words
+    if PYTHON_NAME.fullmatch(first):
+        while rest[:1] in (["-u"], ["-B"]):  # Both are how a Python bot runs anyway.
+            rest = rest[1:]
+        if not rest or not (script := _find(rest[0], files)):
+            raise command.error(f"{first} must be followed by a script in the bot's folder")
+        return None, (PYTHON, rest[0] if str(PurePosixPath(rest[0])) == script.path else script.path, *rest[1:])
+    if not (own := _find(first, files)):
+        if problem := _outsider_problem(first, files):
+            raise command.error(problem)
+        return None, tuple(words)
+    if language_of(own):
+        if not all((other := _find(word, files)) and language_of(other) for word in rest):
+            raise command.error(f"{first} is source, which takes no arguments or compiler options; name it alone")
+        return own, ()
+    if not own_command(own) and (not own.executable or refusals.is_known(own)):
+        raise command.error(str(refusals.not_a_program(own, first)))
+    return own, tuple(rest)
+
+
+def _find(word: str, files: dict[str, File]) -> File | None:
+    return files.get(str(PurePosixPath(word))) or files.get(str(PurePosixPath(portable(word))))
+
+
+def _outsider_problem(first: str, files: dict[str, File]) -> str | None:
+    """Why a command can't start with this, which is none of the bot's files."""
+    folder, _, name = portable(first).rpartition("/")
+    in_system_folder = str(PurePosixPath(folder)) in SYSTEM_PATH.split(":")
+    if _BUILD_TOOL.fullmatch(name):
+        return f"a command can't run {name}. {_WE_BUILD}, as in command: [main.c]"
+    if name == "dotnet":
+        return f"C# and .NET are not supported. {refusals.LANGUAGES}"
+    if _SOME_PYTHON.fullmatch(name) and not in_system_folder and (folder or not name[-1].isdigit()):
+        return f"{first} isn't allowed, since a bot can't choose its own Python; write python in its place"
+    if not folder or in_system_folder:
+        return None
+    if first.startswith("/") or first[1:2] == ":":
+        fix = f"write {name} in its place" if name in PERSONAL_RUNTIMES else "name one of the bot's own files"
+        return f"{first} isn't allowed, since it is neither in the bot's folder nor in {SYSTEM_PATH}; {fix}"
+    hint = f". {_WE_BUILD}" if any(map(language_of, files.values())) else ""
+    return f"there is no file {first} in the bot's folder{hint}"
+
+
+def _words(command: yaml_file.Value) -> list[str]:
+    if command.is_list:
+        return [item.text() for item in command.items()]
+    try:
+        return shlex.split(command.text())
+    except ValueError:
+        raise command.error("command has an open quote; write it as a list, such as [java, -jar, bot.jar]") from None

@@ -1,0 +1,143 @@
+"""Finds the file that starts a bot, and makes a Program of it. The answer depends on nothing but the files."""
+
+import re
+from collections.abc import Callable, Sequence
+from pathlib import PurePosixPath
+
+from arena.entrants import file_kinds as kinds
+from arena.entrants import refusals, sources
+from arena.entrants.bot_yaml import read_command
+from arena.errors import NotABot
+from arena.sandbox.program import File, Program
+from arena.text import listing
+
+_NEARLY_BOT_YAML = re.compile(r"bot\.ya?ml(\.txt)?", re.IGNORECASE)
+_USUAL_NAMES = {"bot", "mybot", "my_bot", "main", "__main__", "index"}
+_CHORES = {
+    *("train", "training", "trainer", "tune", "eval", "evaluate", "bench", "benchmark", "simulate", "simulation"),
+    *("plot", "analyse", "analyze", "analysis", "setup", "install", "build", "compile", "config", "gradlew", "mvnw"),
+}
+_CHORE_FOLDERS = {"training", "benchmarks", "scripts", "tools", "docs", "gradle"}
+
+
+def file_program(file: File, shown_as: str) -> Program:
+    """A bot that is one file."""
+    return _started_by(file, [file], shown_as, is_folder=False)
+
+
+def folder_program(files: Sequence[File], shown_as: str) -> Program:
+    by_path = {file.path: file for file in files}
+    if "bot.yaml" in by_path:
+        start, arguments = read_command(by_path, f"{shown_as}/bot.yaml")
+        if start is None:
+            return Program(tuple(files), arguments, is_folder=True)
+        return _started_by(start, files, f"{shown_as}: {start.path}", arguments)
+    # Even beside a bot.py: running that instead would silently drop the author's command.
+    if misnamed := next(filter(_NEARLY_BOT_YAML.fullmatch, by_path), None):
+        raise NotABot(f"{shown_as}/{misnamed} would be ignored; rename it to bot.yaml")
+    start = by_path.get("bot.py") or _evident_start(files, shown_as)
+    for folder in PurePosixPath(start.path).parents:
+        if str(folder / "bot.yaml") in by_path:
+            raise NotABot(f"{shown_as}/{folder}/bot.yaml would be ignored; hand in the folder {folder} alone")
+    return _started_by(start, files, f"{shown_as}: {start.path}")
+
+
+def has_likely_start(files: Sequence[File]) -> bool:
+    return any(file.path == "bot.yaml" or (_is_program(file) and not _is_chore(file)) for file in files)
+
+
+def _started_by(
+    start: File, files: Sequence[File], shown_as: str, arguments: tuple[str, ...] = (), *, is_folder: bool = True
+) -> Program:
+    if kinds.language_of(start):
+        refusals.refuse_disguised(start, shown_as)
+        language, to_compile = sources.to_build(start, files)
+        return Program(tuple(files), to_compile, is_folder, language)
+    if kinds.is_jar(start) and not kinds.has_main_class(start, shown_as):
+        raise refusals.no_main_class(shown_as)
+    command = kinds.own_command(start)
+    if command is None:
+        if not start.executable or refusals.is_known(start):
+            raise refusals.not_a_program(start, shown_as)
+        command = (f"./{start.path}",)
+    mended = tuple(kinds.mended(file) if file is start else file for file in files)
+    return Program(mended, command + arguments, is_folder)
+
+
+def _evident_start(files: Sequence[File], shown_as: str) -> File:
+    programs = list(filter(_is_program, files))
+    if not programs or (all(map(_is_chore, programs)) and any(map(refusals.is_other_code, files))):
+        raise refusals.no_program(files, shown_as)
+    # Each sign narrows the choice, unless no file shows it.
+    left = _prefer(programs, lambda file: not _is_chore(file) or (_is_interpreted(file) and _plays(file)))
+    left = _prefer(left, _starts)
+    left = _prefer(left, lambda file: not _is_chore(file))
+    left = _prefer(left, lambda file: not _is_interpreted(file) or _plays(file) or _is_front(file, programs))
+    left = _prefer(left, lambda file: not kinds.is_shell_script(file))  # A bot can't start another program.
+    left = _prefer(left, lambda file: not _is_built(file))
+    imported = {name for file in left for name in sources.imported_names(file) - {_stem(file)}}
+    left = _prefer(left, lambda file: not _is_interpreted(file) or _stem(file) not in imported)
+    if usual := [file for file in left if _has_usual_name(file)]:
+        top = min(file.path.count("/") for file in usual)
+        if len(highest := [file for file in usual if file.path.count("/") == top]) == 1:
+            return highest[0]
+    if len(left) > 1:
+        raise NotABot(
+            f"{shown_as} has several files that could start the bot: {listing([file.path for file in left])}. "
+            "Hand in only the one that plays and the files that it needs, or add a file named bot.yaml "
+            f"with a line such as: command: [{_quoted(left[0].path)}]"
+        )
+    return left[0]
+
+
+def _prefer(files: list[File], sign: Callable[[File], bool]) -> list[File]:
+    return files if len(files) == 1 else list(filter(sign, files)) or files
+
+
+def _is_program(file: File) -> bool:
+    if any(part.startswith(".") or part == "node_modules" for part in file.path.split("/")):
+        return False
+    is_library = file.data.startswith(kinds.ELF) and re.search(r"\.(o|so[.\d]*+|node)$", file.path)
+    return not is_library and bool(kinds.language_of(file) or kinds.own_command(file))
+
+
+def _is_chore(file: File) -> bool:
+    """A test, or a script that trains, measures or builds the bot."""
+    words, folders = sources.name_words(file), file.path.lower().split("/")[:-1]
+    return sources.is_test(file) or bool(_CHORES & {*words[:1], *words[-1:]} or _CHORE_FOLDERS & {*folders})
+
+
+def _starts(file: File) -> bool:
+    if kinds.is_jar(file):
+        return kinds.is_runnable_jar(file)
+    return sources.has_main(file) if kinds.is_python(file) or kinds.language_of(file) else True
+
+
+def _plays(file: File) -> bool:
+    return _starts(file) and sources.talks_to_the_referee(file)
+
+
+def _is_front(file: File, programs: list[File]) -> bool:
+    """A main.py or the like, which may leave the playing to a module that it imports."""
+    return _has_usual_name(file) and not sources.imported_names(file).isdisjoint(map(_stem, programs))
+
+
+def _is_interpreted(file: File) -> bool:
+    return kinds.is_python(file) or kinds.is_node(file)
+
+
+def _is_built(file: File) -> bool:
+    return kinds.is_jar(file) or file.data.startswith(kinds.ELF)
+
+
+def _has_usual_name(file: File) -> bool:
+    return _stem(file).lower() in _USUAL_NAMES
+
+
+def _stem(file: File) -> str:
+    name = file.path.rpartition("/")[2]
+    return name.rpartition(".")[0] or name
+
+
+def _quoted(path: str) -> str:
+    return path if re.fullmatch(r"\w[\w./-]*", path) else "'" + path.replace("'", "''") + "'"
