@@ -85,14 +85,6 @@ def members(
         ) from None
 
 
-def open_zip(file: BinaryIO, most_header_bytes: int) -> zipfile.ZipFile:
-    """Raises Swollen rather than take in a huge list of files."""
-    wary = _Wary(file, largest_read=most_header_bytes)
-    archive = zipfile.ZipFile(wary)
-    wary.relax()
-    return archive
-
-
 class _Wary(io.RawIOBase):
     """Stops zipfile from swallowing a huge directory, and gzip from crawling through endless headers or padding."""
 
@@ -129,7 +121,9 @@ def _explaining_damage(shown_as: str) -> Iterator[None]:
 
 
 def _zip_members(file: BinaryIO, shown_as: str, most_header_bytes: int) -> Iterator[Member]:
-    archive = open_zip(file, most_header_bytes)
+    wary = _Wary(file, largest_read=most_header_bytes)
+    archive = zipfile.ZipFile(wary)
+    wary.relax()
 
     def load(entry: zipfile.ZipInfo) -> bytes:
         with _explaining_damage(shown_as), archive.open(entry) as stream:

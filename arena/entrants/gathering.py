@@ -83,7 +83,9 @@ def _selections(members: list[Member], root: str) -> Iterator[list[Member]]:
     if "bot.py" in paths or "bot.yaml" in paths:
         yield members  # Such a folder has always been taken whole, and must keep its hash.
     tools, named = _tool_folders(paths), _named_by(paths.get("bot.yaml"))
-    kept = {path for path in paths if path in named or not _is_clutter(path, tools)} or paths.keys()
+    kept = {path for path in paths if path in named or not _is_clutter(path, tools)}
+    if all(map(is_paperwork, kept)):  # There is no bot, and the refusal should say what came instead.
+        kept = set(paths)
     own = [
         replace(member, path=root + unicodedata.normalize("NFC", member.path.removeprefix(root)))
         for member in members

@@ -11,7 +11,7 @@ from arena.config.paths import LeaguePaths
 from arena.config.tournament import Entry, Tournament
 from arena.entrants.bots import HOUSE, Bot, load_bot, name_key
 from arena.entrants.limits import is_left_out
-from arena.entrants.submitted import SubmittedBots
+from arena.entrants.submitted import SubmittedBots, describe_stranded
 from arena.errors import ArenaError
 from arena.text import plural
 
@@ -35,15 +35,23 @@ def load_lineup(tournament: Tournament, *, plays_here: bool = True) -> list[Bot]
                 bot.require_runtime()
             lineup[name_key(bot.name)] = bot
             size += sum(len(file.data) for file in bot.program.files)
-            if len(lineup) > MAX_BOTS or size > MAX_LINEUP_BYTES:
-                raise ArenaError(f"{tournament.paths.file}: a league holds at most {MAX_BOTS:,} bots, of 1 GB in all")
+            refuse_crowded(tournament, len(lineup), size)
     if len(lineup) < tournament.seats:
+        stranded = describe_stranded(tournament.paths)
         raise ArenaError(
             f"{tournament.paths.file}: a table has {tournament.seats} seats, and the league has only "
-            f"{plural(len(lineup), 'bot')}; add more, such as house:threshold"
+            f"{plural(len(lineup), 'bot')}; add more, such as house:threshold{stranded and '. '}{stranded}"
         )
     _refuse_holding_rivals(list(lineup.values()))
     return sorted(lineup.values(), key=lambda bot: bot.name)
+
+
+def refuse_crowded(tournament: Tournament, bots: int, size: int) -> None:
+    if bots > MAX_BOTS or size > MAX_LINEUP_BYTES:
+        raise ArenaError(
+            f"{tournament.paths.file}: a league holds at most {MAX_BOTS:,} bots, of 1 GB in all; "
+            "withdraw some, or split it into two leagues"
+        )
 
 
 def _refuse_holding_rivals(bots: list[Bot]) -> None:

@@ -55,7 +55,7 @@ def imported_names(file: File) -> set[str]:
 
 def name_words(file: File) -> list[str]:
     """`test` and `bot`, for test_bot.py or TestBot.java."""
-    return [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+", PurePosixPath(file.path).stem)]
+    return [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", PurePosixPath(file.path).stem)]
 
 
 def is_test(file: File) -> bool:

@@ -13,10 +13,14 @@ from typing import Self
 
 import msgspec
 
+from arena.config.paths import LeaguePaths
 from arena.entrants.bots import Bot, clean_name, default_name, name_key
 from arena.entrants.entry_point import file_program
 from arena.entrants.limits import is_left_out
 from arena.errors import ArenaError
+from arena.text import listing
+
+_DISK_BLOCK = 4096
 
 
 class SubmittedBots:
@@ -44,11 +48,17 @@ class SubmittedBots:
             os.close(self._lock)
 
     def paths(self) -> list[Path]:
-        found = self._folder.iterdir() if self._lock is not None else []
-        return sorted(path for path in found if not path.name.startswith(".") and not is_left_out(path.name))
+        return _bots_in(self._folder) if self._lock is not None else []
 
     def find(self, name: str) -> Path | None:
-        return next((path for path in self.paths() if name_key(default_name(path)) == name_key(name)), None)
+        return next((path for path in self.paths() if _is_named(path, name)), None)
+
+    def disk_used_by(self, name: str) -> int:
+        """In bytes, by all the versions with this name. A file or folder takes whole blocks, however small it is."""
+        retired = [path.parent for path in self._folder.glob(".retired/*/*") if _is_named(path, name)]
+        versions = [*retired, *filter(None, [self.find(name)])]
+        sizes = (path.lstat().st_size for version in versions for path in _with_contents(version))
+        return sum(max(1, -(-size // _DISK_BLOCK)) for size in sizes) * _DISK_BLOCK
 
     def put(self, bot: Bot) -> None:
         """Add a bot that `as_submitted` has prepared, in place of any with its name."""
@@ -75,6 +85,31 @@ class SubmittedBots:
             accepted.rmdir()
 
 
+def stored_bytes(bot: Path) -> int:
+    return sum(path.stat().st_size for path in _with_contents(bot) if path.is_file())
+
+
+def stranded_bots(paths: LeaguePaths) -> list[Path]:
+    """If this league has no submitted bots: the folders of them that no tournament file owns, as after a renaming."""
+    if _bots_in(paths.submitted):
+        return []
+    suffixes = (".yaml", ".yml", paths.file.suffix.lower())
+    nearby = [*paths.root.glob("*"), *paths.root.glob("tournaments/*")]
+    owners = {file.stem for file in nearby if file.suffix.lower() in suffixes and file.is_file()}
+    unowned = [folder for folder in _bots_in(paths.submitted.parent) if folder.name not in owners]
+    return [folder for folder in unowned if os.access(folder, os.R_OK) and _bots_in(folder)]
+
+
+def describe_stranded(paths: LeaguePaths) -> str:
+    """A sentence that says where they are, or nothing."""
+    if not (folders := stranded_bots(paths)):
+        return ""
+    return (
+        f"The submitted bots in {listing(list(map(str, folders)))} belong to no tournament file. "
+        f"If {paths.file.name} was renamed, move them to {paths.submitted}, or give the file its old name."
+    )
+
+
 def submittable_name(name: str) -> str:
     """The name, if it can also be a file's name inside the folder."""
     name = clean_name(name)
@@ -93,9 +128,22 @@ def as_submitted(bot: Bot) -> Bot:
     if not program.is_folder:
         (file,) = program.files
         suffix = PurePosixPath(file.path).suffix or (".bin" if "." in name else "")  # keeps `v1.2` from becoming `v1`
-        suffix = ".bin" if is_left_out(name + suffix) else suffix
+        suffix = ".bin" if is_left_out(name + suffix) or (name + suffix).lower().endswith(".tar.gz") else suffix
         program = file_program(msgspec.structs.replace(file, path=name + suffix), bot.origin)
     return Bot(name, program, bot.origin, bot.path)
+
+
+def _bots_in(folder: Path) -> list[Path]:
+    found = folder.iterdir() if folder.is_dir() else []
+    return sorted(path for path in found if not path.name.startswith(".") and not is_left_out(path.name))
+
+
+def _is_named(bot: Path, name: str) -> bool:
+    return name_key(default_name(bot)) == name_key(name)
+
+
+def _with_contents(path: Path) -> list[Path]:
+    return [path, *path.rglob("*")]
 
 
 def _sync(folder: Path) -> None:

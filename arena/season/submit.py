@@ -1,17 +1,22 @@
 """Enters a bot in a league, or takes it out."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
 from arena.author.check import CheckResult, check_bot
 from arena.config.tournament import Tournament
 from arena.entrants.bots import Bot, default_name, load_bot, name_key
-from arena.entrants.lineup import listed_bots, refuse_holding_league
-from arena.entrants.submitted import SubmittedBots, as_submitted
+from arena.entrants.lineup import listed_bots, refuse_crowded, refuse_holding_league
+from arena.entrants.submitted import SubmittedBots, as_submitted, describe_stranded, stored_bytes
 from arena.errors import ArenaError
+from arena.schedule.schedule import refuse_oversized
 from arena.store.reader import NotRunYet, open_results
 from arena.text import listing
+
+
+class LeagueFull(ArenaError):
+    """With this bot, the league would be too large to run. The message has the organiser's remedy."""
 
 
 class Submission(NamedTuple):
@@ -34,14 +39,31 @@ def submit_bot(
     """Check the bot and, if it passes, store the very bytes that were checked."""
     bot = as_submitted(bot)
     refuse_holding_league(bot.path, league.paths)
-    refuse_listed_name(league, bot.name)
+    listed = list(listed_bots(league))
+    _refuse_name_among(listed, league, bot.name)
+    with SubmittedBots(league.paths.submitted) as submitted:
+        _require_room(bot, league, listed, submitted)
     check = check_bot(bot, league, sandboxed=sandboxed, say=say)
     with SubmittedBots(league.paths.submitted, create=check.passed) as submitted:
         earlier = submitted.find(bot.name)
         unchanged = earlier is not None and _is_stored_as(bot, earlier)
         if check.passed and not unchanged:
+            _require_room(bot, league, listed, submitted)  # Another may have taken the last place meanwhile.
             submitted.put(bot)
     return Submission(check, earlier is not None, unchanged)
+
+
+def _require_room(bot: Bot, league: Tournament, listed: list[Bot], submitted: SubmittedBots) -> None:
+    earlier = submitted.find(bot.name)
+    others = [path for path in submitted.paths() if path != earlier]
+    count = len(listed) + len(others) + 1
+    size = sum(len(file.data) for each in (bot, *listed) for file in each.program.files)
+    try:
+        refuse_crowded(league, count, size + sum(map(stored_bytes, others)))
+        if earlier is None:  # A new version makes the schedule no longer.
+            refuse_oversized(league, count)
+    except ArenaError as error:
+        raise LeagueFull(f"the league has no room for {bot.name}: {error}") from None
 
 
 def has_fixed_seed(league: Tournament) -> bool:
@@ -56,7 +78,11 @@ def has_fixed_seed(league: Tournament) -> bool:
 
 
 def refuse_listed_name(league: Tournament, name: str) -> None:
-    for listed in listed_bots(league):
+    _refuse_name_among(listed_bots(league), league, name)
+
+
+def _refuse_name_among(bots: Iterable[Bot], league: Tournament, name: str) -> None:
+    for listed in bots:
         if name_key(listed.name) == name_key(name):
             raise ArenaError(
                 f"the name '{listed.name}' belongs to a bot that {league.paths.file.name} lists; use another"
@@ -79,4 +105,5 @@ def withdraw_bot(league: Tournament, name: str) -> Path:
     if any(name_key(listed.name) == name_key(name) for listed in listed_bots(league)):
         raise ArenaError(f"'{name}' was not submitted: it is listed in {league.paths.file}, so take it out there")
     others = f"{'is' if len(names) == 1 else 'are'} {listing(names) or 'none'}"
-    raise ArenaError(f"no submitted bot is named '{name}'; there {others}")
+    stranded = describe_stranded(league.paths)
+    raise ArenaError(f"no submitted bot is named '{name}'; there {others}{stranded and '. '}{stranded}")

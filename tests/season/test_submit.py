@@ -12,7 +12,7 @@ from arena.config.paths import LeaguePaths
 from arena.config.tournament import read_tournament
 from arena.entrants.bots import load_bot
 from arena.entrants.lineup import load_lineup
-from arena.entrants.submitted import SubmittedBots, as_submitted
+from arena.entrants.submitted import SubmittedBots, as_submitted, stranded_bots
 from tests.commands import command, refusal, sdk_bot, write
 from tests.support import REPOSITORY, raw_bot, require_tool
 
@@ -258,3 +258,39 @@ def test_only_a_submitted_bot_can_be_withdrawn(cup):
         assert "there is rusty" in refusal("withdraw", cup.file, name)
     assert outside.exists()
     assert list(entrants(cup)) == ["rusty"]
+
+
+def test_the_bot_that_would_overfill_the_schedule_is_refused_with_the_remedy(cup, tmp_path):
+    cup.write([], seats=4, games=4, rules={"dice": 1})
+    for number in range(40):
+        write(cup.submitted / f"{number}.py", "code")
+    bot = write(tmp_path / "rusty.py", sdk_bot())
+    said = refusal("submit", bot, "--to", cup.file)
+    assert "no room for rusty" in said and "41 bots at 4 seats" in said and "matches_per_bot" in said
+    assert "rusty" not in entrants(cup)
+    assert "replaced" in submit(cup, bot, "--name", "7").stdout
+    cup.write([], seats=4, games=4, rules={"dice": 1}, matches_per_bot=10)
+    assert "joined" in submit(cup, bot).stdout
+
+
+@pytest.mark.parametrize(("limit", "value"), [("MAX_BOTS", 3), ("MAX_LINEUP_BYTES", 100_000)])
+def test_so_is_one_that_would_overfill_the_lineup(cup, tmp_path, monkeypatch, limit, value):
+    monkeypatch.setattr(f"arena.entrants.lineup.{limit}", value)
+    write(cup.submitted / "big/bot.py", "#" * 50_000)
+    bot = write(tmp_path / "rusty.py", sdk_bot(before="#" * 50_000))
+    assert "withdraw some" in refusal("submit", bot, "--to", cup.file)
+    assert "replaced" in submit(cup, bot, "--name", "big").stdout
+
+
+def test_a_renamed_league_says_where_its_bots_are(cup):
+    cup.write(["house:honest"])
+    write(cup.submitted / "rusty.py", sdk_bot())
+    write(cup.submitted.with_name("emptied") / ".retired/a/rusty.py", sdk_bot())
+    renamed = LeaguePaths(shutil.copy(cup.file, cup.file.with_stem("final")))
+    assert stranded_bots(renamed) == []
+    cup.file.unlink()
+    assert stranded_bots(renamed) == [cup.submitted]
+    for said in refusal("run", renamed.file), refusal("withdraw", renamed.file, "rusty"):
+        assert f"bots in {cup.submitted} belong to no" in said and f"move them to {renamed.submitted}" in said
+    write(renamed.submitted / "dusty.py", sdk_bot())
+    assert stranded_bots(renamed) == []

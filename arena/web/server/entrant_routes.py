@@ -5,8 +5,10 @@ from flask import request
 from werkzeug.datastructures import WWWAuthenticate
 from werkzeug.exceptions import BadRequest, NotFound, RequestEntityTooLarge, Unauthorized
 
+from arena.entrants.limits import MAX_BOT_FILES
 from arena.report.incidents import describe_usage, log_tail
 from arena.report.stats import describe_faults, latest_log, notes_of
+from arena.sandbox.program import File
 from arena.web.server.live import LiveLeague
 from arena.web.server.responses import links_from_here, respond
 from arena.web.site.pages import render
@@ -30,12 +32,14 @@ def entrant_routes(league: LiveLeague) -> flask.Blueprint:
 
     @routes.post("/upload")
     def upload() -> flask.Response:
+        request.max_form_parts = MAX_BOT_FILES + 10
         name = bot_name()
-        if (file := request.files.get("bot")) is None:
+        files = [File(file.filename or "", False, file.read()) for file in request.files.getlist("bot")]
+        if not any(file.path or file.data for file in files):  # A browser sends a blank part if none was chosen.
             raise BadRequest("No file was sent. Send it as the form field `bot`: with curl, -F bot=@mybot.py")
-        if len(data := file.read()) > league.uploads.max_megabytes << 20:
+        if sum(len(file.data) for file in files) > league.uploads.max_megabytes << 20:
             raise RequestEntityTooLarge
-        submission = league.uploads.submit(name, file.filename or "", data)
+        submission = league.uploads.submit(name, files)
         if not submission.check.passed:
             return respond(league.name, 422, "Refused", submission.verdict(), submission.check.describe())
         league.play_matches_of(submission.check.bot.identity)

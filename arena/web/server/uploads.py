@@ -14,21 +14,23 @@ from werkzeug.exceptions import BadRequest, Forbidden, ServiceUnavailable, TooMa
 from arena.config.paths import LeaguePaths
 from arena.config.tournament import read_tournament
 from arena.entrants.bots import Bot, name_key
-from arena.entrants.entry_point import file_program
+from arena.entrants.file_kinds import NODE_SUFFIXES, runs_by_itself, suffix_of
+from arena.entrants.member import portable
 from arena.entrants.privacy import require_private
-from arena.errors import ArenaError, SandboxUnavailable
+from arena.entrants.snapshot import program_from_files
+from arena.entrants.submitted import SubmittedBots
+from arena.errors import MachineNotReady, NotABot, SandboxUnavailable
 from arena.sandbox.program import File
 from arena.sandbox.self_test import require_working_sandbox
-from arena.season.submit import Submission, has_fixed_seed, submit_bot
+from arena.season.submit import LeagueFull, Submission, has_fixed_seed, submit_bot
 from arena.store.reader import NotRunYet, open_results
+from arena.text import printable
 
 log = logging.getLogger(__name__)
 
 MOST_QUEUED = 6  # Each holds one of the server's threads while it waits.
 MOST_UPLOADS, WINDOW_SECONDS = 5, 120
-
-_SCRIPT_SUFFIXES = (".py", ".js", ".mjs", ".cjs")
-_EXECUTABLE_STARTS = (b"\x7fELF", b"#!")
+QUOTA_BYTES = 250 << 20  # for the replaced versions of one bot, none of which is ever deleted
 
 
 class CheckQueue:
@@ -87,15 +89,44 @@ class Uploads:
                 return "the league was last played without the sandbox"
         return None
 
-    def submit(self, name: str, file_name: str, data: bytes) -> Submission:
+    def submit(self, name: str, files: list[File]) -> Submission:
         """Waits for the verdict. By then, a bot that passed is safe on disk."""
         if reason := self.why_closed():
             raise Forbidden(f"Uploads are closed: {reason}.")
-        bot = _as_bot(name, file_name, data)
-        with self.queue.turn(name):
+        with self.queue.turn(name), _in_words_for_the_entrant():
+            self._require_quota(name)
+            bot = _as_bot(name, files)  # Unpacking is work too, so it waits for its turn.
             submission = submit_bot(bot, read_tournament(self._paths))
         log.info("Upload: %s", submission.verdict())
         return submission
+
+    def _require_quota(self, name: str) -> None:
+        """The version that an upload replaces is kept too, so it counts."""
+        with SubmittedBots(self._paths.submitted) as submitted:
+            if submitted.disk_used_by(name) <= QUOTA_BYTES:
+                return
+        quota = f"{QUOTA_BYTES >> 20} MB"
+        retired = self._paths.submitted / ".retired"
+        log.warning("Upload: %s has used its %s. To make room, move its old versions out of %s.", name, quota, retired)
+        raise Forbidden(
+            f"Your bot's earlier versions fill the {quota} that the league keeps for each bot. "
+            "Nothing has changed. Ask the organiser to make room, and then upload again."
+        )
+
+
+@contextlib.contextmanager
+def _in_words_for_the_entrant() -> Iterator[None]:
+    """What only the organiser can put right goes to the log, since it may name their files."""
+    try:
+        yield
+    except NotABot as error:
+        raise BadRequest(f"{error}.") from None
+    except MachineNotReady as error:
+        log.error("Upload: %s", printable(str(error)))
+        raise UnprocessableEntity(error.for_entrant) from None
+    except LeagueFull as error:
+        log.error("Upload: %s", error)
+        raise Forbidden("The league is full. Ask the organiser to make room, and then upload again.") from None
 
 
 def _has_sandbox(paths: LeaguePaths) -> bool:
@@ -108,21 +139,17 @@ def _has_sandbox(paths: LeaguePaths) -> bool:
     return True
 
 
-def _as_bot(name: str, file_name: str, data: bytes) -> Bot:
-    """Of the name that the client gave its file, only a known suffix is kept."""
-    if not data:
-        raise BadRequest("The file is empty.")
-    if (suffix := PurePosixPath(file_name).suffix.lower()) in _SCRIPT_SUFFIXES:
-        file = File(f"bot{suffix}", False, data)
-    elif data.startswith(_EXECUTABLE_STARTS):
-        file = File("bot", True, data)
-    else:
-        raise BadRequest(
-            "That is not a bot. Upload one .py or .js file, a Linux executable, or a script with a #! line."
-        )
-    bot = Bot(name, file_program(file, "Your file"), "Your file")
-    try:
-        bot.require_runtime()
-    except ArenaError as error:
-        raise UnprocessableEntity(f"{error}.") from None
-    return bot
+def _as_bot(name: str, files: list[File]) -> Bot:
+    """The files' paths are whatever the client called them."""
+    shown_as = "Your upload"
+    if len(files) == 1:
+        (file,) = files
+        file_name = PurePosixPath(portable(file.path)).name or "bot"
+        shown_as = file_name[-100:]
+        # A script or an executable has one hash, whatever it was called.
+        if suffix_of(file) in (".py", *NODE_SUFFIXES):
+            file_name = f"bot{suffix_of(file)}"
+        elif runs_by_itself(file):
+            file_name = "bot"
+        files = [File(file_name, False, file.data)]
+    return Bot(name, program_from_files(files, shown_as), f"{name}'s upload")

@@ -1,11 +1,15 @@
+import io
 import threading
 
 import pytest
 from werkzeug.exceptions import ServiceUnavailable, TooManyRequests
 
+from arena.entrants.bots import load_bot
 from arena.errors import SandboxUnavailable
+from arena.sandbox.program import File
 from arena.web.server import uploads
 from arena.web.server.uploads import MOST_QUEUED, MOST_UPLOADS, WINDOW_SECONDS, CheckQueue
+from tests.entrants.helpers import as_bytes, zip_of
 from tests.support import REPOSITORY, raw_bot, require_tool, wait_until
 from tests.web.helpers import bearer, upload
 
@@ -71,7 +75,7 @@ def test_bad_files_are_refused_with_the_reason(league, client):
         ("#" * (2**20 + 1), "a.py", 413, "at most 1 MB"),
         ("#" * 2**21, "a.py", 413, "at most 1 MB"),
         ("", "a.py", 400, "empty"),
-        ("PK", "a.zip", 400, "not a bot"),
+        ("PK", "a.zip", 400, "not really a zip"),
         ("#!/usr/bin/env no-such-runtime\n", "a", 422, "not installed"),
     ]:
         response = upload(client, token, source, name)
@@ -158,3 +162,67 @@ def test_the_organisers_mistake_is_logged_and_not_shown_to_the_entrant(league, c
     response = upload(client, client.invite("Rusty"), GOOD)
     assert response.status_code == 503 and "moved.py" not in response.text
     assert "moved.py" in caplog.text
+
+
+def upload_files(client, token, files):
+    data = {"bot": [(io.BytesIO(as_bytes(content)), name) for name, content in files.items()]}
+    return client.post("/upload", data=data, headers=bearer(token))
+
+
+def test_an_archive_and_its_loose_files_are_the_same_bot(league, client):
+    files = {"main.py": raw_bot(before="import helper"), "helper.py": ""} | {f"{n}.txt": "" for n in range(20)}
+    token = client.invite("Rusty")
+    packed = zip_of({f"mine/{name}": text for name, text in files.items()})
+    assert "joined" in upload_files(client, token, {"mine.zip": packed, "report.pdf": "%PDF-"}).text
+    assert "exactly like this" in upload_files(client, token, files).text
+    assert {path.name for path in league.root.glob("bots/submitted/cup/Rusty/*")} == set(files)
+
+
+def test_an_uploaded_script_has_one_hash_whatever_it_is_called(league, client):
+    source = f"#!/usr/bin/env python3\r\n{GOOD}"
+    upload(client, client.invite("Rusty"), source, "mine.txt")
+    assert load_bot(league.root / "bots/submitted/cup/Rusty").program.files == (File("Rusty", True, source.encode()),)
+
+
+def test_what_cannot_play_is_named_and_counts_as_an_upload(league, client):
+    token = client.invite("Rusty")
+    for files, words in [
+        ({"home/me/bot.py.txt": GOOD}, "bot.py.txt has .txt at the end"),
+        ({"a.zip": zip_of({"../bot.py": GOOD})}, "a.zip: bot.py has a path that leads out"),
+        ({"bot.py": GOOD, "../a.py": ""}, "Your upload: a.py has a path that leads out"),
+        ({"a.py": GOOD, "b.py": GOOD}, "Your upload has several files that could start the bot: a.py and b.py"),
+        ({"a.zip": zip_of({"bot.yaml": "command: [make]"})}, "a.zip/bot.yaml, line 1: a command can't run make"),
+    ]:
+        response = upload_files(client, token, files)
+        assert response.status_code == 400 and response.text.startswith(words)
+    assert upload(client, token, GOOD).status_code == 429
+
+
+def test_the_size_limit_is_for_all_the_files_together(client):
+    files = {"bot.py": "#" * 2**19, "a.txt": "#" * (2**19 + 1)}
+    assert upload_files(client, client.invite("Rusty"), files).status_code == 413
+
+
+def test_a_missing_runtime_is_left_to_the_organiser(client, caplog):
+    response = upload(client, client.invite("Rusty"), "#!/usr/bin/env no-such-runtime\n", "a")
+    assert response.status_code == 422 and "tell the organiser" in response.text and "/usr" not in response.text
+    assert "Rusty's upload needs no-such-runtime" in caplog.text
+
+
+def test_a_full_league_says_so_and_logs_the_remedy(league, client, caplog, monkeypatch):
+    monkeypatch.setattr("arena.schedule.schedule.MAX_MATCHES", 1)
+    response = upload(client, client.invite("Rusty"), GOOD)
+    assert response.status_code == 403 and "league is full" in response.text and str(league.root) not in response.text
+    assert "matches_per_bot" in caplog.text and not submitted(league)
+
+
+def test_a_bots_old_versions_have_a_quota_in_whole_blocks(league, client, caplog, monkeypatch):
+    monkeypatch.setattr(uploads, "QUOTA_BYTES", 2 * 4096)
+    token = client.invite("Rusty")
+    statuses = [upload(client, token, f"{GOOD}\n# {number}").status_code for number in range(3)]
+    assert statuses == [200, 200, 403] and submitted(league) == {"Rusty.py": f"{GOOD}\n# 1"}
+    assert upload(client, client.invite("Dusty"), GOOD).status_code == 200
+    retired = league.root / "bots/submitted/cup/.retired"
+    assert str(retired) in caplog.text and len(list(retired.glob("*/Rusty.py"))) == 1
+    retired.rename(league.root / "attic")
+    assert upload(client, token, GOOD).status_code == 200

@@ -9,7 +9,8 @@ if (form) {
   const megabytes = Number(form.dataset.megabytes);
   document.getElementById("address").textContent = form.action;
   file.addEventListener("change", () => {
-    file.setCustomValidity(file.files[0]?.size > megabytes * 2 ** 20 ? `A bot can be at most ${megabytes} MB here.` : "");
+    const size = [...file.files].reduce((sum, each) => sum + each.size, 0);
+    file.setCustomValidity(size > megabytes * 2 ** 20 ? `A bot can be at most ${megabytes} MB here.` : "");
   });
   form.addEventListener("submit", () => Object.assign(button, { disabled: true, textContent: "Checking…" }));
   addEventListener("pageshow", () => Object.assign(button, { disabled: false, textContent: label }));
