@@ -20,6 +20,7 @@ _COMMANDS_BY_AUDIENCE: dict[str, list[click.Command]] = {
     "For organisers": [
         organisers.init,
         organisers.doctor,
+        organisers.import_,
         organisers.run,
         organisers.withdraw,
         organisers.verify,

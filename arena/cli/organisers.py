@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from arena.cli.common import jobs_option, league_argument, no_sandbox_option, show, warn
+from arena.cli.common import jobs_option, league_argument, league_paths, no_sandbox_option, results_option, show, warn
 from arena.text import command_line
 
 if TYPE_CHECKING:
@@ -30,6 +30,58 @@ def init(folder: Path) -> None:
 
     file = lay_out_league(folder)
     show(f"Wrote {file}, and starter bots in {folder / 'bots'}. Next: {command_line(['arena', 'run'], str(file))}")
+
+
+@click.command("import")
+@click.argument("source", type=click.Path(path_type=Path))
+@click.option("--to", "file", metavar="FILE", type=click.Path(path_type=Path), required=True, help="The league.")
+@click.option("--roster", metavar="CSV", type=click.Path(path_type=Path), help="The class list, with the bots' names.")
+@click.option("--encoding", metavar="NAME", help="The class list's code page, if it isn't Unicode.  [default: cp1252]")
+@click.option("--format", "style", type=click.Choice(["text", "json", "csv"]), default="text")
+@results_option
+@click.option(
+    "--jobs", "-j", metavar="N", type=click.IntRange(1, 1024), help="Bots to check at once.  [default: the cores]"
+)
+@no_sandbox_option
+def import_(
+    source: Path,
+    file: Path,
+    roster: Path | None,
+    encoding: str | None,
+    style: str,
+    results: Path | None,
+    jobs: int | None,
+    no_sandbox: bool,
+) -> None:
+    """Check a whole class's bots, and enter those that pass.
+
+    SOURCE is a zip or a folder: a download from Canvas or Moodle, or one file, archive or folder for each entrant.
+    Importing again enters only what changed.
+
+    \b
+    Examples:
+      arena import submissions.zip --to tournaments/spring.yaml
+      arena import submissions.zip --to tournaments/spring.yaml --roster class.csv
+    """
+    click.get_current_context().meta["how_to_go_on"] = "The bots that passed are in: run the same command to go on."
+    from arena.config.tournament import read_tournament
+    from arena.season.class_import import import_class
+    from arena.season.class_list import read_class_list
+    from arena.season.import_report import notes_for_organiser, render_import
+    from arena.season.submit import has_fixed_seed
+    from arena.workers.cores import available_cores
+
+    league = read_tournament(league_paths(file, results))
+    class_list = read_class_list(roster, encoding, say=warn) if roster else None
+    if has_fixed_seed(league):
+        warn("Warning: this league has a fixed seed. A bot whose author can guess it can compute the dice.")
+    done = import_class(
+        source, league, class_list, leave_out=roster, jobs=jobs or available_cores(), sandboxed=not no_sandbox
+    )
+    show(render_import(done, style))
+    if style != "text":
+        warn("\n\n".join(notes_for_organiser(done)))
+    warn(f"To play their matches: {league.paths.command('run')}")
 
 
 @click.command()

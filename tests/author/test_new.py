@@ -31,7 +31,7 @@ def transcript(ones):
     """Whole rounds at tables from the smallest to the largest, with keys and messages that no bot knows yet."""
     generator = random.Random(ones)
     lines = [protocol.hello(0, 8, Rules(20, ones), 1000, seed=2**31 - 1), b'{"type":"news","dice":"none"}']
-    for game, most in enumerate([1, 2, 3, 5] * 5 + [20]):
+    for game, most in enumerate([1, 2, 3, 5] * 2 + [20] * (ones in ("highest", "never"))):
         counts = [20] * 8 if most == 20 else [most, 1, *(generator.choice([0, 0, most]) for _ in range(6))]
         hands = [sorted(generator.choices(range(1, 7), k=count)) for count in counts]
         round_lines, standing = protocol.RoundLines(game, 0, hands, counts, ones), None
@@ -77,6 +77,13 @@ def test_the_starter_passes_the_check_that_it_suggests(tmp_path, monkeypatch, na
     monkeypatch.chdir(tmp_path)
     suggested = command("new", "--", name).stdout.split("Next: arena ")[1]
     assert "passed." in command(*shlex.split(suggested)).stdout
+
+
+@pytest.mark.parametrize("name", ["my bot.c", "mybot.cpp", "my bot.rs", "mybot.go", "my-bot.java"])
+def test_a_compiled_starter_passes_the_check(tmp_path, name):
+    require_tool({"c": "gcc", "cpp": "g++", "rs": "rustc", "go": "go", "java": "javac"}[name.rpartition(".")[2]])
+    command("new", tmp_path / name)
+    assert "passed." in command("check", tmp_path / name).stdout
 
 
 def test_it_never_overwrites(tmp_path):

@@ -1,0 +1,67 @@
+"""What the imports have learnt of each entrant. It holds real names and addresses, so only its owner can read it."""
+
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+
+from arena.errors import ArenaError
+from arena.files import write_whole
+from arena.season.class_list import Student
+
+FILE_NAME = "imports.json"
+FORMAT_VERSION = 1
+
+# "unchecked" is never the entrant's fault: the import was interrupted, or the machine lacks something.
+Status = Literal["accepted", "refused", "unchecked"]
+
+
+class Entered(msgspec.Struct, frozen=True):
+    """A version that an import put in the league."""
+
+    bot: str
+    hash: str
+    late: bool
+
+
+class Entrant(msgspec.Struct, kw_only=True):
+    """`late`, `status` and `reason` are of the last submission. `entered` outlasts a later one that is refused."""
+
+    name: str
+    id: str | None = None
+    email: str | None = None
+    bot: str
+    late: bool = False
+    status: Status = "unchecked"
+    reason: str | None = "The import stopped before this submission was checked."
+    entered: Entered | None = None
+    known_as: list[str] = []  # what a later import recognises them by
+
+
+class _Versioned(msgspec.Struct):
+    version: int = FORMAT_VERSION
+
+
+class ImportRecord(_Versioned):
+    entrants: list[Entrant] = []
+    class_list: list[Student] = []  # the last one given
+
+
+def read_record(results: Path) -> ImportRecord:
+    path = results / FILE_NAME
+    try:
+        data = path.read_bytes()
+        if (version := msgspec.json.decode(data, type=_Versioned).version) > FORMAT_VERSION:
+            raise ArenaError(f"{path} is in format {version}, from a newer Arena; upgrade Arena to use it")
+        return msgspec.json.decode(data, type=ImportRecord)
+    except FileNotFoundError:
+        return ImportRecord()
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise ArenaError(
+            f"{path} is damaged ({error}), and was left as it is. "
+            "Restore it from a backup, or move it away and import everything again."
+        ) from None
+
+
+def write_record(record: ImportRecord, results: Path) -> None:
+    write_whole(results / FILE_NAME, msgspec.json.format(msgspec.json.encode(record)) + b"\n", mode=0o600)
