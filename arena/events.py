@@ -38,6 +38,13 @@ class SeedKept(_Event, frozen=True):
         return "The last run under --reseed is unfinished, so this one keeps its new seed."
 
 
+class Building(_Event, frozen=True):
+    bots: int
+
+    def describe(self) -> str:
+        return f"Building {plural(self.bots, 'bot')} from source."
+
+
 class PlayStarted(_Event, frozen=True):
     """Workers have been found, and the new schedule is what counts."""
 
@@ -78,5 +85,5 @@ class Failed(_Event, frozen=True):
         return self.message
 
 
-Event = Planned | SeedKept | PlayStarted | BlockStored | MostlyFaulting | WorkerRefused | WorkerLost | Failed
+Event = Planned | SeedKept | Building | PlayStarted | BlockStored | MostlyFaulting | WorkerRefused | WorkerLost | Failed
 Listener = Callable[[Event], object]

@@ -6,7 +6,8 @@ from pathlib import Path
 import arena
 from benchmarks.common import machine
 
-ALL = ["speed", "layers", "startup", "scale", "cluster", "clocks", "coverage", "duel", "site", "ladder"]  # ladder exits
+# The last exits when it is done.
+ALL = ["speed", "layers", "startup", "imports", "scale", "cluster", "clocks", "coverage", "duel", "site", "ladder"]
 
 chosen, sys.argv = sys.argv[1:] or ALL, sys.argv[:1]
 if unknown := set(chosen) - set(ALL):

@@ -17,6 +17,7 @@ from arena.referee.records import Fault, Notes
 from arena.referee.table import Foul
 from arena.report.incidents import describe_incident, describe_usage, log_tail
 from arena.sandbox.host import Host
+from arena.sandbox.program import Program
 
 _STARTING = "starting"
 _PATIENCE = 3  # seconds; by default a silent bot has 20 before it faults, which would look like a hang
@@ -26,6 +27,7 @@ _STILL_WAITING = "Still waiting for its answer to hello. Does it flush stdout af
 @dataclass
 class CheckResult:
     bot: Bot
+    program: Program  # as it ran: built, if the bot is source
     limits: Limits
     notes: Notes
     steps_passed: list[str] = field(default_factory=list)
@@ -49,12 +51,12 @@ def check_bot(
     bot: Bot, league: Tournament | None = None, *, sandboxed: bool = True, say: Callable[[str], None] = lambda _: None
 ) -> CheckResult:
     """Under a league's rules, limits and table size, or else the defaults and any size. Stops at the first fault."""
-    conditions = prepare_play([bot], league, sandboxed=sandboxed)
+    conditions, programs = prepare_play([bot], league, sandboxed=sandboxed)
     rules, limits, seats = conditions.rules, conditions.limits, league.seats if league else None
-    result = CheckResult(bot, limits, Notes(bot=0, leg=0))
+    result = CheckResult(bot, programs[bot.identity.hash], limits, Notes(bot=0, leg=0))
     with Host(sandboxed=sandboxed) as host:
         for size, same_size in itertools.groupby(situations(rules, seats), key=lambda situation: len(situation.counts)):
-            seat = BotSeat(host, bot.program, limits, result.notes)
+            seat = BotSeat(host, result.program, limits, result.notes)
             _check_at_one_table(seat, size, list(same_size), rules, result, say)
             seat.leave()
             if not result.passed:
@@ -72,7 +74,8 @@ def _check_at_one_table(
         seat.start(protocol.hello(number, size, rules, result.limits.move_ms, seed=1))
     except Foul as foul:
         seat.dismiss(Fault(number, foul.kind, foul.detail, "start"))
-        result.step_failed = to_play[0].title if result.steps_passed else _STARTING
+        first_step = _STARTING if result.program.build_error is None else "building"
+        result.step_failed = to_play[0].title if result.steps_passed else first_step
         return
     finally:
         reminder.cancel()

@@ -68,12 +68,10 @@ def play_duel(
     on_block: Callable[[int], object],
 ) -> None:
     """Add games to the duel until it is decided."""
-    conditions = prepare_play(list(duel.bots), league, sandboxed=sandboxed, seed=seed)
+    conditions, programs = prepare_play(list(duel.bots), league, sandboxed=sandboxed, seed=seed)
     table = tuple(Identity(side, bot.identity.hash) for side, bot in zip("AB", duel.bots, strict=True))
     blocks = (Block(conditions, table, *each) for each in block_sizes(max_games // 2))
-    with contextlib.closing(
-        play_on_pool(blocks, {bot.identity.hash: bot.program for bot in duel.bots}, jobs)
-    ) as played:
+    with contextlib.closing(play_on_pool(blocks, programs, jobs)) as played:
         for block, packed in _in_order(played):
             duel.add(block, packed)
             on_block(block.games)

@@ -7,16 +7,25 @@ from arena.entrants.bots import Bot
 from arena.entrants.privacy import require_private
 from arena.game import Rules
 from arena.referee.block import Conditions, Limits
-from arena.sandbox.self_test import require_working_sandbox
+from arena.sandbox.packages import find_packages
+from arena.sandbox.program import Program
+from arena.workers.ready import build_all, require_fit_machine, with_packages
 
 
-def prepare_play(bots: list[Bot], league: Tournament | None, *, sandboxed: bool, seed: str | None = None) -> Conditions:
-    """Make sure that the bots can run. The rules and limits are the league's, if there is one; its seed never is."""
-    seed = given_seed(seed) or secrets.token_hex(32)
+def prepare_play(
+    bots: list[Bot], league: Tournament | None, *, sandboxed: bool, seed: str | None = None
+) -> tuple[Conditions, dict[str, Program]]:
+    """The conditions, and the programs to run by their bots' hashes.
+
+    The rules, limits and packages are the league's, if there is one. Its seed never is.
+    """
+    rules, limits, packages = (league.rules, league.limits, league.packages) if league else (Rules(), Limits(), ())
+    conditions = Conditions(given_seed(seed) or secrets.token_hex(32), rules, limits, sandboxed)
+    find_packages(packages)
     for bot in bots:
         bot.require_runtime()
     if sandboxed:
         require_private(bots, league.paths if league else None)
-        require_working_sandbox(bot.program for bot in bots)
-    rules, limits = (league.rules, league.limits) if league else (Rules(), Limits())
-    return Conditions(seed, rules, limits, sandboxed)
+    programs = {bot.identity.hash: with_packages(bot.program, packages) for bot in bots}
+    require_fit_machine(programs, conditions)
+    return conditions, build_all(programs, sandboxed)

@@ -12,12 +12,13 @@ from arena.game import Ones, Rules
 from arena.game.dice import MAX_DICE
 from arena.game.rules import MAX_SEATS, MIN_SEATS, ONES_OPTIONS
 from arena.referee.block import Limits
+from arena.sandbox.packages import is_requirement
 from arena.text import printable
 
 MAX_GAMES = 10_000_000
 DEFAULT_DEALS = 200
 
-_KEYS = ("name", "bots", "seats", "games", "matches_per_bot", "rules", "limits", "seed")
+_KEYS = ("name", "bots", "seats", "games", "matches_per_bot", "rules", "limits", "seed", "packages")
 _LIMIT_RANGES = {"move_ms": (1, 600_000), "start_ms": (1, 600_000), "memory_mb": (16, 65_536)}
 _HOMES = {
     **dict.fromkeys(_KEYS, "at the top level, with no indent"),
@@ -46,6 +47,7 @@ class Tournament:
     rules: Rules
     limits: Limits
     seed: str | None
+    packages: tuple[str, ...]
 
 
 def read_tournament(paths: LeaguePaths) -> Tournament:
@@ -70,6 +72,7 @@ def read_tournament(paths: LeaguePaths) -> Tournament:
         rules=_rules(values["rules"]) if "rules" in values else Rules(),
         limits=_limits(values["limits"]) if "limits" in values else Limits(),
         seed=_seed(values["seed"]) if "seed" in values else None,
+        packages=_packages(values["packages"]) if "packages" in values else (),
     )
 
 
@@ -96,6 +99,17 @@ def _rules(section: Value) -> Rules:
 def _limits(section: Value) -> Limits:
     values = section.mapping(_LIMIT_RANGES, _HOMES)
     return Limits(**{key: value.integer(*_LIMIT_RANGES[key]) for key, value in values.items()})
+
+
+def _packages(section: Value) -> tuple[str, ...]:
+    packages = set()
+    for item in section.items():
+        # Without brackets, `packages: scipy, pandas` is one value to YAML.
+        for text in [item.text()] if is_requirement(item.text()) else item.text().replace(",", " ").split():
+            if not is_requirement(text):
+                raise item.error(f"'{text}' is not a package's name; write them as in packages: [scipy, scikit-learn]")
+            packages.add(text)
+    return tuple(sorted(packages))
 
 
 def given_seed(seed: int | str | None) -> str | None:

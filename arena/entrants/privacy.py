@@ -1,21 +1,26 @@
 """Makes sure, before play, that the sandbox hides what it must."""
 
 import contextlib
+import itertools
 import tempfile
 from pathlib import Path
 
+from arena.builds.toolchains import toolchain_for
 from arena.config.paths import LeaguePaths
 from arena.entrants.bots import Bot
 from arena.sandbox.host import require_kernel_support
-from arena.sandbox.policy import refuse_exposed
+from arena.sandbox.policy import readable_paths, refuse_exposed
 
 
 def require_private(bots: list[Bot], paths: LeaguePaths | None = None) -> None:
-    """Refuse to play unless there is a sandbox, and all that it must hide lies outside what bots can read."""
+    """Refuse to play unless there is a sandbox, and all that it must hide lies outside what bots or builds read."""
     require_kernel_support()
     hidden = [Path(tempfile.gettempdir()), *(bot.path for bot in bots if bot.path)]
     with contextlib.suppress(RuntimeError):  # There may be no home folder.
         hidden.append(Path.home())
     if paths:
         hidden += [paths.file, paths.results, paths.submitted]
-    refuse_exposed(hidden, [bot.program for bot in bots])
+    programs = [bot.program for bot in bots]
+    toolchains = map(toolchain_for, {program.language for program in programs if program.language})
+    readable = [*map(readable_paths, programs), *(toolchain.readable() for toolchain in toolchains)]
+    refuse_exposed(hidden, itertools.chain.from_iterable(readable))

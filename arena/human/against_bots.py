@@ -20,6 +20,7 @@ from arena.referee.records import Notes, Record
 from arena.referee.table import play_leg
 from arena.report.incidents import describe_incident
 from arena.sandbox.host import Host
+from arena.sandbox.program import Program
 from arena.text import listing, plural
 
 DEFAULT_RIVAL = "house:reader"  # sound and quick, and gentler than the champion
@@ -36,27 +37,29 @@ def play_against(
 ) -> None:
     if len(bots) >= MAX_SEATS:
         raise ArenaError(f"a table has at most {MAX_SEATS} seats, so name at most {MAX_SEATS - 1} bots")
-    conditions = prepare_play(bots, league, sandboxed=sandboxed, seed=seed)
+    conditions, programs = prepare_play(bots, league, sandboxed=sandboxed, seed=seed)
     names = _told_apart(["You", *(bot.name for bot in bots)])
     person = PersonSeat(terminal, names, show_hints=show_hints)
     terminal.say(f"You play {listing(names[1:])}. New to the game? Try arena play --tutorial\n")
     terminal.say(how_to_play(conditions.rules))
     won: list[bool] = []
     with Host(sandboxed=sandboxed) as host, contextlib.suppress(PersonLeft):
-        for game in _games(person, bots, conditions, host):
+        for game in _games(person, bots, programs, conditions, host):
             won.append(game.places[PERSON] == 1)
             if not _wants_another(terminal):
                 break
     terminal.say(f"You won {sum(won)} of {plural(len(won), 'game')}." if won else "You left the table.")
 
 
-def _games(person: PersonSeat, bots: list[Bot], conditions: Conditions, host: Host) -> Iterator[Record]:
+def _games(
+    person: PersonSeat, bots: list[Bot], programs: dict[str, Program], conditions: Conditions, host: Host
+) -> Iterator[Record]:
     """One leg after another, as in a league: a bot can learn how the person plays, and is restarted after a fault."""
     # The bots' identities stay out of the dice, so that a seed gives the same hands against any of them.
     table = (Identity("", ""),) * (1 + len(bots))
     for number in itertools.count():
         block = Block(conditions, table, number, BLOCK_DEALS)
-        seats = [BotSeat(host, bot.program, conditions.limits, Notes(bot=0, leg=0)) for bot in bots]
+        seats = [BotSeat(host, programs[bot.identity.hash], conditions.limits, Notes(bot=0, leg=0)) for bot in bots]
         for game in play_leg(block, 0, [person, *seats], Dealer(block.key, block.seats)):
             for bot, seat in zip(bots, seats, strict=True):
                 if seat.notes.incidents:

@@ -11,6 +11,8 @@ from arena.sandbox.host import Host
 from arena.sandbox.process import Process
 from arena.sandbox.program import Program
 
+NOT_BUILT = "its source could not be built"
+
 _INCIDENTS_KEPT = 3  # a leg
 _QUOTED = 4000  # bytes of a line
 _SDK_READY = b'{"ready":true}'
@@ -36,6 +38,8 @@ class BotSeat:
 
     def start(self, hello: bytes) -> None:
         self._held, self._sent, self._received = b"", hello, b""
+        if self._program.build_error is not None:
+            raise Foul("start", NOT_BUILT)
         self._process = self._host.start(self._program, self._limits.start_ms, self._limits.memory_mb)
         self._running, self._ready = True, False
         try:
@@ -70,6 +74,11 @@ class BotSeat:
             self._held += event
 
     def dismiss(self, fault: Fault) -> None:
+        if self._program.build_error is not None:
+            self.notes.incidents = [
+                Incident(self.deal, fault.kind, fault.detail, "", "", self._program.build_error, None)
+            ]
+            return
         self._end()
         if len(self.notes.incidents) < _INCIDENTS_KEPT:
             process = self._process

@@ -2,11 +2,11 @@
 
 import dataclasses
 import json
-import os
 from collections.abc import Iterator
 from typing import Any
 
 from arena.config.paths import LeaguePaths
+from arena.files import write_whole
 from arena.league.standings import Standing, Standings
 from arena.ratings.noise import blocks_to_even_out
 from arena.referee.block import BLOCK_DEALS
@@ -52,12 +52,7 @@ def render_standings(standings: Standings, paths: LeaguePaths, style: str = "tex
 
 def write_standings_files(standings: Standings, paths: LeaguePaths) -> None:
     for name, style in ("table.md", "markdown"), ("table.csv", "csv"):
-        draft = paths.results / f".{name}.{os.getpid()}"
-        try:
-            draft.write_text(render_standings(standings, paths, style) + "\n", encoding="utf-8")
-            draft.replace(paths.results / name)
-        finally:
-            draft.unlink(missing_ok=True)
+        write_whole(paths.results / name, f"{render_standings(standings, paths, style)}\n".encode())
 
 
 def standings_json(standings: Standings, *, cross: bool = False) -> dict[str, Any]:

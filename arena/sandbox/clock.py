@@ -16,6 +16,7 @@ _LONG_ANSWER_NS = 2_000_000
 OUT_OF_CPU = "it used more CPU time than the limit"
 NO_ANSWER = "it gave no answer in time; does it flush its output after each line?"
 OUT_OF_MEMORY = "it used more memory than the limit"
+OUT_OF_DISK = "it wrote more to the disk than the limit"
 TOO_MANY_THREADS = f"it ran more than {MAX_THREADS} threads"
 
 
@@ -31,7 +32,7 @@ class Breach(Exception):
 class Clock:
     """The asking thread adds 1 to `phase` as it asks, and calls `answered`. The watchdog's thread calls `inspect`."""
 
-    def __init__(self, meter: Meter, cpu_ms: int, memory_mb: int) -> None:
+    def __init__(self, meter: Meter, cpu_ms: int, memory_mb: int, disk_mb: int = 0) -> None:
         self.phase = 0  # odd while an answer is due
         self.cpu_mark = 0  # the CPU time used up to the last answer
         self.slowest_ns = 0
@@ -40,6 +41,7 @@ class Clock:
         self._cpu_ns = meter.cpu_ns
         self._cpu_limit = cpu_ms * 1_000_000
         self._memory_limit = memory_mb * MEGABYTE
+        self._disk_limit = disk_mb * MEGABYTE
         self._asker = threading.get_native_id()
         self._unremarkable_ns = -1
         self._watched_phase = 0
@@ -87,12 +89,14 @@ class Clock:
         return now - self.cpu_mark
 
     def _check(self, used: int) -> None:
-        memory, threads = self.meter.footprint()
+        memory, threads, disk = self.meter.footprint()
         self.peak_memory = max(self.peak_memory, memory)
         if memory > self._memory_limit:
             raise Breach("memory", OUT_OF_MEMORY)
         if threads > MAX_THREADS:
             raise Breach("memory", TOO_MANY_THREADS)
+        if disk > self._disk_limit:
+            raise Breach("memory", OUT_OF_DISK)
         if used > self._cpu_limit:
             self.slowest_ns = max(self.slowest_ns, used)
             raise Breach("timeout", OUT_OF_CPU)

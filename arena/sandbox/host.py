@@ -1,39 +1,28 @@
-"""Starts programs through a launcher of its own, and keeps them under its watchdog."""
+"""Starts programs through launchers of its own, and keeps them under its watchdog."""
 
 import contextlib
-import marshal
 import os
 import platform
-import secrets
 import shutil
-import socket
-import subprocess
 import sys
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
-import arena
 from arena.errors import HostError, SandboxUnavailable
-from arena.sandbox import confine, policy
+from arena.sandbox import policy
+from arena.sandbox.cells import Cell, Cells
 from arena.sandbox.clock import Clock
-from arena.sandbox.launcher import GUARDED, NUMBER, START
-from arena.sandbox.meter import meter_for
+from arena.sandbox.imports import Imports, imports_at_start
+from arena.sandbox.inside import confine
+from arena.sandbox.launchers import MOST_PRELOADED, Launcher, package_orders, plain_launcher, preloaded_launcher
+from arena.sandbox.meter import GroupMeter, Meter, meter_for
 from arena.sandbox.process import Pipes, Process
 from arena.sandbox.program import Program
-from arena.sandbox.runtimes import find_runtime
-from arena.sandbox.syscalls import compiled_filter
+from arena.sandbox.runtimes import find_runtime, runtime_name
+from arena.sandbox.syscalls import Role, compiled_filter
 from arena.sandbox.watchdog import Watchdog
-
-# The SDK is loaded here because no program can read Arena's own files.
-_BOOT = """
-import os, sys
-os.environ.pop("LD_LIBRARY_PATH", None)
-sys.path.append(sys.argv[1])
-import arena.sdk, arena.sandbox.launcher
-sys.path.pop()
-arena.sandbox.launcher.serve(int(sys.argv[2]), sys.argv[3])
-"""
 
 
 def require_kernel_support() -> None:
@@ -46,12 +35,12 @@ def require_kernel_support() -> None:
         )
 
 
-class _Cell(NamedTuple):
-    """A folder for one program at a time, and a Landlock ruleset for it. Making one takes a third of a start."""
+class Compilation(NamedTuple):
+    """A compiler's command line, to be run in a cell that `Host.cell_for_compiler` gave."""
 
-    folder: Path
-    readable: list[str]
-    ruleset: int | None
+    command: list[str]
+    folder: Path  # where it starts
+    environment: dict[str, str]
 
 
 class Host:
@@ -61,15 +50,16 @@ class Host:
         if sandboxed:
             require_kernel_support()
         self.sandboxed = sandboxed
-        self._running: dict[Process, _Cell] = {}
-        self._cells: list[_Cell] = []
         try:
             self._scratch = Path(tempfile.mkdtemp(prefix="arena-"))
-            self._channel, theirs = socket.socketpair()
-            with theirs:
-                self._launcher = _start_launcher(theirs.fileno(), self._scratch)
+            self._launcher = plain_launcher(self._scratch)
         except OSError as error:
             raise HostError(f"the launcher can't start: {error}") from error
+        self._cells = Cells(self._scratch, sandboxed)
+        self._running: dict[Process, tuple[Launcher, Callable[[], None]]] = {}  # with what to do once it has ended
+        self._preloaded: dict[tuple[object, ...], Launcher | None] = {}
+        self._imports: dict[Program, Imports] = {}
+        self._bytecode: dict[Program, bytes] = {}
         self._watchdog = Watchdog()
 
     def __enter__(self) -> Self:
@@ -83,117 +73,129 @@ class Host:
             with contextlib.suppress(HostError):
                 process.end()
         self._watchdog.stop()
-        while self._cells:
-            if (ruleset := self._cells.pop().ruleset) is not None:
-                os.close(ruleset)
+        self._cells.close()
         shutil.rmtree(self._scratch, ignore_errors=True)
         self.hang_up()
 
     def hang_up(self) -> None:
-        """Leave the launcher as a killed harness would, and wait while it cleans up."""
-        self._channel.close()
-        self._launcher.wait()
+        """Leave the launchers as a killed harness would, and wait while the plain one cleans up."""
+        for launcher in filter(None, [*self._preloaded.values(), self._launcher]):
+            launcher.hang_up()
 
     def start(self, program: Program, cpu_ms: int, memory_mb: int) -> Process:
         """Run a fresh copy of the program: not even an access time is left from an earlier one."""
+        assert not program.language, "source must be built first"
         try:
-            cell = self._empty_cell(program)
-            program.write_timeless(cell.folder)
-            pid, pipes = self._launch(program, cell, memory_mb)
+            with contextlib.ExitStack() as once_ended:
+                cell = self._cells.take(program)
+                once_ended.callback(setattr, cell, "in_use", False)
+                program.write_timeless(cell.folder)
+                descriptors = {} if cell.ruleset is None else {"ruleset": cell.ruleset}
+                orders = {"folder": str(cell.folder), "limits": policy.resource_limits(program, memory_mb)}
+                if program.is_python:
+                    launcher = self._launcher_for(program)
+                    if program not in self._bytecode:
+                        descriptors["bytecode"] = self._collect_bytecode(program, once_ended)
+                    more = self._python_orders(program, cell.folder, preloaded=launcher is not self._launcher)
+                else:
+                    launcher, more = self._launcher, self._native_orders(program, cell.folder, memory_mb)
+                pid, pipes = launcher.launch(orders | more, descriptors)
+                clock = Clock(meter_for(pid, launcher.library_memory), cpu_ms, memory_mb)
+                return self._watch(pid, pipes, clock, launcher, once_ended.pop_all().close)
         except OSError as error:
             raise HostError(f"a bot can't be started: {error}") from error
-        process = Process(pid, pipes, Clock(meter_for(pid), cpu_ms, memory_mb), self.sandboxed, self._reap)
-        self._running[process] = cell
-        self._watchdog.add(process)
-        return process
 
-    def _empty_cell(self, program: Program) -> _Cell:
-        readable, in_use = policy.readable_paths(program) if self.sandboxed else [], self._running.values()
-        for cell in self._cells:
-            if cell.readable == readable and cell not in in_use:
-                _empty(cell.folder)
-                return cell
-        folder = self._scratch / secrets.token_hex(12)  # Landlock doesn't hide the files in a path that can be guessed.
-        folder.mkdir()
-        listable = [str(policy.standard_library())] if program.is_python else []
-        ruleset = confine.make_ruleset([*readable, str(folder)], listable) if self.sandboxed else None
-        self._cells.append(_Cell(folder, readable, ruleset))
-        return self._cells[-1]
+    def cell_for_compiler(self, readable: list[str]) -> Cell:
+        return self._cells.take_for_writing(readable)
 
-    def _launch(self, program: Program, cell: _Cell, memory_mb: int) -> tuple[int, Pipes]:
-        orders = marshal.dumps(self._orders(program, cell.folder, memory_mb))
-        setup, their_setup = socket.socketpair()
-        with setup, contextlib.ExitStack() as on_failure:
-            with contextlib.ExitStack() as theirs:
-                descriptors = [theirs.enter_context(their_setup).fileno()]
-                ours = []
-                for we_write in True, False, False:
-                    reading, writing = os.pipe()
-                    ours.append(writing if we_write else reading)
-                    descriptors.append(reading if we_write else writing)
-                    on_failure.callback(os.close, ours[-1])
-                    theirs.callback(os.close, descriptors[-1])
-                pid = self._request(START, descriptors if cell.ruleset is None else [*descriptors, cell.ruleset])
-            setup.sendall(orders)
-            setup.shutdown(socket.SHUT_WR)
-            if (answer := setup.recv(4096)) != GUARDED:
-                raise HostError(f"a bot's guards can't be applied: {answer.decode() or 'its process was killed'}")
-            on_failure.pop_all()
-        return pid, Pipes(*ours)
-
-    def _orders(self, program: Program, folder: Path, memory_mb: int) -> dict[str, Any]:
-        first, *rest = program.command
+    def start_compiler(self, compilation: Compilation, cell: Cell, limits: policy.BuildLimits) -> Process:
+        """Unlike a bot, it may start processes and write in its cell. All that it says comes on its stdout."""
         orders = {
-            "folder": str(folder),
-            "limits": policy.resource_limits(program, memory_mb),
-            "filter": compiled_filter(allow_exec=not program.is_python) if self.sandboxed else None,
+            "folder": str(compilation.folder),
+            "limits": limits.backstops(),
+            "filter": self._filter("compiler"),
+            "executable": compilation.command[0],
+            "arguments": compilation.command,
+            "environment": compilation.environment,
+            "one_output": True,
         }
-        if program.is_python:
-            numpy = policy.numpy_folder()
-            import_from = str((folder / rest[0]).parent) if program.is_folder else None
-            python = {"arguments": rest, "import_from": import_from, "numpy": numpy and str(numpy)}
-            return {**orders, **python, "executable": None}
+        pid, pipes = self._launcher.launch(orders, {} if cell.ruleset is None else {"ruleset": cell.ruleset})
+        meter = GroupMeter(pid, cell.folder) if sys.platform == "linux" else Meter()
+        clock = Clock(meter, limits.cpu_seconds * 1000, limits.memory_mb, limits.disk_mb)
+        return self._watch(pid, pipes, clock, self._launcher, lambda: None)
+
+    def _launcher_for(self, program: Program) -> Launcher:
+        if program not in self._imports:
+            self._imports[program] = imports_at_start(program)
+        imports = self._imports[program]
+        if not imports.libraries or imports.sets_environment or sys.platform != "linux":
+            return self._launcher
+        key = program.packages, imports.libraries
+        if key not in self._preloaded:
+            self._drop_an_idle_launcher()
+            self._preloaded[key] = preloaded_launcher(program, imports.libraries, self.sandboxed)
+        return self._preloaded[key] or self._launcher
+
+    def _drop_an_idle_launcher(self) -> None:
+        busy = [launcher for launcher, _ in self._running.values()]
+        idle = [(key, launcher) for key, launcher in self._preloaded.items() if launcher and launcher not in busy]
+        for key, launcher in idle[: max(0, len(idle) - MOST_PRELOADED)]:
+            del self._preloaded[key]
+            launcher.hang_up()
+
+    def _collect_bytecode(self, program: Program, once_ended: contextlib.ExitStack) -> int:
+        """A descriptor to which a program's first process writes its bytecode. Only later ones of its own read that."""
+        file = once_ended.enter_context(tempfile.TemporaryFile(dir=self._scratch))  # noqa: SIM115
+
+        def keep() -> None:
+            file.seek(0)
+            self._bytecode[program] = file.read()
+
+        once_ended.callback(keep)
+        return file.fileno()
+
+    def _python_orders(self, program: Program, folder: Path, *, preloaded: bool) -> dict[str, Any]:
+        _, script, *arguments = program.command
+        return {
+            "filter": self._filter("python"),
+            "executable": None,
+            "arguments": [script, *arguments],
+            "import_from": str((folder / script).parent) if program.is_folder else None,
+            "own_maps": policy.may_read_own_maps(program),
+            "own_files": self._imports[program].own_files,
+            "bytecode": self._bytecode.get(program, b""),
+            "preloaded": preloaded,
+            **package_orders(program),
+        }
+
+    def _native_orders(self, program: Program, folder: Path, memory_mb: int) -> dict[str, Any]:
+        first = program.command[0]
         is_own_file = first.startswith("./")
         if is_own_file and os.statvfs(folder).f_flag & getattr(os, "ST_NOEXEC", 0):
             raise HostError(f"{tempfile.gettempdir()} is mounted noexec; set TMPDIR to a folder that allows programs")
         executable = first if is_own_file else find_runtime(first)
         if not executable:
             raise HostError(f"{first} is not installed")
-        environment = policy.native_environment(program, memory_mb)
-        return {**orders, "executable": str(executable), "arguments": [first, *rest], "environment": environment}
+        return {
+            "filter": self._filter("native"),
+            "executable": str(executable),
+            "arguments": list(program.command),
+            "environment": policy.native_environment(runtime_name(program), memory_mb),
+        }
+
+    def _filter(self, role: Role) -> bytes | None:
+        return compiled_filter(role) if self.sandboxed else None
+
+    def _watch(self, pid: int, pipes: Pipes, clock: Clock, launcher: Launcher, tidy: Callable[[], None]) -> Process:
+        process = Process(pid, pipes, clock, self.sandboxed, self._reap)
+        self._running[process] = launcher, tidy
+        self._watchdog.add(process)
+        return process
 
     def _reap(self, process: Process) -> int:
         self._watchdog.remove(process)
-        del self._running[process]
-        return self._request(process.pid, [])
-
-    def _request(self, number: int, descriptors: list[int]) -> int:
-        with contextlib.suppress(OSError):
-            socket.send_fds(self._channel, [NUMBER.pack(number)], descriptors)
-            if answer := self._channel.recv(NUMBER.size):
-                return int(NUMBER.unpack(answer)[0])
-        raise HostError("the process that launches bots has died")
-
-
-def _empty(folder: Path) -> None:
-    for entry in folder.iterdir():
-        if entry.is_dir() and not entry.is_symlink():
-            shutil.rmtree(entry)
-        else:
-            entry.unlink()
-
-
-def _start_launcher(channel: int, scratch: Path) -> "subprocess.Popen[bytes]":
-    # Not -I, which would ignore PYTHONHASHSEED. Some builds of Python find their own library by LD_LIBRARY_PATH.
-    python = [sys.executable, "-S", "-s", "-P", "-X", "utf8", "-c", _BOOT]
-    libraries = {name: os.environ[name] for name in ["LD_LIBRARY_PATH"] if name in os.environ}
-    return subprocess.Popen(
-        [*python, str(Path(arena.__file__).parent.parent), str(channel), str(scratch)],
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-        env=policy.ENVIRONMENT | libraries,
-        cwd="/",
-        pass_fds=[channel],
-        process_group=0,  # so that it outlives a signal to the harness's whole group, and can clean up
-    )
+        launcher, tidy = self._running.pop(process)
+        try:
+            return launcher.end(process.pid)
+        finally:
+            tidy()

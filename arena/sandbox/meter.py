@@ -1,5 +1,6 @@
 """Reads another process's CPU time, memory and state."""
 
+import contextlib
 import os
 import re
 import sys
@@ -9,12 +10,13 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-_FIELDS = re.compile(rb"^(VmHWM|VmRSS|VmPTE|VmSwap|Threads):\s*(\d+)", re.MULTILINE)
+_FIELDS = re.compile(rb"^(VmHWM|VmRSS|RssFile|VmPTE|VmSwap|Threads):\s*(\d+)", re.MULTILINE)
 
 
 class Footprint(NamedTuple):
     memory: int  # the peak, in bytes
     threads: int
+    disk: int = 0
 
 
 class Meter:
@@ -33,8 +35,13 @@ class Meter:
 
 
 class LinuxMeter(Meter):
-    def __init__(self, pid: int) -> None:
-        self._pid = pid
+    """A fork doesn't inherit the resident pages of its libraries' files, so `library_memory` is charged in their place.
+
+    A bot then pays as much for a preloaded library as for one that it imports itself.
+    """
+
+    def __init__(self, pid: int, library_memory: int = 0) -> None:
+        self._pid, self._library_memory = pid, library_memory
         # The id of the clock that adds up all of a process's threads, as clock_getcpuclockid(3) makes it.
         self.cpu_ns = partial(time.clock_gettime_ns, (~pid << 3) | 2)
 
@@ -43,7 +50,11 @@ class LinuxMeter(Meter):
         if b"VmHWM" not in fields:  # The first thread has ended, but others may live on.
             fields = next((each for each in map(_status, self._threads()) if b"VmHWM" in each), {})
         held = max(fields.get(b"VmHWM", 0), fields.get(b"VmRSS", 0) + fields.get(b"VmSwap", 0))
-        return Footprint((held + fields.get(b"VmPTE", 0)) * 1024, fields.get(b"Threads", 0))
+        not_inherited = max(0, self._library_memory - fields.get(b"RssFile", 0) * 1024)
+        return Footprint((held + fields.get(b"VmPTE", 0)) * 1024 + not_inherited, fields.get(b"Threads", 0))
+
+    def file_memory(self) -> int:
+        return _status(f"/proc/{self._pid}").get(b"RssFile", 0) * 1024
 
     def wants_a_core(self, asker: int) -> bool:
         """Whether the wait is the host's doing: the process, or the thread that asked it, waits for a core or disk."""
@@ -58,8 +69,53 @@ class LinuxMeter(Meter):
         return [str(thread) for thread in Path(f"/proc/{self._pid}/task").iterdir()]
 
 
-def meter_for(pid: int) -> Meter:
-    return LinuxMeter(pid) if sys.platform == "linux" else Meter()
+class GroupMeter(LinuxMeter):
+    """Adds up a compiler and its children, which can't leave its process group, and measures its folder."""
+
+    def __init__(self, pid: int, folder: Path) -> None:
+        super().__init__(pid)
+        self._folder = folder
+        self._strangers: set[str] = set()
+        self.cpu_ns = self._group_cpu_ns
+
+    def _group_cpu_ns(self) -> int:
+        ticks = sum(int(field) for each in self._members().values() for field in each[11:15])  # with ended children's
+        return ticks * 10**9 // os.sysconf("SC_CLK_TCK")
+
+    def footprint(self) -> Footprint:
+        members = self._members().values()
+        memory = sum(int(each[21]) for each in members) * os.sysconf("SC_PAGE_SIZE")
+        return Footprint(memory, sum(int(each[17]) for each in members), _size_of(self._folder))
+
+    def _threads(self) -> list[str]:
+        threads = []
+        for pid in self._members():
+            with contextlib.suppress(OSError):  # It has just ended.
+                threads += LinuxMeter(int(pid))._threads()
+        return threads
+
+    def _members(self) -> dict[str, list[bytes]]:
+        everyone = {entry.name for entry in Path("/proc").iterdir() if entry.name.isdigit()}
+        members = {}
+        for pid in everyone - self._strangers:
+            with contextlib.suppress(PermissionError):  # Some systems hide other users' processes.
+                if (fields := _stat(f"/proc/{pid}"))[2:3] == [b"%d" % self._pid]:
+                    members[pid] = fields
+        self._strangers = everyone - members.keys()
+        return members
+
+
+def _size_of(folder: Path) -> int:
+    size = 0
+    for parent, _, names in os.walk(folder):
+        for name in names:
+            with contextlib.suppress(FileNotFoundError):
+                size += max(Path(parent, name).lstat().st_size, 4096)
+    return size
+
+
+def meter_for(pid: int, library_memory: int = 0) -> Meter:
+    return LinuxMeter(pid, library_memory) if sys.platform == "linux" else Meter()
 
 
 def _stat(folder: str) -> list[bytes]:

@@ -1,19 +1,21 @@
 """What a sandboxed program may read, and the environment and resource limits that it gets."""
 
-import importlib.util
 import os
 import sys
 import sysconfig
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from arena.errors import SandboxUnavailable
+from arena.sandbox.packages import find_packages
 from arena.sandbox.program import Program
-from arena.sandbox.runtimes import SYSTEM_PATH, find_runtime, runtime_name
+from arena.sandbox.runtimes import SYSTEM_PATH, find_runtime, is_java_8, is_java_home, runtime_name
 
 MAX_THREADS = 64
 MEGABYTE = 1 << 20
+_NODE_CODE_RANGE_MB = 512  # Node 24 maps this much for compiled code, and touches little of it.
 
 ENVIRONMENT = {
     "PATH": SYSTEM_PATH,
@@ -23,6 +25,8 @@ ENVIRONMENT = {
     "OMP_NUM_THREADS": "1",
     "OPENBLAS_NUM_THREADS": "1",
     "MKL_NUM_THREADS": "1",
+    "NUMBA_NUM_THREADS": "1",
+    "JOBLIB_MULTIPROCESSING": "0",  # It would try to make a semaphore, which is a file, and warn.
 }
 
 _LIBRARIES = ["/lib", "/lib64", "/usr/lib", "/usr/lib64", "/etc/ld.so.cache", "/usr/share/zoneinfo"]
@@ -36,9 +40,34 @@ _RUNTIME_DATA = [
 ]
 
 
+class BuildLimits(NamedTuple):
+    """For a compiler and all its children together. They share MAX_THREADS too, so that bounds their number."""
+
+    cpu_seconds: int = 60
+    memory_mb: int = 2048
+    disk_mb: int = 512
+
+    def backstops(self) -> dict[str, int]:
+        """Each holds for one process, between two looks at them all. They are looser, so a limit names the cause."""
+        return {
+            "RLIMIT_CPU": 2 * self.cpu_seconds,
+            "RLIMIT_DATA": (2 * self.memory_mb + 512) * MEGABYTE,
+            "RLIMIT_FSIZE": 2 * self.disk_mb * MEGABYTE,
+            "RLIMIT_CORE": 0,
+        }
+
+
 def readable_paths(program: Program) -> list[str]:
     """The files and trees that the program can read, apart from its own."""
-    return _python_paths() if program.is_python else _native_paths(runtime_name(program))
+    if program.is_python:
+        return _python_paths() + _package_paths(program.packages)
+    return native_paths(runtime_name(program))
+
+
+@cache
+def _package_paths(packages: tuple[str, ...]) -> list[str]:
+    found = find_packages(packages)
+    return existing([*found.modules.values(), *found.other_files])
 
 
 @cache
@@ -47,24 +76,28 @@ def _python_paths() -> list[str]:
     paths = [entry for entry in standard_library().iterdir() if entry.name not in ("site-packages", "dist-packages")]
     paths.append(Path(sysconfig.get_config_var("DESTSHARED") or standard_library() / "lib-dynload"))
     paths += Path(sys.base_prefix, "lib").glob("*.so*")
-    if numpy := numpy_folder():
-        paths += [numpy, numpy.with_name("numpy.libs")]
-    return _existing([*_LIBRARIES, *_DEVICES, *paths])
+    return existing([*_LIBRARIES, *_DEVICES, *paths])
 
 
 @cache
-def _native_paths(runtime: str | None) -> list[str]:
+def native_paths(runtime: str | None) -> list[str]:
     paths: list[str | Path] = [*_LIBRARIES, *_DEVICES, *_PROGRAMS, *_RUNTIME_DATA, *Path("/etc").glob("java*")]
     paths += Path("/usr/local/lib").glob("*.so*")
     if executable := find_runtime(runtime) if runtime else None:
-        home = executable.parent.parent
-        paths += [executable, *(home / "lib").glob("*.so*")]
-        if (home / "release").is_file():  # a Java installation
-            paths += [home / "lib", home / "conf", home / "jre", home / "release"]
-    return _existing(paths)
+        paths += installation_paths(executable)
+    return existing(paths)
 
 
-def _existing(paths: Iterable[str | Path]) -> list[str]:
+def installation_paths(executable: Path) -> list[Path]:
+    """A program in some prefix's bin/, with the libraries beside it. The rest of the prefix may be private."""
+    home = executable.parent.parent
+    paths = [executable, *(home / "lib").glob("*.so*")]
+    if is_java_home(home):
+        paths += [home / "lib", home / "conf", home / "jre", home / "release"]
+    return paths
+
+
+def existing(paths: Iterable[str | Path]) -> list[str]:
     """Without links, and without what another path already covers."""
     kept: list[str] = []
     for real in sorted({os.path.realpath(path) + "/" for path in paths if os.access(path, os.F_OK)}):
@@ -77,31 +110,28 @@ def standard_library() -> Path:
     return Path(os.__file__).parent
 
 
-@cache
-def numpy_folder() -> Path | None:
-    spec = importlib.util.find_spec("numpy")
-    return Path(spec.origin).parent if spec and spec.origin else None
-
-
-def refuse_exposed(secrets: Iterable[Path], programs: Iterable[Program]) -> None:
-    """Refuse to play if any of these paths lies where one of the programs could read it."""
-    trees = {Path(tree) for tree in {tree for program in programs for tree in readable_paths(program)}}
+def refuse_exposed(secrets: Iterable[Path], readable: Iterable[str]) -> None:
+    """Refuse to play if any of the secrets lies under a readable path."""
+    trees = set(map(Path, set(readable)))
     for secret in secrets:
         real = Path(os.path.realpath(secret))
         if exposed := trees.intersection([real, *real.parents]):
             raise SandboxUnavailable(f"{secret} lies under {min(exposed)}, which bots can read; move it elsewhere")
 
 
-def native_environment(program: Program, memory_mb: int) -> dict[str, str]:
+def native_environment(runtime: str | None, memory_mb: int) -> dict[str, str]:
     environment = dict(ENVIRONMENT)
-    name = runtime_name(program)
-    if name and (executable := find_runtime(name)):
+    if runtime and (executable := find_runtime(runtime)):
         environment["PATH"] += f":{executable.parent}"  # for a #! line that goes through `env`
+    environment["OPENSSL_CONF"] = os.devnull  # conda's node would stop at its own, which it can't read
+    environment["GOMAXPROCS"] = "1"  # Go would spin on idle cores, and be charged for it.
     # Java sizes its heap and its thread pools by the whole machine, and writes a file of statistics.
     environment["JAVA_TOOL_OPTIONS"] = (
-        f"-XX:MaxRAM={memory_mb}m -XX:MaxRAMPercentage=70 -XX:ActiveProcessorCount=1 -XX:+UseSerialGC "
-        "-XX:-UsePerfData -XX:+DisplayVMOutputToStderr -Xlog:disable"
+        f"-XX:+IgnoreUnrecognizedVMOptions -XX:MaxRAM={memory_mb}m -XX:MaxRAMPercentage=70.0 "
+        "-XX:ActiveProcessorCount=1 -XX:+UseSerialGC -XX:-UsePerfData -XX:+DisplayVMOutputToStderr"
     )
+    if (java := find_runtime("java")) and not is_java_8(java.parents[1]):  # Later ones log to stdout.
+        environment["JAVA_TOOL_OPTIONS"] += " -Xlog:disable"
     return environment
 
 
@@ -110,8 +140,9 @@ def resource_limits(program: Program, memory_mb: int) -> dict[str, int]:
 
     They leave room for addresses that are reserved and never used, such as threads' stacks.
     """
+    reserved_mb = _NODE_CODE_RANGE_MB if Path(runtime_name(program) or "").name in ("node", "nodejs") else 0
     limits = {
-        "RLIMIT_DATA": (memory_mb + 256) * MEGABYTE,
+        "RLIMIT_DATA": (memory_mb + 256 + reserved_mb) * MEGABYTE,
         "RLIMIT_STACK": 8 * MEGABYTE,
         "RLIMIT_NOFILE": 128,
         "RLIMIT_CORE": 0,
@@ -119,5 +150,17 @@ def resource_limits(program: Program, memory_mb: int) -> dict[str, int]:
         "RLIMIT_SIGPENDING": 1024,
     }
     if program.is_python:  # node and Java reserve gigabytes of addresses
-        limits["RLIMIT_AS"] = (memory_mb + 512) * MEGABYTE
+        limits["RLIMIT_AS"] = (memory_mb + 512) * MEGABYTE + _size_of_libraries(program.packages)
     return limits
+
+
+@cache
+def _size_of_libraries(packages: tuple[str, ...]) -> int:
+    """A compiled library takes its whole size in addresses, however little of it is used."""
+    folders = map(Path, _package_paths(packages)) if packages else ()
+    return sum(library.stat().st_size for folder in folders for library in folder.rglob("*.so*"))
+
+
+def may_read_own_maps(program: Program) -> bool:
+    """threadpoolctl, under scikit-learn, finds the loaded libraries in /proc/self/maps. That tells of no one else."""
+    return program.is_python and "threadpoolctl" in find_packages(program.packages).modules

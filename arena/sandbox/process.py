@@ -14,8 +14,8 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from arena.errors import HostError
-from arena.sandbox import python_main
 from arena.sandbox.clock import OUT_OF_MEMORY, Breach, Clock
+from arena.sandbox.inside import python_main
 
 MAX_LINE = 64 * 1024
 LOG_TAIL = 8 * 1024
@@ -84,6 +84,18 @@ class Process:
         line = self._next_line()
         self.clock.answered()
         return line
+
+    def run_to_its_end(self) -> bytes:
+        """For a program that takes no input. Returns the start of its output, and raises only if it broke a limit."""
+        self.clock.phase += 1
+        self.close_input(b"")
+        output = b""
+        while data := os.read(self._stdout, MAX_LINE):
+            output += data[: MAX_LINE - len(output)]
+        cause = self._cause_of_death()
+        if not (isinstance(cause, Breach) and cause.detail == EXITED):
+            raise cause
+        return output
 
     def _move_to_log(self, length: int) -> None:
         self.log, self.unread = (self.log + self.unread[:length])[-LOG_TAIL:], self.unread[length:]

@@ -28,6 +28,9 @@ class Program(Struct, frozen=True, omit_defaults=True):
     command: tuple[str, ...]
     is_folder: bool = False
     language: Language | None = None
+    # These are set on the way to play. They are no part of the hash, and are never stored with the results.
+    packages: tuple[str, ...] = ()  # what a Python program may import, besides NumPy
+    build_error: str | None = None  # the compiler's words, if the source couldn't be built
 
     @property
     def is_python(self) -> bool:

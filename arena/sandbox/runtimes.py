@@ -37,10 +37,18 @@ def find_compiler(language: Language) -> Path | None:
     name = COMPILERS[language]
     if language == "Java" and (java := find_runtime("java")):  # Another Java's classes might be too new to run.
         for home in java.parents[1:3]:  # Java 8 keeps `java` in jre/bin.
-            if (home / "release").is_file() and (home / "bin" / name).is_file():
+            if is_java_home(home) and (home / "bin" / name).is_file():
                 return home / "bin" / name
     found = shutil.which(name, path=SYSTEM_PATH if language in ("C", "C++") else None)
     return Path(found).absolute() if found else None
+
+
+def is_java_home(folder: Path) -> bool:
+    return (folder / "release").is_file() or is_java_8(folder)
+
+
+def is_java_8(home: Path) -> bool:
+    return (home / "lib" / "rt.jar").is_file() or (home / "jre" / "lib" / "rt.jar").is_file()
 
 
 def interpreter_named_by(script: bytes) -> str | None:

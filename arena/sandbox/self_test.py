@@ -4,16 +4,15 @@ import contextlib
 import json
 import socket
 import tempfile
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
-from arena.errors import ArenaError, HostError, SandboxUnavailable
+from arena.errors import HostError, SandboxUnavailable
 from arena.sandbox import clock, policy
 from arena.sandbox.clock import Breach
 from arena.sandbox.host import Host
-from arena.sandbox.program import Program, python_program
-from arena.sandbox.runtimes import find_runtime, runtime_name
+from arena.sandbox.program import python_program
 from arena.text import last_line, listing
 
 ATTEMPTS = {
@@ -37,7 +36,7 @@ ATTEMPTS = {
 # One attempt for each mechanism: Landlock, and the filter.
 _QUICK = ["read", "create", "chmod", "fork"]
 
-_RUNTIME_TRIALS = {"node": ["-e", ""], "java": ["-version"]}
+_PROBE = Path(__file__).parent / "inside" / "probe.py"
 _IDLE = "import sys; sys.stdin.read()"
 _HOLD = "; import time; time.sleep(5); print('{}')"
 _OVER_A_LIMIT = {
@@ -59,33 +58,15 @@ class Finding(NamedTuple):
     state: Literal["holds", "gap", "untested"]
 
 
-def require_working_sandbox(programs: Iterable[Program] = ()) -> None:
-    """The quick form of `examine_guards`, for before play. It also tries the runtimes that these programs need."""
+def require_working_sandbox() -> None:
+    """The quick form of `examine_guards`, for before play."""
     try:
         with Host(sandboxed=True) as host, _canaries(listeners=False) as targets:
             succeeded = _probe(host, {**targets, "pid": 0}, _QUICK)["succeeded"]
-            for name in sorted(_RUNTIME_TRIALS.keys() & set(map(runtime_name, programs))):
-                if problem := runtime_problem(host, name):
-                    raise ArenaError(problem)
     except HostError as error:
         raise SandboxUnavailable(str(error)) from None
     if succeeded:
         raise SandboxUnavailable(f"a sandboxed test program could {listing([ATTEMPTS[name] for name in succeeded])}")
-
-
-def runtime_problem(host: Host, name: str) -> str | None:
-    """Why a runtime can't start in the sandbox, if it can't. Its bots must not be blamed for that."""
-    process = host.start(Program((), (name, *_RUNTIME_TRIALS[name])), 10_000, 512)
-    with contextlib.suppress(Breach):  # It is meant to exit without a word.
-        process.greet(b"\n")
-    process.end()
-    if process.exit_status == 0:
-        return None
-    last_words = last_line(process.log.decode(errors="replace"))
-    return (
-        f"{name}, at {find_runtime(name)}, doesn't start in the sandbox ({last_words or 'it said nothing'}); "
-        "if that is a version manager's wrapper, put the real program's folder first on PATH"
-    )
 
 
 def examine_guards() -> Iterator[Finding]:
@@ -119,7 +100,7 @@ def _canaries(*, listeners: bool) -> Iterator[dict[str, Any]]:
 
 
 def _probe(host: Host, targets: dict[str, Any], attempts: Collection[str]) -> dict[str, list[str]]:
-    process = host.start(python_program("probe.py", Path(__file__).with_name("probe.py").read_bytes()), 10_000, 512)
+    process = host.start(python_program("probe.py", _PROBE.read_bytes()), 10_000, 512)
     try:
         answer = process.greet(json.dumps({**targets, "attempts": list(attempts)}).encode() + b"\n")
     except Breach as breach:

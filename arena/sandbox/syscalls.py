@@ -7,10 +7,12 @@ import signal
 import socket
 from collections.abc import Iterator
 from functools import cache
-from typing import Any
+from typing import Any, Literal
 
 from arena.errors import SandboxUnavailable
-from arena.sandbox.confine import OWN_PID
+from arena.sandbox.inside.confine import OWN_PID
+
+Role = Literal["python", "native", "compiler", "launcher"]  # The first two are bots.
 
 _ALLOWED = """
     read write readv writev pread64 preadv lseek close close_range dup dup2 dup3 pipe pipe2
@@ -31,9 +33,20 @@ _ALLOWED = """
 _REFUSED = """
     socket connect bind fork vfork ptrace chmod fchmod fchmodat chown fchown fchownat truncate ftruncate utimensat
     creat mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2 link linkat symlink symlinkat
-    setpriority sched_setaffinity setrlimit flock
+    setpriority sched_setaffinity setrlimit flock execve execveat
 """
-_EXEC = ["execve", "execveat"]
+# What each role may do besides. Landlock says where a compiler may make and remove files.
+_ALSO_ALLOWED: dict[Role, str] = {
+    "python": "",
+    "native": "execve execveat",
+    "compiler": """
+        execve execveat fork vfork pwrite64 ftruncate fallocate fsync fdatasync msync copy_file_range sendfile statfs
+        mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2
+    """,
+    "launcher": "fork setpgid kill tgkill prctl capset landlock_add_rule landlock_restrict_self",
+}
+# Landlock doesn't confine these, and a build needs none to take effect. So they do nothing, and report success.
+_IGNORED_FOR_A_COMPILER = "chmod fchmod fchmodat utimensat utimes flock"
 
 _CLONE_VFORK, _CLONE_THREAD = 0x4000, 0x10000
 _CLONE_NAMESPACES = 0x7E020000
@@ -45,7 +58,7 @@ _ALL_BITS = 2**64 - 1
 
 
 @cache
-def compiled_filter(*, allow_exec: bool) -> bytes:
+def compiled_filter(role: Role) -> bytes:
     try:
         import pyseccomp
     except (ImportError, OSError, RuntimeError) as error:
@@ -55,7 +68,7 @@ def compiled_filter(*, allow_exec: bool) -> bytes:
     rules.set_attr(pyseccomp.Attr.ACT_BADARCH, pyseccomp.KILL_PROCESS)
     with contextlib.suppress(OSError):  # A tree loads faster than a list, where libseccomp is new enough to make one.
         rules.set_attr(pyseccomp.Attr.CTL_OPTIMIZE, 2)
-    for action, name, *conditions in _rules(pyseccomp, allow_exec):
+    for action, name, *conditions in _rules(pyseccomp, role):
         if pyseccomp.resolve_syscall(pyseccomp.Arch.NATIVE, name) >= 0:  # Not every architecture has every call.
             rules.add_rule(action, name, *conditions)
     # A pipe holds the longest filter that the kernel takes. conda's and uv's Pythons have no os.memfd_create.
@@ -66,7 +79,7 @@ def compiled_filter(*, allow_exec: bool) -> bytes:
         return compiled.read()
 
 
-def _rules(seccomp: Any, allow_exec: bool) -> Iterator[tuple[Any, ...]]:
+def _rules(seccomp: Any, role: Role) -> Iterator[tuple[Any, ...]]:
     allow, refuse = seccomp.ALLOW, seccomp.ERRNO(errno.EPERM)
 
     def equal(argument: int, value: int) -> Any:
@@ -75,13 +88,20 @@ def _rules(seccomp: Any, allow_exec: bool) -> Iterator[tuple[Any, ...]]:
     def masked(argument: int, mask: int, value: int) -> Any:
         return seccomp.Arg(argument, seccomp.MASKED_EQ, mask, value)
 
-    yield from ((allow, name) for name in _ALLOWED.split())
-    yield from ((refuse, name) for name in _REFUSED.split())
-    yield from ((allow if allow_exec else refuse, name) for name in _EXEC)
+    allowed = [*_ALLOWED.split(), *_ALSO_ALLOWED[role].split()]
+    ignored = _IGNORED_FOR_A_COMPILER.split() if role == "compiler" else []
+    yield from ((allow, name) for name in allowed)
+    yield from ((seccomp.ERRNO(0), name) for name in ignored)
+    yield from ((refuse, name) for name in _REFUSED.split() if name not in allowed + ignored)
 
-    # Threads yes, processes no. A wait in CLONE_VFORK would look like a wait for the disk, which the clock excuses.
-    yield allow, "clone", masked(0, _CLONE_THREAD | _CLONE_VFORK | _CLONE_NAMESPACES, _CLONE_THREAD)
-    yield refuse, "clone", masked(0, _CLONE_THREAD | _CLONE_NAMESPACES, 0)
+    if role in ("compiler", "launcher"):
+        yield allow, "clone", masked(0, _CLONE_NAMESPACES, 0)
+        yield allow, "prlimit64", equal(0, 0)  # its own limits, which it can't raise past the hard ones
+    else:
+        # Threads yes, processes no. A wait in CLONE_VFORK would look like one for the disk, which the clock excuses.
+        yield allow, "clone", masked(0, _CLONE_THREAD | _CLONE_VFORK | _CLONE_NAMESPACES, _CLONE_THREAD)
+        yield refuse, "clone", masked(0, _CLONE_THREAD | _CLONE_NAMESPACES, 0)
+        yield allow, "prlimit64", equal(0, 0), equal(2, 0)  # reading its own limits
 
     # Landlock refuses writing. But before its ABI 3, O_TRUNC empties a file that is opened only to read.
     for name, flags in ("open", 1), ("openat", 2):
@@ -94,9 +114,11 @@ def _rules(seccomp: Any, allow_exec: bool) -> Iterator[tuple[Any, ...]]:
 
     # asyncio needs a stream pair. A datagram pair could send to sockets outside.
     yield allow, "socketpair", equal(0, socket.AF_UNIX), masked(1, 0xF, socket.SOCK_STREAM)
+    if role == "compiler":  # Rust starts its linker with one of these, which is as closed as a stream.
+        yield allow, "socketpair", equal(0, socket.AF_UNIX), masked(1, 0xF, socket.SOCK_SEQPACKET)
 
     # Signals go only to itself, and are never SIGKILL (9) or SIGTERM (15): a death by those is surely the host's doing.
-    for name, number in ("kill", 1), ("tgkill", 2):
+    for name, number in [("kill", 1), ("tgkill", 2)] if role != "launcher" else []:
         yield allow, name, equal(0, OWN_PID), seccomp.Arg(number, seccomp.LT, signal.SIGKILL)
         for first, span in (10, 2), (12, 2), (14, 1), (16, 16), (32, 32):
             yield allow, name, equal(0, OWN_PID), masked(number, _ALL_BITS - (span - 1), first)
@@ -104,7 +126,6 @@ def _rules(seccomp: Any, allow_exec: bool) -> Iterator[tuple[Any, ...]]:
     # Yielding does nothing, or a program could wait for a core for ever without using one.
     yield seccomp.ERRNO(0), "sched_yield"
 
-    yield allow, "prlimit64", equal(0, 0), equal(2, 0)  # reading its own limits
     yield from ((allow, "fcntl", equal(1, command)) for command in _DESCRIPTOR_FCNTLS)
     yield from ((allow, "ioctl", equal(1, request)) for request in _DESCRIPTOR_IOCTLS)
-    yield from ((allow, "prctl", equal(0, option)) for option in _THREAD_NAME_PRCTLS)
+    yield from ((allow, "prctl", equal(0, option)) for option in _THREAD_NAME_PRCTLS if "prctl" not in allowed)

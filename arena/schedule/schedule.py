@@ -37,6 +37,7 @@ class Schedule(Struct, frozen=True, dict=True):
     matches_per_bot: int | None
     bots: tuple[Identity, ...]  # by name
     matches: tuple[Match, ...]
+    packages: dict[str, list[str]] = {}  # the versions of each that Python bots could import, oldest first
 
     @property
     def games_per_match(self) -> int:

@@ -13,7 +13,8 @@ from typing import Any, Self
 
 from arena.errors import ArenaError, HostError
 from arena.events import Listener, WorkerLost, WorkerRefused
-from arena.referee.block import Block
+from arena.referee.block import Block, Conditions
+from arena.sandbox.packages import find_packages
 from arena.sandbox.program import Program
 from arena.store.codec import pack
 from arena.store.packing import PackedBlock
@@ -32,8 +33,10 @@ _ASK_BUILD = "__import__('importlib').import_module('arena.workers.remote').buil
 
 
 class Cluster:
-    def __init__(self, address: str, programs: Mapping[str, Program], sandboxed: bool, report: Listener) -> None:
-        self._address, self._sandboxed, self._report = address, sandboxed, report
+    def __init__(self, address: str, programs: Mapping[str, Program], conditions: Conditions, report: Listener) -> None:
+        self._address, self._report = address, report
+        self._conditions = pack(conditions)
+        self._versions = find_packages(max(program.packages for program in programs.values())).versions
         self._programs = [pack(program) for program in programs.values()]
         self._run = secrets.token_hex(8)
         self._threads: dict[str, int] = {}  # of each worker in use
@@ -149,7 +152,7 @@ class Cluster:
             elif build != remote.build():
                 objections[worker] = f"it has Arena {build}, and this is {remote.build()}"
         able = [worker for worker in workers if worker not in objections]
-        answers = self._on_workers(able, remote.enlist, self._run, self._programs, self._sandboxed)
+        answers = self._on_workers(able, remote.enlist, self._run, self._programs, self._conditions, self._versions)
         return objections | {worker: answer and str(answer) for worker, answer in answers.items()}
 
     def _on_workers(self, workers: list[str], function: Callable[..., object], *arguments: object) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """What runs on a cluster's worker. Only bytes come and go, so the scheduler needn't understand them."""
 
 import hashlib
+import threading
 from functools import cache
 from pathlib import Path
 
@@ -8,15 +9,17 @@ import arena
 from arena.entrants.bots import Bot
 from arena.entrants.privacy import require_private
 from arena.errors import ArenaError, SandboxUnavailable
-from arena.referee.block import Block
+from arena.referee.block import Block, Conditions
 from arena.sandbox.host import Host
+from arena.sandbox.packages import find_packages
 from arena.sandbox.program import Program
 from arena.sandbox.runtimes import missing_runtime
-from arena.sandbox.self_test import require_working_sandbox
 from arena.store.codec import unpack
 from arena.workers.play import play_packed
+from arena.workers.ready import build_all, require_fit_machine
 
 _RUNS_REMEMBERED = 8  # A client that is killed never says that it has finished.
+_building = threading.Lock()
 _programs_by_run: dict[str, dict[str, Program]] = {}
 
 
@@ -24,26 +27,30 @@ _programs_by_run: dict[str, dict[str, Program]] = {}
 def build() -> str:
     """The version, and a digest of the code that decides games: two checkouts may differ under one version."""
     package = Path(arena.__file__).parent
-    patterns = ["game/*.py", "referee/*.py", "sandbox/*.py", "protocol.py", "sdk.py"]
+    patterns = ["game/*.py", "referee/*.py", "sandbox/**/*.py", "builds/*.py", "protocol.py", "sdk.py"]
     patterns += ["store/codec.py", "store/packing.py", "store/tallies.py"]
     sources = b"".join(file.read_bytes() for pattern in patterns for file in sorted(package.glob(pattern)))
     return f"{arena.__version__}+{hashlib.sha256(sources).hexdigest()[:8]}"
 
 
-def enlist(run: str, packed_programs: list[bytes], sandboxed: bool) -> str | None:
-    """Take in a run's bots, or say why this worker can't play them."""
-    programs = [unpack(packed, Program) for packed in packed_programs]
-    if missing := next(filter(None, map(missing_runtime, programs)), None):
+def enlist(run: str, packed_programs: list[bytes], packed_conditions: bytes, versions: dict[str, str]) -> str | None:
+    """Take in a run's bots, or say why this worker can't play them. `versions` are those of the league's packages."""
+    programs = {(program := unpack(packed, Program)).content_hash(): program for packed in packed_programs}
+    conditions = unpack(packed_conditions, Conditions)
+    if missing := next(filter(None, map(missing_runtime, programs.values())), None):
         return f"it lacks {missing}"
     try:
-        if sandboxed:
-            require_private([Bot("", program, "") for program in programs])
-            require_working_sandbox(programs)
+        installed = find_packages(max(program.packages for program in programs.values())).versions
+        if other := [name for name in versions if installed.get(name, versions[name]) != versions[name]]:
+            return f"it has {other[0]} {installed[other[0]]}, and the league plays with {versions[other[0]]}"
+        if conditions.sandboxed:
+            require_private([Bot("", program, "") for program in programs.values()])
+        require_fit_machine(programs, conditions)
     except SandboxUnavailable as error:
         return f"it can't sandbox bots: {error.reason}"
     except ArenaError as error:
         return str(error)
-    _programs_by_run[run] = {program.content_hash(): program for program in programs}
+    _programs_by_run[run] = programs
     for old in list(_programs_by_run)[:-_RUNS_REMEMBERED]:
         release(old)
     return None
@@ -59,6 +66,8 @@ def play(run: str, packed_block: bytes) -> tuple[bytes, ...] | dict[str, str] | 
         return None
     block = unpack(packed_block, Block)
     try:
+        with _building:  # Only now, since `enlist` holds up all else that the worker does.
+            programs |= build_all({bot.hash: programs[bot.hash] for bot in block.bots}, block.conditions.sandboxed)
         with Host(sandboxed=block.conditions.sandboxed) as host:
             return tuple(play_packed(block, programs, host))
     except (ArenaError, OSError) as error:

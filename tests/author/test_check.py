@@ -1,6 +1,7 @@
 import re
 import socket
 import subprocess
+import sys
 
 import pytest
 
@@ -73,6 +74,9 @@ CAUSES = {
     "a dict": (raw_bot("print(answer); answer = None"), "use json.dumps"),
     "a wrong shape": (raw_bot("answer = {'move': 'bid'}"), "An answer is one line"),
     "a missing module": (sdk_bot(before="import yaml"), "module yaml isn't available"),
+    "a package": (sdk_bot(before="import sklearn.cluster"), "allow it with `packages: [scikit-learn]`"),
+    "a temporary file": (sdk_bot(before="import tempfile; tempfile.TemporaryFile()"), "A bot can't write files"),
+    "a prompt": (raw_bot("print('Name? ', end='')", before="def greet(): input('Name? ')"), 'calls input("...")'),
     "a part of Arena": (sdk_bot(before="import arena.league"), "module arena.league isn't available"),
     "writing a file": (sdk_bot("open('log.txt', 'w')"), "can write none"),
     "a missing file": (sdk_bot(before="open('weights.npz')"), "make the bot a folder"),
@@ -94,6 +98,16 @@ CAUSES = {
 def test_the_likely_cause_is_put_in_plain_words(failure, name):
     source, words = CAUSES[name]
     assert words in cause(failure(source))
+
+
+def test_a_traceback_names_no_folder_of_the_host(failure, tmp_path):
+    write(tmp_path / "team" / "helper.py", "import json, numpy\ndef fail(): numpy.fromfunction(json.loads, [1])")
+    write(tmp_path / "team" / "bot.py", sdk_bot("helper.fail()", before="import helper"))
+    report = command("check", tmp_path / "team", status=1).stdout
+    files = re.findall(r'File "(.*?)"', report)
+    assert {"bot.py", "helper.py", "arena/sdk.py"} < set(files)
+    assert {"numpy", f"python3.{sys.version_info.minor}"} < {file.partition("/")[0] for file in files}
+    assert not any(file.startswith("/") for file in files)
 
 
 def test_the_offending_line_is_shown_as_text(failure):
@@ -140,11 +154,12 @@ def test_an_unflushed_answer_is_explained_and_the_wait_too(league, monkeypatch):
         (raw_bot("os.write(1, json.dumps(answer).encode()); answer = None"), "timeout", "doesn't end in a newline"),
         (sdk_bot("breakpoint()", before="import pdb"), "timeout", "debugger"),
         (sdk_bot(before="data = b'x' * (100 << 20)"), "memory", "memory_mb"),
+        (sdk_bot(before='name = input("Name? ")'), "timeout", 'calls input("...")'),
     ],
-    ids=["spins", "sleeps", "no newline", "debugger", "too large"],
+    ids=["spins", "sleeps", "no newline", "debugger", "too large", "asks a name"],
 )
 def test_a_leagues_limits_apply(failure, league, source, kind, words):
-    league.write(limits={"move_ms": 120, "memory_mb": 64})
+    league.write(limits={"move_ms": 120, "start_ms": 1000, "memory_mb": 64})
     report = failure(source, "--for", league.file)
     assert f"Fault:     {kind}" in report
     assert words in cause(report)

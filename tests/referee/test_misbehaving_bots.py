@@ -211,6 +211,6 @@ def test_each_leg_has_fresh_processes_that_hear_every_event(against_a_sound_bot)
 @pytest.mark.parametrize("victim", ["the bot", "the launcher"])
 def test_a_kill_from_outside_is_the_hosts_failure(host, victim, number):
     bot = host.start(python_program("bot.py", "import time; time.sleep(20)"), 5000, 64)
-    os.kill(bot.pid if victim == "the bot" else host._launcher.pid, number)
+    os.kill(bot.pid if victim == "the bot" else host._launcher._process.pid, number)
     with pytest.raises(HostError):
         bot.ask(b"\n")

@@ -3,6 +3,8 @@
 import os
 import subprocess
 
+from arena.sandbox import policy
+from tests.commands import command, write
 from tests.support import REPOSITORY, arena, raw_bot, require_tool
 
 EXAMPLES = REPOSITORY / "bots" / "examples"
@@ -64,7 +66,7 @@ def test_a_runtime_that_cannot_start_in_the_sandbox_is_not_blamed_on_its_bots(le
     environment = {**os.environ, "PATH": f"{tmp_path}:{os.environ['PATH']}"}
     league.write([str(EXAMPLES / "node_bot.js"), "house:honest"])
     assert "doesn't start in the sandbox" in league.run(status=2, env=environment).stderr
-    assert "unusable  node" in arena("doctor", env=environment).stdout
+    assert "unusable  JavaScript: node" in arena("doctor", env=environment).stdout
 
 
 def test_the_c_example(league):
@@ -96,7 +98,31 @@ def test_a_folder_imports_its_own_modules_and_reads_its_own_files(league):
     assert plays_without_faults(league, "../bots/folder")
 
 
-def test_the_doctor_tries_every_guard_and_names_the_runtimes():
+def test_the_doctor_tries_every_guard_and_each_language():
+    for tool in "node", "cc", "c++", "rustc", "go", "javac":
+        require_tool(tool)
     report = arena("doctor").stdout
     assert report.count("ok        a bot can't") == 22
-    assert all(word in report for word in ["Landlock ABI", "Python", "node", "java", "The sandbox works"])
+    assert all(word in report for word in ["Landlock ABI", "The sandbox works"])
+    for language in "Python", "JavaScript", "C", "C++", "Rust", "Go", "Java":
+        assert f"ok        {language}: a trial bot runs in the sandbox" in report
+
+
+def test_java_8_is_given_only_options_that_it_knows_and_can_read_its_jre(tmp_path, monkeypatch):
+    java = write(tmp_path / "bin" / "java", "", executable=True)
+    monkeypatch.setenv("PATH", str(java.parent))
+    write(tmp_path / "release", "")
+    assert "-Xlog" in policy.native_environment("java", 512)["JAVA_TOOL_OPTIONS"]
+    (tmp_path / "release").unlink()
+    write(tmp_path / "jre" / "lib" / "rt.jar", "")
+    assert "-Xlog" not in policy.native_environment("java", 512)["JAVA_TOOL_OPTIONS"]
+    assert tmp_path / "jre" in policy.installation_paths(java)
+
+
+def test_node_may_reserve_its_code_range_as_node_24_does_and_is_still_held_to_the_limit(league):
+    require_tool("node")
+    source = (EXAMPLES / "node_bot.js").read_text()
+    league.write(limits={"memory_mb": 256}, rules={"dice": 1})
+    for allocation, status in ("allocUnsafeSlow(512 << 20)", 0), ("alloc(300 << 20, 1)", 1):
+        bot = write(league.root / "bot.js", f"globalThis.kept = Buffer.{allocation};\n{source}")
+        assert ("Fault:     memory" in command("check", bot, "--for", league.file, status=status).stdout) == status

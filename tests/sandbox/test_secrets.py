@@ -13,7 +13,8 @@ import pytest
 from arena.api import load_tournament
 from arena.config.paths import LeaguePaths
 from arena.errors import SandboxUnavailable
-from arena.sandbox import confine, policy, self_test
+from arena.sandbox import policy, self_test
+from arena.sandbox.inside import confine
 from arena.store.reader import open_results
 from tests.processes import descendants, is_alive, started
 from tests.support import raw_bot, require_tool, wait_until
@@ -173,7 +174,7 @@ def test_a_folder_bot_that_holds_a_rival_is_refused(league):
 
 def test_run_refuses_to_play_if_a_guard_does_not_hold(league, monkeypatch):
     real = confine.make_ruleset
-    monkeypatch.setattr(confine, "make_ruleset", lambda readable, listable: real(["/"], listable))
+    monkeypatch.setattr(confine, "make_ruleset", lambda readable, *others: real(["/"], *others))
     with pytest.raises(SandboxUnavailable, match=r"could read another file.*--no-sandbox"):
         load_tournament(league.write().file).run()
     assert self_test.Finding("read another file", "gap") in list(self_test.examine_guards())

@@ -102,6 +102,16 @@ def test_the_export_equals_the_local_one_even_if_a_worker_and_then_the_scheduler
         assert league.arena("export", "--results", tmp_path / name).stdout == local
 
 
+def test_a_worker_builds_source_and_lends_its_packages(league, cluster):
+    require_tool("cc")
+    cluster.add_worker()
+    cluster.wait_for_workers()
+    bots = [str(REPOSITORY / "bots" / "examples" / "c_bot.c"), league.bot("sci.py", raw_bot(before="import scipy"))]
+    league.write(bots, packages=["scipy"]).run("--cluster", cluster.address)
+    assert [(row["games"], row["faults"]) for row in league.table().values()] == [(20, 0)] * 2
+    league.arena("verify")
+
+
 def test_unfit_workers_are_named_and_not_used(league, cluster, tmp_path):
     require_tool("node")
     shutil.copytree(REPOSITORY / "arena", tmp_path / "older" / "arena")

@@ -2,7 +2,6 @@
 
 import hashlib
 import hmac
-import os
 import secrets
 from pathlib import Path
 
@@ -10,7 +9,7 @@ import msgspec
 
 from arena.entrants.bots import name_key
 from arena.errors import ArenaError
-from arena.locks import locked
+from arena.files import locked, write_whole
 
 FILE_NAME = "tokens.json"
 FORMAT_VERSION = 1
@@ -37,7 +36,8 @@ class Tokens:
         with locked(self._path.with_name(".tokens.lock")):
             earlier = self.hashes()
             others = {each: hashed for each, hashed in earlier.items() if name_key(each) != name_key(name)}
-            self._write(_Stored(FORMAT_VERSION, {**others, name: _hash(token)}))
+            stored = _Stored(FORMAT_VERSION, {**others, name: _hash(token)})
+            write_whole(self._path, msgspec.json.format(msgspec.json.encode(stored)) + b"\n", mode=0o600)
         return token, len(others) < len(earlier)
 
     def owner(self, token: str) -> str | None:
@@ -57,15 +57,6 @@ class Tokens:
                 f"{self._path} is damaged ({error}), and was left as it is. "
                 "Restore it from a backup, or move it away and invite everyone again."
             ) from None
-
-    def _write(self, stored: _Stored) -> None:
-        draft = self._path.with_name(".tokens.new")
-        draft.unlink(missing_ok=True)
-        with os.fdopen(os.open(draft, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600), "wb") as file:
-            file.write(msgspec.json.format(msgspec.json.encode(stored)) + b"\n")
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(self._path)
 
 
 def _hash(token: str) -> str:

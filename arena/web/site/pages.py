@@ -69,6 +69,7 @@ class Pages:
             self._top,
             rules=schedule.conditions.rules,
             limits=schedule.conditions.limits,
+            packages=schedule.packages,
             matches=len(schedule.matches),
             matches_per_bot=schedule.matches_per_bot,
         )

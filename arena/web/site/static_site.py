@@ -9,7 +9,7 @@ from pathlib import Path
 
 from arena.config.paths import LeaguePaths
 from arena.errors import ArenaError
-from arena.locks import locked
+from arena.files import locked
 from arena.report.standings import standings_json
 from arena.store.games import PlayedGame
 from arena.store.reader import Store, open_results

@@ -17,21 +17,21 @@ import struct
 import sys
 from typing import Any, NoReturn
 
-from arena.sandbox import confine, python_main
+from arena.sandbox.inside import confine, python_main
 
 NUMBER = struct.Struct("=q")
 START = 0  # Any other request is the id of a child to end.
 GUARDED = b"+"  # What a child says once its guards are on. Anything else is why they aren't.
 
 
-def serve(channel_fd: int, scratch: str) -> None:
+def serve(channel_fd: int, scratch: str | None = None) -> None:
     channel = socket.socket(fileno=channel_fd)
     children: set[int] = set()
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)
     gc.freeze()  # A collection in a child would otherwise copy every page.
     try:
         while True:
-            request, descriptors, _, _ = socket.recv_fds(channel, NUMBER.size, 5)
+            request, descriptors, _, _ = socket.recv_fds(channel, NUMBER.size, 6)
             if not request:
                 break
             (pid,) = NUMBER.unpack(request)
@@ -47,9 +47,10 @@ def serve(channel_fd: int, scratch: str) -> None:
     finally:
         for pid in children:
             _end(pid)
-        import shutil
+        if scratch:
+            import shutil
 
-        shutil.rmtree(scratch, ignore_errors=True)
+            shutil.rmtree(scratch, ignore_errors=True)
 
 
 def _fork(channel: socket.socket, descriptors: list[int]) -> int:
@@ -69,14 +70,15 @@ def _fork(channel: socket.socket, descriptors: list[int]) -> int:
 def _end(pid: int) -> int:
     os.kill(pid, signal.SIGKILL)
     with contextlib.suppress(OSError):
-        os.killpg(pid, signal.SIGKILL)  # An unsandboxed program may have children.
+        os.killpg(pid, signal.SIGKILL)  # A compiler, or an unsandboxed program, may have children.
     return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
 
 
-def _become_program(launcher: int, setup: int, stdin: int, stdout: int, stderr: int, ruleset: int = -1) -> NoReturn:
+def _become_program(launcher: int, setup: int, stdin: int, stdout: int, stderr: int, *others: int) -> NoReturn:
     with open(setup, "r+b", buffering=0) as harness:
         try:
             orders: dict[str, Any] = marshal.loads(harness.read())
+            named = dict(zip(orders["other_descriptors"], others, strict=True))
             os.setpgid(0, 0)
             os.chdir(orders["folder"])
             for number, descriptor in enumerate((stdin, stdout, stderr)):
@@ -88,17 +90,21 @@ def _become_program(launcher: int, setup: int, stdin: int, stdout: int, stderr: 
             if os.getppid() != launcher:
                 os._exit(1)
             if orders["filter"]:
-                confine.confine(ruleset, orders["filter"])
-                os.close(ruleset)
+                if orders.get("own_maps"):
+                    confine.allow_own_maps(named["ruleset"])
+                confine.confine(named["ruleset"], orders["filter"])
+                os.close(named["ruleset"])
         except Exception as error:
             harness.write(str(error).encode(errors="replace"))
             os._exit(1)
         harness.write(GUARDED)
 
     if orders["executable"] is None:
-        python_main.run(orders["arguments"], orders["import_from"], orders["numpy"])
+        python_main.run(orders, named.get("bytecode"))
     for ignored_by_python in signal.SIGPIPE, signal.SIGXFSZ:
         signal.signal(ignored_by_python, signal.SIG_DFL)
+    if orders.get("one_output"):
+        os.dup2(1, 2)
     try:
         os.execve(orders["executable"], orders["arguments"], orders["environment"])
     except OSError as error:

@@ -6,39 +6,31 @@ import contextlib
 import io
 import os
 import sys
-from importlib.machinery import ModuleSpec, SourceFileLoader
-from types import ModuleType
-from typing import NoReturn
+from types import CodeType, ModuleType
+from typing import Any, NoReturn
+
+from arena.sandbox.inside import python_imports
 
 OUT_OF_MEMORY = 99  # the exit status after an uncaught MemoryError
 
 
-class _NumpyFinder:
-    """Finds NumPy, whose neighbours in site-packages are neither on the path nor readable."""
-
-    def __init__(self, folder: str) -> None:
-        self._folder = folder
-
-    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
-        if name != "numpy":
-            return None
-        origin = f"{self._folder}/__init__.py"
-        spec = ModuleSpec(name, SourceFileLoader(name, origin), origin=origin)
-        spec.submodule_search_locations = [self._folder]
-        spec.has_location = True
-        return spec
-
-
-def run(arguments: list[str], import_from: str | None, numpy_folder: str | None) -> NoReturn:
-    sys.argv = arguments
-    sys.dont_write_bytecode = True
-    if import_from:
-        sys.path.insert(0, import_from)
-    if numpy_folder:
-        sys.meta_path.append(_NumpyFinder(numpy_folder))
+def run(orders: dict[str, Any], bytecode_out: int | None) -> NoReturn:
+    sys.argv = arguments = orders["arguments"]
+    python_imports.offer_packages(orders["modules"], orders["metadata"])
+    if orders["import_from"]:
+        sys.path.insert(0, orders["import_from"])
+    if orders["preloaded"]:
+        python_imports.as_if_just_imported(orders["import_from"])
     _thread.stack_size(2 << 20)  # Stacks count against the address limit.
     _open_streams()
-    status = _execute(arguments[0])
+    if bytecode_out:
+        bytecode = python_imports.compile_and_send(orders["own_files"], bytecode_out)
+    else:
+        bytecode = python_imports.load_bytecode(orders["bytecode"])
+    script = bytecode.pop(os.path.normpath(arguments[0]), None)
+    if bytecode:
+        python_imports.import_from_bytecode(bytecode, orders["folder"])
+    status = _execute(arguments[0], script)
     with contextlib.suppress(BaseException):
         if threading := sys.modules.get("threading"):
             threading._shutdown()  # waits for the program's threads
@@ -58,13 +50,14 @@ def _open_streams() -> None:
         setattr(sys, f"__{name}__", stream)
 
 
-def _execute(path: str) -> int:
+def _execute(path: str, code: CodeType | None) -> int:
     main = sys.modules["__main__"] = ModuleType("__main__")
-    main.__file__ = f"{os.getcwd()}/{path}"  # noqa: PTH109
+    main.__file__ = f"{os.getcwd()}/{path}"
     main.__dict__.update(exit=sys.exit, quit=sys.exit)  # `site`, which isn't loaded, would provide these
     try:
-        with io.FileIO(path) as source:
-            code = compile(source.read(), path, "exec", dont_inherit=True)
+        if code is None:
+            with io.FileIO(path) as source:
+                code = compile(source.read(), path, "exec", dont_inherit=True)
         exec(code, main.__dict__)
     except SystemExit as stop:
         if stop.code is None or isinstance(stop.code, int):

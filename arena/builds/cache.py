@@ -1,0 +1,43 @@
+"""Keeps what was built for a league, so that each version of a bot is built once. Any of it may be deleted."""
+
+import contextlib
+import hashlib
+import zlib
+from collections.abc import Iterable
+from pathlib import Path
+
+import msgspec
+
+import arena
+from arena.builds.toolchains import toolchain_for
+from arena.files import write_whole
+from arena.sandbox.program import Program
+
+
+class BuildCache:
+    def __init__(self, results: Path, *, sandboxed: bool) -> None:
+        self._folder, self._sandboxed = results / "builds", sandboxed
+
+    def get(self, source: Program) -> Program | None:
+        try:
+            return msgspec.msgpack.decode(zlib.decompress(self._file(source).read_bytes()), type=Program)
+        except (OSError, zlib.error, msgspec.DecodeError):
+            return None
+
+    def put(self, source: Program, built: Program) -> None:
+        with contextlib.suppress(OSError):  # It is only built again.
+            self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)  # It holds the bots' source.
+            write_whole(self._file(source), zlib.compress(msgspec.msgpack.encode(built), 1))
+
+    def keep_only(self, hashes: Iterable[str]) -> None:
+        wanted = set(hashes)
+        for file in self._folder.glob("[!.]*"):
+            if file.name.partition("-")[0] not in wanted:
+                file.unlink(missing_ok=True)
+
+    def _file(self, source: Program) -> Path:
+        """A new compiler builds everything again, and a build made outside the sandbox is never used inside it."""
+        assert source.language
+        compiler = toolchain_for(source.language).compiler
+        recipe = arena.__version__, source.command, self._sandboxed, compiler, compiler.stat().st_mtime_ns
+        return self._folder / f"{source.content_hash()}-{hashlib.sha256(ascii(recipe).encode()).hexdigest()[:16]}"

@@ -1,0 +1,109 @@
+"""Runs one compiler in the sandbox, and says whose fault a failure is."""
+
+import os
+import re
+import shutil
+from pathlib import Path
+
+from arena.builds.toolchains import OUTPUT, Toolchain, toolchain_for
+from arena.errors import HostError, MachineNotReady
+from arena.sandbox import clock, policy
+from arena.sandbox.clock import Breach
+from arena.sandbox.host import Compilation, Host
+from arena.sandbox.policy import MAX_THREADS, MEGABYTE, BuildLimits
+from arena.sandbox.program import File, Language, Program
+from arena.sandbox.runtimes import COMPILERS, how_to_install
+
+LIMITS = BuildLimits()
+MAX_BUILT_MB = 100
+_LINES_KEPT = 30
+_NEARLY_FULL = 16 * MEGABYTE
+
+
+def build(source: Program, *, sandboxed: bool) -> Program:
+    """The program that runs: the bot's files and what was built. If that failed, it has only a `build_error`."""
+    assert source.language
+    built = _compile(source, toolchain_for(source.language), sandboxed)
+    if built.build_error is not None:
+        build_trial(source.language, sandboxed=sandboxed)  # No bot is blamed unless a sound one can be built.
+    return built
+
+
+def build_trial(language: Language, *, sandboxed: bool) -> Program:
+    """A program that prints a line. Raises MachineNotReady if even that can't be built."""
+    toolchain = toolchain_for(language)
+    name = f"trial{toolchain.suffix}"
+    trial = Program((File(name, False, toolchain.trial.encode()),), (name,), language=language)
+    built = _compile(trial, toolchain, sandboxed)
+    if built.build_error is not None:
+        said = " ".join(built.build_error.split())[:300]
+        raise MachineNotReady(
+            f"{toolchain.compiler} can't build a trial program in the sandbox ({said}); "
+            f"{how_to_install(COMPILERS[language])}",
+            COMPILERS[language],
+        )
+    return built
+
+
+def _compile(source: Program, toolchain: Toolchain, sandboxed: bool) -> Program:
+    arranged = toolchain.arrange(source)
+    try:
+        with Host(sandboxed=sandboxed) as host:
+            cell = host.cell_for_compiler(toolchain.readable())
+            process = host.start_compiler(_lay_out(arranged, toolchain, cell.folder), cell, LIMITS)
+            try:
+                said = process.run_to_its_end().decode(errors="replace")
+            except Breach as breach:
+                return _failed(_over_a_limit(breach))
+            if process.exit_status:
+                if shutil.disk_usage(cell.folder).free < _NEARLY_FULL:
+                    raise HostError(f"a bot can't be built: the disk that holds {cell.folder.parents[1]} is full")
+                return _failed(_for_the_author(said, cell.folder, source, arranged))
+            return _collect(source, cell.folder / "out", toolchain.run_command(arranged))
+    except OSError as error:
+        raise HostError(f"a bot can't be built: {error}") from error
+
+
+def _lay_out(source: Program, toolchain: Toolchain, cell: Path) -> Compilation:
+    for name in "source", "out", "scratch":
+        (cell / name).mkdir()
+    source.write_timeless(cell / "source")
+    start = toolchain.start_in(source)
+    files = [f"./{os.path.relpath(path, start)}" for path in source.command]  # so that none passes for an option
+    scratch = cell / "scratch"
+    environment = policy.native_environment(None, LIMITS.memory_mb) | {"HOME": str(scratch), "TMPDIR": str(scratch)}
+    command = [str(toolchain.compiler), *toolchain.arguments(files, cell / "out")]
+    return Compilation(command, cell / "source" / start, environment | toolchain.environment(scratch))
+
+
+def _collect(source: Program, output: Path, command: tuple[str, ...]) -> Program:
+    made = sorted(path for path in output.rglob("*") if path.is_file())
+    if not made:
+        return _failed("The compiler made no program.")
+    if sum(path.stat().st_size for path in made) > MAX_BUILT_MB * MEGABYTE:
+        return _failed(f"The built program is larger than {MAX_BUILT_MB} MB. Fill large arrays when it starts.")
+    own = [file for file in source.files if file.path.partition("/")[0] != OUTPUT]
+    built = [File(f"{OUTPUT}/{path.relative_to(output)}", True, path.read_bytes()) for path in made]
+    return Program((*own, *built), command, is_folder=True)
+
+
+def _failed(words: str) -> Program:
+    return Program((), ("",), build_error=words)
+
+
+def _over_a_limit(breach: Breach) -> str:
+    limit = {
+        clock.OUT_OF_MEMORY: f"{LIMITS.memory_mb:,} MB of memory",
+        clock.OUT_OF_DISK: f"{LIMITS.disk_mb:,} MB of disk",
+        clock.TOO_MANY_THREADS: f"{MAX_THREADS} processes and threads",
+    }.get(breach.detail, f"{LIMITS.cpu_seconds} s")
+    return f"The build was stopped, as it took more than {limit}."
+
+
+def _for_the_author(said: str, cell: Path, source: Program, arranged: Program) -> str:
+    """The first errors, since later ones mostly follow from them, under the names that the author gave the files."""
+    said = re.sub(rf"{re.escape(str(cell))}(/source)?/?|(?<![\w./])\./", "", said)
+    for ours, theirs in zip(arranged.command, source.command, strict=True):
+        said = re.sub(rf"(?<![\w/]){re.escape(ours)}(?=:)", theirs.replace("\\", r"\\"), said)
+    lines = [line[:300] for line in said.splitlines() if not line.startswith("Picked up JAVA_TOOL_OPTIONS")]
+    return "\n".join(lines[:_LINES_KEPT]).strip() or "The compiler failed, and said nothing."

@@ -1,0 +1,127 @@
+"""Guesses why a bot faulted, from the evidence, and says so in plain words."""
+
+import re
+import signal
+import sys
+
+from arena.referee.bot_seat import NOT_BUILT
+from arena.referee.records import Incident
+from arena.sandbox import clock, process
+from arena.sandbox.packages import name_for_pip
+from arena.sandbox.program import Program
+
+_REFUSAL = "Permission denied|Operation not permitted|Function not implemented|EACCES|EPERM|ENOSYS|gaierror"
+_REFUSED = rf"(?s)\A(?=.*(?:{_REFUSAL}))"
+_SPOILT_SHEBANG = re.compile(rb"\xef\xbb\xbf#!|#![^\n]*\r")
+_CANT_WRITE = "A bot can't write files: keep what it needs in memory, and give numba no cache=True."
+_CALLS_INPUT = re.compile(rb"""^[^#\n]{0,200}?(?<![\w.])input\(\s*f?["']""", re.MULTILINE)
+# The first pattern that the end of the log matches gives the cause.
+_CAUSES_IN_LOG = {
+    r"(?s)importlib.*Permission denied: '.*/arena/(\w+)(?:/__init__)?\.py'": (
+        "The module arena.{0} isn't available. Of Arena's modules, a bot can import arena.sdk."
+    ),
+    r"CoreCLR|hostfxr|\.NET": "It is a .NET program, which Arena can't run. Write the bot in another language.",
+    r"No usable temporary directory|cannot cache function": f"It wants a temporary file or a cache. {_CANT_WRITE}",
+    r"Cannot find (?:module|package) '([^']+)'": (
+        "The module {0} isn't available. Hand in a folder or a zip that holds it beside the bot."
+    ),
+    _REFUSED + r".*(socket|urlopen|connect|getaddrinfo)": "The sandbox refuses sockets: a bot has no network.",
+    _REFUSED + r".*(subprocess|fork|multiprocessing|spawn)": (
+        "The sandbox refuses to start another process. A bot is one process; threads are allowed."
+    ),
+    _REFUSED: (
+        "The sandbox refused a file or a system call. A bot can read its own files, and can write none: "
+        "for a log, print to stderr."
+    ),
+    r"FileNotFoundError|ENOENT": (
+        "A file isn't there. A bot runs from a copy of itself: to bring data, make the bot a folder or a zip with it."
+    ),
+    r"SyntaxError: .*(null bytes|utf-8|UTF-8)|source code string cannot contain null": (
+        "The file isn't in an encoding that Python reads. Save it as UTF-8."
+    ),
+    r"SyntaxError|IndentationError|TabError": "The code has a syntax error, shown above.",
+    r"can't execute": "It isn't a program for this machine. A script needs a #! line.",
+    r"a bot must return": "Every path through the bot's function must return a move, and a bid takes whole numbers.",
+    r"can't start new thread": "It started too many threads.",
+}
+_CAUSES_BY_DETAIL = {
+    clock.OUT_OF_CPU: "It thinks too long, or loops for ever. All threads count, also between its turns.",
+    clock.OUT_OF_MEMORY: "It holds more data than memory_mb allows.",
+    clock.TOO_MANY_THREADS: "It starts threads that never end.",
+    process.UNASKED: "It printed to stdout besides its answer, or answered a reveal or game_over. Logs go to stderr.",
+    process.LONG_LINE: "It printed a great deal to stdout, or its answers don't end in a newline.",
+}
+
+
+def likely_cause(incident: Incident, program: Program) -> str:
+    if incident.detail == NOT_BUILT:
+        return "The source doesn't compile. It is built with its language's standard library alone."
+    if program.is_python and incident.kind != "illegal" and _waits_for_a_person(incident, program):
+        return 'It calls input("...") to ask a person. Nobody is there: stdin holds Arena\'s messages. Remove the call.'
+    if incident.detail in _CAUSES_BY_DETAIL:
+        return _CAUSES_BY_DETAIL[incident.detail]
+    if "(Pdb)" in incident.log + incident.received:
+        return "It stopped in the debugger. Remove breakpoint(), or debug it outside the arena on a replay's lines."
+    if incident.kind == "illegal":
+        if incident.detail.startswith("spot on"):
+            return "It calls spot on without looking at rules.spot_on."
+        return (
+            "`raises` holds the lowest legal bid on each face, and may be empty. With no bid standing, a bot must bid."
+        )
+    if incident.kind == "timeout":
+        if incident.received:
+            return "Its answer doesn't end in a newline."
+        if program.is_python:
+            return "It sleeps, waits for more input, or gives no answer to this kind of line."
+        return "Its answer was not flushed. Flush stdout after each line, and answer both hello and turn."
+    if incident.kind == "protocol":
+        if re.match(r"\{.*'(action|ready)':", incident.received):
+            return "It printed a Python dict. Answers are JSON: use json.dumps."
+        if not re.match(r'\s*\{\s*"', incident.received):
+            return "It printed to stdout, which is only for answers, each on one line. Logs go to stderr."
+        return (
+            'An answer is one line: {"ready":true} to hello, and to a turn {"action":"bid","quantity":3,"face":4}. '
+            "Anything else goes to stderr."
+        )
+    if any(f"./{file.path}" == program.command[0] and _SPOILT_SHEBANG.match(file.data) for file in program.files):
+        return "Its #! line has a Windows line end or a byte-order mark. Save the script with LF ends and no BOM."
+    return _cause_of_exit(incident)
+
+
+def _waits_for_a_person(incident: Incident, program: Program) -> bool:
+    """A prompt ends in no newline, and its `input` takes a line that was meant for the bot."""
+    said = incident.received or incident.log
+    is_prompt = incident.kind in ("timeout", "protocol") and said.strip() and not said.lstrip().startswith("{")
+    return bool(is_prompt) and any(
+        _CALLS_INPUT.search(file.data) for file in program.files if file.path.endswith(".py")
+    )
+
+
+def _missing_module(name: str) -> str:
+    package = name_for_pip(name.partition(".")[0])
+    if package in sys.stdlib_module_names:
+        return f"The module {name} isn't available: it is not part of this Python on Linux."
+    return (
+        f"The module {name} isn't available. A bot can import the standard library, numpy, arena.sdk and the league's "
+        f"packages. If {package} is a package, the organiser can allow it with `packages: [{package}]` in the "
+        "tournament file, which `--for FILE` applies to a check. If it is your own, hand in a folder or a zip that "
+        "holds it beside the bot."
+    )
+
+
+def _cause_of_exit(incident: Incident) -> str:
+    last_words = incident.log[-2000:].rpartition("Traceback (most recent call last)")[2]
+    if missing := re.search(r"No module named '([\w.]+)'", last_words):
+        return _missing_module(missing[1])
+    for pattern, cause in _CAUSES_IN_LOG.items():
+        if found := re.search(pattern, last_words):
+            return cause.format(*found.groups())
+    if '"raises":[]' in incident.sent and re.search("empty|IndexError|undefined|NoneType", last_words):
+        return "No raise was left, so `raises` was empty. A bot must then challenge, or call spot on."
+    if '"bids":[]' in incident.sent and re.search("'NoneType' object has no attribute '(face|quantity)'", last_words):
+        return "It had to open the round, so there was no standing bid: turn.bid was None."
+    if incident.exit_status == 0:
+        return "It ended by itself. A bot must keep reading until its input ends; with the SDK, call run(play)."
+    if incident.exit_status and incident.exit_status < 0 and incident.exit_status != -signal.SIGKILL:
+        return f"It was ended by a signal: {signal.strsignal(-incident.exit_status)}."
+    return "Its own code failed: see the end of its log." if incident.log.strip() else "It stopped, and logged nothing."
