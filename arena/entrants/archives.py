@@ -1,7 +1,6 @@
 """Reads zip and tar archives in memory. Nothing of an archive is ever written to disk."""
 
 import contextlib
-import gzip
 import io
 import stat
 import struct
@@ -10,11 +9,11 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from functools import partial
-from typing import BinaryIO, cast
+from typing import BinaryIO
 
 from arena.entrants.limits import MAX_BOT_PATH
 from arena.entrants.member import NOT_ORDINARY, Member, cleaned, portable
-from arena.entrants.tar_headers import Swollen, tar_headers
+from arena.entrants.tar_files import Gunzipped, Swollen, tar_headers
 from arena.errors import NotABot
 
 __all__ = ["ARCHIVE_SUFFIXES", "HEAD_BYTES", "Member", "is_archive", "members", "without_archive_suffix"]
@@ -33,7 +32,6 @@ _DAMAGE = (
     *(OSError, EOFError, ValueError, OverflowError, NotImplementedError),
 )
 _HEADER_BYTES_A_FILE = 250  # on average, in a zip's directory or a tar's extended headers
-_MOST_SMALL_READS = 100_000
 _PLAIN_ZIP = "make an ordinary .zip of only the bot's files"
 
 
@@ -64,8 +62,8 @@ def members(
     if head.startswith(_ZIP):
         found = _zip_members(file, shown_as, most_header_bytes)
     else:
-        stream = gzip.GzipFile(fileobj=_Wary(file), mode="rb") if head.startswith(_GZIP) else file
-        found = _tar_members(cast(BinaryIO, stream), shown_as, most_bytes, 2 * most_header_bytes)
+        stream = Gunzipped(file) if head.startswith(_GZIP) else file
+        found = _tar_members(stream, shown_as, most_bytes, 2 * most_header_bytes)
 
     def within_limits() -> Iterator[Member]:
         size = 0
@@ -86,20 +84,14 @@ def members(
 
 
 class _Wary(io.RawIOBase):
-    """Stops zipfile from swallowing a huge directory, and gzip from crawling through endless headers or padding."""
+    """Stops zipfile from swallowing a huge directory, which it does in one read."""
 
-    def __init__(self, file: BinaryIO, largest_read: int | None = None) -> None:
-        self._file, self._largest_read = file, largest_read
-        self._small_reads_left: float = _MOST_SMALL_READS
-
-    def relax(self) -> None:
-        self._largest_read, self._small_reads_left = None, float("inf")
+    def __init__(self, file: BinaryIO, largest_read: int) -> None:
+        self._file = file
+        self.largest_read: int | None = max(largest_read, 1 << 17)
 
     def read(self, size: int = -1, /) -> bytes:
-        self._small_reads_left -= 0 <= size < 512
-        if self._small_reads_left < 0:
-            raise ValueError("endless headers")
-        if self._largest_read is not None and size > max(self._largest_read, 1 << 17):
+        if self.largest_read and size > self.largest_read:
             raise Swollen
         return self._file.read(size)
 
@@ -123,7 +115,7 @@ def _explaining_damage(shown_as: str) -> Iterator[None]:
 def _zip_members(file: BinaryIO, shown_as: str, most_header_bytes: int) -> Iterator[Member]:
     wary = _Wary(file, largest_read=most_header_bytes)
     archive = zipfile.ZipFile(wary)
-    wary.relax()
+    wary.largest_read = None
 
     def load(entry: zipfile.ZipInfo) -> bytes:
         with _explaining_damage(shown_as), archive.open(entry) as stream:
@@ -171,7 +163,9 @@ def _zip_name(entry: zipfile.ZipInfo) -> str:
         return entry.orig_filename
 
 
-def _tar_members(stream: BinaryIO, shown_as: str, most_bytes: int, most_header_bytes: int) -> Iterator[Member]:
+def _tar_members(
+    stream: BinaryIO | Gunzipped, shown_as: str, most_bytes: int, most_header_bytes: int
+) -> Iterator[Member]:
     def load(start: int, size: int) -> bytes:
         with _explaining_damage(shown_as):
             stream.seek(start)

@@ -124,9 +124,9 @@ def _checked(selection: list[Member], everything: dict[str, Member], root: str, 
     """With links as copies, and paths that start from the bot's folder."""
     files: dict[str, Member] = {}
     folders: set[str] = set()
-    size = 0
+    size, sorted_paths = 0, sorted(everything)
     for each in selection:
-        for member in [each] if each.link is None or each.problem else copies_for(each, everything):
+        for member in [each] if each.link is None or each.problem else copies_for(each, everything, sorted_paths):
             member = replace(member, path=member.path.removeprefix(root))
             if problem := member.problem or name_problem(member.path):
                 raise NotABot(f"{shown_as}: {member.shown} {problem}")

@@ -1,5 +1,6 @@
 """Turns an archive's links into copies of what they point to."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
@@ -10,7 +11,7 @@ _MOST_STEPS = 10 * MAX_BOT_DEPTH
 _LOOP = "is part of a loop of symlinks; leave it out"
 
 
-def copies_for(link: Member, archive: Mapping[str, Member]) -> Iterator[Member]:
+def copies_for(link: Member, archive: Mapping[str, Member], sorted_paths: list[str]) -> Iterator[Member]:
     """The file that stands in for a link, or the files if it is to a folder. A bad link comes back with a `problem`."""
     try:
         target = _resolve(link.path, archive)
@@ -19,13 +20,14 @@ def copies_for(link: Member, archive: Mapping[str, Member]) -> Iterator[Member]:
             return
         if not target or link.path.startswith(f"{target}/"):
             raise _BadLink(_LOOP)
-        inside = [member for path, member in archive.items() if path.startswith(f"{target}/")]
+        # 0 is the character after /.
+        inside = sorted_paths[bisect_left(sorted_paths, f"{target}/") : bisect_left(sorted_paths, f"{target}0")]
         if not inside:
             raise _BadLink("is a link to a file that isn't there; copy the file in")
-        for member in inside:
-            if (file := archive.get(_resolve(member.path, archive))) is None:
+        for path in inside:
+            if (file := archive.get(_resolve(path, archive))) is None:
                 raise _BadLink("is a link to a folder that links to others; copy the files in")
-            yield replace(file, path=link.path + member.path.removeprefix(target))
+            yield replace(file, path=link.path + path.removeprefix(target))
     except _BadLink as bad:
         yield replace(link, problem=str(bad))
 

@@ -25,6 +25,7 @@ _PYTHON_START = re.compile(r"__main__|^(?:[\w.]++\(|for |while |try:|with )", re
 _PYTHON_IMPORT = re.compile(r"^[ \t]*+(?:from|import)[ \t]([^\n]*)", re.MULTILINE)
 _NODE_IMPORT = re.compile(r"""\b(?:require|from|import)[ (]{0,3}["'](\.[^"'\n]{1,200})["']""")
 _C_INCLUDE = re.compile(r'#[ \t]*+include[ \t]*+"([^"\n]{1,200})"')
+_C_CONDITIONAL = re.compile(r"#[ \t]*+(if|ifdef|ifndef|else|endif)\b")
 _TEST_FOLDERS = {"test", "tests", "testing", "__tests__", "example", "examples", "benches", "old", "backup"}
 _TEST_WORDS = {"test", "tests", "tester", "spec", "conftest"}
 
@@ -116,19 +117,18 @@ def _in_test_folder(file: File) -> bool:
 
 def _unconditional(code: str) -> str:
     """Without what lies under `#ifdef` or `#if`, where a helper keeps a main for testing it."""
-    kept = []
+    first, *rest = _C_CONDITIONAL.split(code)
+    kept = [first]
     hidden: list[bool] = []  # for each open conditional
-    for line in code.split("\n"):
-        directive = re.match(r"\s*+#\s*+(\w+)", line)
-        word = directive[1] if directive else ""
+    for word, what_follows in zip(rest[::2], rest[1::2], strict=True):
         if word.startswith("if"):
             hidden.append(word != "ifndef" or bool(hidden and hidden[-1]))
         elif word == "else" and hidden:
             hidden[-1] = len(hidden) > 1 and hidden[-2]
         elif word == "endif" and hidden:
             hidden.pop()
-        elif not (hidden and hidden[-1]):
-            kept.append(line)
+        if not (hidden and hidden[-1]):
+            kept.append(what_follows)
     return "\n".join(kept)
 
 

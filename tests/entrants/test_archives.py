@@ -77,6 +77,8 @@ AS_PEOPLE_MAKE_THEM = {
     "git.tar.gz": tar_of(under("a/"), pax_headers={"comment": "0" * 40}),
     "long.tgz": tar_of(under("a" * 150 + "/"), format=tarfile.GNU_FORMAT),
     "really a zip.tar": zip_of(BOT),
+    "in parts.tgz": gzip.compress(tar_of(BOT, "w")[:700]) + gzip.compress(tar_of(BOT, "w")[700:]),
+    "padded by bsdtar.tgz": tar_of(BOT) + bytes(5000),
     "no suffix": tar_of(BOT),
 }
 
@@ -164,7 +166,7 @@ BAD_ARCHIVES = {
     "a huge name": (tar_header("a" * 5000) + END, "damaged"),
     "a device": (tar_header(type=tarfile.CHRTYPE) + END, "not an ordinary file"),
     "a hard link out": (tar_of({"a/bot.py": HardLink("../secret")}), "leaves"),
-    "endless gzip padding": (gzip.compress(b"") + bytes(200_000) + tar_of(BOT), "damaged"),
+    "endless gzip parts": (gzip.compress(b"") * 10_000 + tar_of(BOT), "damaged"),
     "two archives": (zip_of({"a.zip": zip_of(BOT), "b.zip": zip_of(BOT)}), "several archives: a.zip and b.zip"),
     "four deep": (zip_of({"a.zip": zip_of({"a.zip": zip_of({"a.zip": zip_of(BOT)})})}), "more than 3 deep"),
 }
@@ -174,6 +176,11 @@ BAD_ARCHIVES = {
 def test_a_bad_archive_is_refused(case):
     data, words = BAD_ARCHIVES[case]
     assert words in why_refused({"a.zip": data})
+
+
+def test_a_file_that_compresses_well_is_no_bomb():
+    program = handed_in({"a.tgz": tar_of({"zeros": bytes(40 << 20), "bot.py": "code"}, compresslevel=1)})
+    assert [file.data for file in program.files] == [b"code", bytes(40 << 20)]
 
 
 @either_archive

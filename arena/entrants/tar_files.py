@@ -1,6 +1,7 @@
-"""Lists a tar file. `TarFile` isn't used, since it reads headers of any size, and a crafted one can make it spin."""
+"""Lists a tar file. `TarFile` and `GzipFile` take headers of any size and number, so a crafted file makes them spin."""
 
 import tarfile
+import zlib
 from collections.abc import Iterator
 from typing import BinaryIO
 
@@ -8,13 +9,52 @@ _EXTENDED = (tarfile.XHDTYPE, tarfile.XGLTYPE, tarfile.SOLARIS_XHDTYPE)
 _LONG_NAMES = {tarfile.GNUTYPE_LONGNAME: b"path", tarfile.GNUTYPE_LONGLINK: b"linkpath"}
 _MOST_IN_A_HEADER = 64 << 10
 _LONGEST_NAME = 4096
+_CHUNK = 64 << 10
+_MOST_GZIP_PARTS = 10_000
 
 
 class Swollen(Exception):
     """An archive unpacks to more than is allowed."""
 
 
-def tar_headers(stream: BinaryIO, most_bytes: int, most_header_bytes: int) -> Iterator[tarfile.TarInfo]:
+class Gunzipped:
+    """What a gzip file holds. To seek backwards costs as much as to start again."""
+
+    def __init__(self, file: BinaryIO) -> None:
+        self._file = file
+        self._rewind()
+
+    def _rewind(self) -> None:
+        self._file.seek(0)
+        self._inflater = zlib.decompressobj(wbits=31)
+        self._packed, self._position, self._parts = b"", 0, 1
+
+    def seek(self, position: int) -> None:
+        if position < self._position:
+            self._rewind()
+        while self._position < position and self.read(min(position - self._position, _CHUNK)):
+            pass
+
+    def read(self, size: int) -> bytes:
+        data = bytearray()
+        while len(data) < size:
+            self._packed = self._packed or self._file.read(_CHUNK)
+            if self._inflater.eof:
+                if not self._packed.startswith(b"\x1f"):  # Nothing follows, or only padding.
+                    break
+                if self._parts == _MOST_GZIP_PARTS:
+                    raise ValueError("endless parts")
+                self._inflater, self._parts = zlib.decompressobj(wbits=31), self._parts + 1
+            piece = self._inflater.decompress(self._packed, size - len(data))
+            if not piece and not self._packed:
+                raise EOFError
+            data += piece
+            self._packed = self._inflater.unused_data if self._inflater.eof else self._inflater.unconsumed_tail
+        self._position += len(data)
+        return bytes(data)
+
+
+def tar_headers(stream: BinaryIO | Gunzipped, most_bytes: int, most_header_bytes: int) -> Iterator[tarfile.TarInfo]:
     """Each has its `offset_data`. Raises Swollen before it passes a limit, and TarError or ValueError for damage."""
     offset = 0
     extended: dict[bytes, bytes] = {}
