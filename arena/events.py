@@ -38,6 +38,15 @@ class SeedKept(_Event, frozen=True):
         return "The last run under --reseed is unfinished, so this one keeps its new seed."
 
 
+class Warned(_Event, frozen=True):
+    """Something that the organiser may not have meant, and that doesn't stop the run."""
+
+    message: str
+
+    def describe(self) -> str:
+        return f"Warning: {self.message}"
+
+
 class Building(_Event, frozen=True):
     bots: int
 
@@ -85,5 +94,16 @@ class Failed(_Event, frozen=True):
         return self.message
 
 
-Event = Planned | SeedKept | Building | PlayStarted | BlockStored | MostlyFaulting | WorkerRefused | WorkerLost | Failed
+Event = (
+    Planned
+    | SeedKept
+    | Warned
+    | Building
+    | PlayStarted
+    | BlockStored
+    | MostlyFaulting
+    | WorkerRefused
+    | WorkerLost
+    | Failed
+)
 Listener = Callable[[Event], object]

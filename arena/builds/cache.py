@@ -2,8 +2,9 @@
 
 import contextlib
 import hashlib
+import time
 import zlib
-from collections.abc import Iterable
+from collections.abc import Collection
 from pathlib import Path
 
 import msgspec
@@ -29,11 +30,12 @@ class BuildCache:
             self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)  # It holds the bots' source.
             write_whole(self._file(source), zlib.compress(msgspec.msgpack.encode(built), 1))
 
-    def keep_only(self, hashes: Iterable[str]) -> None:
-        wanted = set(hashes)
+    def keep_only(self, hashes: Collection[str]) -> None:
+        """A recent build stays too: its bot may have been submitted just now."""
         for file in self._folder.glob("[!.]*"):
-            if file.name.partition("-")[0] not in wanted:
-                file.unlink(missing_ok=True)
+            with contextlib.suppress(OSError):
+                if file.name.partition("-")[0] not in hashes and file.stat().st_mtime < time.time() - 600:
+                    file.unlink()
 
     def _file(self, source: Program) -> Path:
         """A new compiler builds everything again, and a build made outside the sandbox is never used inside it."""

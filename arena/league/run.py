@@ -11,8 +11,9 @@ from arena.builds.cache import BuildCache
 from arena.config.tournament import Tournament
 from arena.entrants.lineup import load_lineup
 from arena.entrants.privacy import require_private
+from arena.entrants.submitted import describe_stranded
 from arena.errors import ArenaError
-from arena.events import BlockStored, Building, Event, Listener, MostlyFaulting, PlayStarted, SeedKept
+from arena.events import BlockStored, Building, Event, Listener, MostlyFaulting, PlayStarted, SeedKept, Warned
 from arena.league import backlog
 from arena.league.standings import Standings, compute_standings
 from arena.referee.block import Block, Conditions
@@ -62,6 +63,8 @@ def run_league(tournament: Tournament, options: RunOptions, listener: Listener) 
         sampled = writer.sampled_tables(sample_id(conditions, tournament.seats)) if tournament.matches_per_bot else []
         schedule = make_schedule(tournament, tuple(bot.identity for bot in lineup), conditions, source, sampled)
         to_do = backlog.measure_backlog(writer, schedule)
+        if stranded := describe_stranded(tournament.paths):
+            report(Warned(stranded))
         schedule = msgspec.structs.replace(schedule, packages=_versions_used(packages, before, schedule, to_do))
         report(backlog.announce(to_do, before, schedule))
         with contextlib.ExitStack() as stack:
@@ -123,6 +126,7 @@ def _find_workers(
     if unbuilt := sum(bool(program.language and not cache.get(program)) for program in programs.values()):
         report(Building(unbuilt))
     programs = build_all(programs, options.sandboxed, cache)
+    cache.keep_only(programs.keys())
     log_file = tournament.paths.results / "run.log"
     return lambda blocks: play_on_pool(blocks, programs, options.jobs or available_cores(), log_file)
 

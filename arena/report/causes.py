@@ -12,7 +12,6 @@ from arena.sandbox.program import Program
 
 _REFUSAL = "Permission denied|Operation not permitted|Function not implemented|EACCES|EPERM|ENOSYS|gaierror"
 _REFUSED = rf"(?s)\A(?=.*(?:{_REFUSAL}))"
-_SPOILT_SHEBANG = re.compile(rb"\xef\xbb\xbf#!|#![^\n]*\r")
 _CANT_WRITE = "A bot can't write files: keep what it needs in memory, and give numba no cache=True."
 _CALLS_INPUT = re.compile(rb"""^[^#\n]{0,200}?(?<![\w.])input\(\s*f?["']""", re.MULTILINE)
 # The first pattern that the end of the log matches gives the cause.
@@ -83,8 +82,6 @@ def likely_cause(incident: Incident, program: Program) -> str:
             'An answer is one line: {"ready":true} to hello, and to a turn {"action":"bid","quantity":3,"face":4}. '
             "Anything else goes to stderr."
         )
-    if any(f"./{file.path}" == program.command[0] and _SPOILT_SHEBANG.match(file.data) for file in program.files):
-        return "Its #! line has a Windows line end or a byte-order mark. Save the script with LF ends and no BOM."
     return _cause_of_exit(incident)
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from arena.author.check import CheckResult, check_bot
+from arena.builds.cache import BuildCache
 from arena.config.tournament import Tournament
 from arena.entrants.bots import Bot, default_name, load_bot, name_key
 from arena.entrants.lineup import listed_bots, refuse_crowded, refuse_holding_league
@@ -49,6 +50,8 @@ def submit_bot(
         unchanged = earlier is not None and _is_stored_as(bot, earlier)
         if check.passed and not unchanged:
             _require_room(bot, league, listed, submitted)  # Another may have taken the last place meanwhile.
+            if bot.program.language:  # so that the run needn't build it again
+                BuildCache(league.paths.results, sandboxed=sandboxed).put(bot.program, check.program)
             submitted.put(bot)
     return Submission(check, earlier is not None, unchanged)
 

@@ -6,6 +6,7 @@ import re
 import pytest
 
 from arena.api import load_tournament
+from tests.commands import command, write
 from tests.support import raw_bot
 
 THREE = ["house:threshold", "house:honest", "house:bluffer"]
@@ -171,3 +172,10 @@ def test_an_oversized_schedule_is_refused(league):
     league.write([{"name": f"bot{number}", "path": "house:honest"} for number in range(60)], seats=8)
     assert "2,558,620,845 matches" in league.run(status=2).stderr
     assert not league.results.exists()
+
+
+def test_after_the_file_is_renamed_a_run_says_where_its_submitted_bots_are(league):
+    write(league.root / "bots" / "submitted" / "old" / "rusty.py", raw_bot())
+    assert (
+        f"The submitted bots in {league.root}/bots/submitted/old belong" in command("run", league.write().file).stderr
+    )
