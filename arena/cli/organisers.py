@@ -65,9 +65,9 @@ def import_(
     """
     click.get_current_context().meta["how_to_go_on"] = "The bots that passed are in: run the same command to go on."
     from arena.config.tournament import read_tournament
-    from arena.season.class_import import import_class
     from arena.season.class_list import read_class_list
-    from arena.season.import_report import notes_for_organiser, render_import
+    from arena.season.importing.class_import import import_class
+    from arena.season.importing.import_report import notes_for_organiser, render_import
     from arena.season.submit import has_fixed_seed
     from arena.workers.cores import available_cores
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import arena
 from arena.config.yaml_file import suggestion
-from arena.entrants.snapshot import take_snapshot
+from arena.entrants.intake.snapshot import take_snapshot
 from arena.errors import ArenaError
 from arena.referee.block import Identity
 from arena.sandbox.program import Program

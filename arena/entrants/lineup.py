@@ -10,7 +10,7 @@ from typing import Final
 from arena.config.paths import LeaguePaths
 from arena.config.tournament import Entry, Tournament
 from arena.entrants.bots import HOUSE, Bot, load_bot, name_key
-from arena.entrants.limits import is_left_out
+from arena.entrants.intake.limits import is_left_out
 from arena.entrants.submitted import SubmittedBots, describe_stranded
 from arena.errors import ArenaError
 from arena.text import plural

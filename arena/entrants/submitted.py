@@ -15,8 +15,8 @@ import msgspec
 
 from arena.config.paths import LeaguePaths
 from arena.entrants.bots import Bot, clean_name, default_name, name_key
-from arena.entrants.entry_point import file_program
-from arena.entrants.limits import is_left_out
+from arena.entrants.intake.entry_point import file_program
+from arena.entrants.intake.limits import is_left_out
 from arena.errors import ArenaError
 from arena.text import listing
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import pytest
 
-from arena.entrants.snapshot import program_from_files
+from arena.entrants.intake.snapshot import program_from_files
 from arena.errors import NotABot
 from arena.sandbox.program import File
 

@@ -12,9 +12,9 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from arena.entrants import snapshot
-from arena.entrants.archives import members
 from arena.entrants.bots import load_bot
+from arena.entrants.intake import snapshot
+from arena.entrants.intake.archives import members
 from arena.errors import NotABot
 from arena.sandbox.program import File
 from tests.commands import command, sdk_bot, write

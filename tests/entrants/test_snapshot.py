@@ -5,8 +5,8 @@ import shutil
 
 import pytest
 
-from arena.entrants import snapshot
 from arena.entrants.bots import house_bots, load_bot
+from arena.entrants.intake import snapshot
 from arena.sandbox.program import File
 from tests.commands import command, sdk_bot, write
 from tests.config.helpers import WAYS_TO_SAVE, error_from

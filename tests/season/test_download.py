@@ -6,8 +6,8 @@ import pytest
 from arena.config.paths import LeaguePaths
 from arena.errors import ArenaError, NotABot
 from arena.season.class_list import Student
-from arena.season.download import Sender, open_download
-from arena.season.matching import match_students
+from arena.season.importing.download import Sender, open_download
+from arena.season.importing.matching import match_students
 from tests.commands import sdk_bot, write
 
 BOT = sdk_bot()

@@ -7,8 +7,8 @@ import subprocess
 import pytest
 
 from arena.errors import MachineNotReady
-from arena.season import class_import
 from arena.season.import_record import read_record
+from arena.season.importing import class_import
 from tests.commands import command, refusal, sdk_bot, write
 from tests.season.test_download import zipped
 from tests.support import ARENA, wait_until

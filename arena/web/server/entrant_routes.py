@@ -5,7 +5,7 @@ from flask import request
 from werkzeug.datastructures import WWWAuthenticate
 from werkzeug.exceptions import BadRequest, NotFound, RequestEntityTooLarge, Unauthorized
 
-from arena.entrants.limits import MAX_BOT_FILES
+from arena.entrants.intake.limits import MAX_BOT_FILES
 from arena.report.incidents import describe_usage, log_tail
 from arena.report.stats import describe_faults, latest_log, notes_of
 from arena.sandbox.program import File

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from waitress.server import create_server
 
 from arena.config.paths import LeaguePaths
-from arena.entrants.snapshot import MAX_BOT_BYTES
+from arena.entrants.intake.snapshot import MAX_BOT_BYTES
 from arena.errors import ArenaError
 from arena.text import printable
 from arena.web.server.app import create_app

@@ -14,10 +14,10 @@ from werkzeug.exceptions import BadRequest, Forbidden, ServiceUnavailable, TooMa
 from arena.config.paths import LeaguePaths
 from arena.config.tournament import read_tournament
 from arena.entrants.bots import Bot, name_key
-from arena.entrants.file_kinds import NODE_SUFFIXES, runs_by_itself, suffix_of
-from arena.entrants.member import portable
+from arena.entrants.intake.file_kinds import NODE_SUFFIXES, runs_by_itself, suffix_of
+from arena.entrants.intake.member import portable
+from arena.entrants.intake.snapshot import program_from_files
 from arena.entrants.privacy import require_private
-from arena.entrants.snapshot import program_from_files
 from arena.entrants.submitted import SubmittedBots
 from arena.errors import MachineNotReady, NotABot, SandboxUnavailable
 from arena.sandbox.program import File

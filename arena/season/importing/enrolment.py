@@ -8,8 +8,8 @@ from arena.entrants.bots import MAX_NAME, name_key
 from arena.entrants.submitted import submittable_name
 from arena.errors import ArenaError
 from arena.season.class_list import Student
-from arena.season.download import Sender
 from arena.season.import_record import Entrant, ImportRecord
+from arena.season.importing.download import Sender
 from arena.season.spelling import id_key
 from arena.text import is_unsafe, printable
 

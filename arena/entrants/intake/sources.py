@@ -7,7 +7,7 @@ import re
 from collections.abc import Sequence
 from pathlib import PurePosixPath
 
-from arena.entrants.file_kinds import is_node, is_python, language_of
+from arena.entrants.intake.file_kinds import is_node, is_python, language_of
 from arena.sandbox.program import File, Language
 
 _MOST_SEARCHED = 256 << 10  # at each end of a file; what lies between is most likely a table of numbers

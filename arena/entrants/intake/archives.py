@@ -11,9 +11,9 @@ from collections.abc import Iterator
 from functools import partial
 from typing import BinaryIO
 
-from arena.entrants.limits import MAX_BOT_PATH
-from arena.entrants.member import NOT_ORDINARY, Member, cleaned, portable
-from arena.entrants.tar_files import Gunzipped, Swollen, tar_headers
+from arena.entrants.intake.limits import MAX_BOT_PATH
+from arena.entrants.intake.member import NOT_ORDINARY, Member, cleaned, portable
+from arena.entrants.intake.tar_files import Gunzipped, Swollen, tar_headers
 from arena.errors import NotABot
 
 __all__ = ["ARCHIVE_SUFFIXES", "HEAD_BYTES", "Member", "is_archive", "members", "without_archive_suffix"]

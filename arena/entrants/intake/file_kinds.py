@@ -5,7 +5,7 @@ import io
 import re
 from pathlib import PurePosixPath
 
-from arena.entrants.archives import members
+from arena.entrants.intake.archives import members
 from arena.errors import NotABot
 from arena.sandbox.program import PYTHON, File, Language
 from arena.sandbox.runtimes import interpreter_named_by

@@ -8,9 +8,9 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 
 from arena.config import yaml_file
-from arena.entrants.limits import MAX_BOT_BYTES, MAX_BOT_DEPTH, MAX_BOT_FILES, MAX_BOT_PATH
-from arena.entrants.links import copies_for
-from arena.entrants.member import CLIMBS_OUT, Member, is_system_litter
+from arena.entrants.intake.limits import MAX_BOT_BYTES, MAX_BOT_DEPTH, MAX_BOT_FILES, MAX_BOT_PATH
+from arena.entrants.intake.links import copies_for
+from arena.entrants.intake.member import CLIMBS_OUT, Member, is_system_litter
 from arena.errors import NotABot
 from arena.sandbox.program import File
 from arena.text import is_unsafe

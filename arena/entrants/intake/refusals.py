@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from arena.entrants.file_kinds import suffix_of
+from arena.entrants.intake.file_kinds import suffix_of
 from arena.errors import NotABot
 from arena.sandbox.program import File
 from arena.text import listing

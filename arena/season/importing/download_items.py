@@ -9,10 +9,10 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from arena.entrants import archives
-from arena.entrants.folders import file_member, folder_members
-from arena.entrants.limits import is_left_out
-from arena.entrants.member import Member, is_system_litter, portable
+from arena.entrants.intake import archives
+from arena.entrants.intake.folders import file_member, folder_members
+from arena.entrants.intake.limits import is_left_out
+from arena.entrants.intake.member import Member, is_system_litter, portable
 from arena.errors import ArenaError
 
 _IN_A_BOT = re.compile(r"(bot|main)\.\w+", re.IGNORECASE)

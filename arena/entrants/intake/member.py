@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 
-from arena.entrants.limits import MAX_BOT_BYTES, MAX_BOT_DEPTH, is_left_out
+from arena.entrants.intake.limits import MAX_BOT_BYTES, MAX_BOT_DEPTH, is_left_out
 from arena.errors import NotABot
 from arena.text import printable
 

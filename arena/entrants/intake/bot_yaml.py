@@ -5,9 +5,9 @@ import shlex
 from pathlib import PurePosixPath
 
 from arena.config import yaml_file
-from arena.entrants import refusals
-from arena.entrants.file_kinds import PYTHON_NAME, language_of, own_command
-from arena.entrants.member import portable
+from arena.entrants.intake import refusals
+from arena.entrants.intake.file_kinds import PYTHON_NAME, language_of, own_command
+from arena.entrants.intake.member import portable
 from arena.errors import ArenaError, NotABot
 from arena.sandbox.program import PYTHON, File
 from arena.sandbox.runtimes import PERSONAL_RUNTIMES, SYSTEM_PATH

@@ -10,13 +10,13 @@ from pathlib import Path, PurePosixPath
 from typing import Literal, NamedTuple
 
 from arena.config.paths import LeaguePaths
-from arena.entrants.archives import ARCHIVE_SUFFIXES, without_archive_suffix
-from arena.entrants.limits import MAX_BOT_BYTES, MAX_HANDED_IN_BYTES
-from arena.entrants.member import Member
-from arena.entrants.snapshot import program_from_files, program_from_members
+from arena.entrants.intake.archives import ARCHIVE_SUFFIXES, without_archive_suffix
+from arena.entrants.intake.limits import MAX_BOT_BYTES, MAX_HANDED_IN_BYTES
+from arena.entrants.intake.member import Member
+from arena.entrants.intake.snapshot import program_from_files, program_from_members
 from arena.errors import ArenaError, NotABot
 from arena.sandbox.program import File, Program
-from arena.season.download_items import Item, open_items, unwrapped
+from arena.season.importing.download_items import Item, open_items, unwrapped
 
 _MOODLE = re.compile(r"(?P<name>.*)_(?P<id>\d{1,20})_assignsubmission_(?P<plugin>[a-z]+)(?:_(?P<file>.*))?", re.DOTALL)
 _CANVAS = re.compile(

@@ -5,18 +5,18 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import BinaryIO
 
-from arena.entrants import archives, refusals
-from arena.entrants.entry_point import file_program, folder_program, has_likely_start
-from arena.entrants.folders import file_member, folder_members
-from arena.entrants.gathering import as_member, gather, is_paperwork, name_problem
-from arena.entrants.limits import (
+from arena.entrants.intake import archives, refusals
+from arena.entrants.intake.entry_point import file_program, folder_program, has_likely_start
+from arena.entrants.intake.folders import file_member, folder_members
+from arena.entrants.intake.gathering import as_member, gather, is_paperwork, name_problem
+from arena.entrants.intake.limits import (
     MAX_BOT_BYTES,
     MAX_HANDED_IN_BYTES,
     MAX_HANDED_IN_FILES,
     MAX_NESTED_ARCHIVES,
     is_left_out,
 )
-from arena.entrants.member import Member, cleaned
+from arena.entrants.intake.member import Member, cleaned
 from arena.errors import ArenaError, NotABot
 from arena.sandbox.program import File, Program
 from arena.text import listing

@@ -4,8 +4,8 @@ from bisect import bisect_left
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from arena.entrants.limits import MAX_BOT_DEPTH
-from arena.entrants.member import LEAVES, Member, portable
+from arena.entrants.intake.limits import MAX_BOT_DEPTH
+from arena.entrants.intake.member import LEAVES, Member, portable
 
 _MOST_STEPS = 10 * MAX_BOT_DEPTH
 _LOOP = "is part of a loop of symlinks; leave it out"

@@ -18,10 +18,10 @@ from arena.files import locked
 from arena.league.progress import progress_bar
 from arena.report.incidents import describe_incident
 from arena.season.class_list import Student
-from arena.season.download import HandIn, Sender, open_download
-from arena.season.enrolment import enrol, student_mark
 from arena.season.import_record import Entered, Entrant, ImportRecord, read_record, write_record
-from arena.season.matching import match_students
+from arena.season.importing.download import HandIn, Sender, open_download
+from arena.season.importing.enrolment import enrol, student_mark
+from arena.season.importing.matching import match_students
 from arena.season.submit import submit_bot
 from arena.text import printable
 

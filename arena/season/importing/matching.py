@@ -4,7 +4,7 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from arena.season.class_list import Student
-from arena.season.download import Sender
+from arena.season.importing.download import Sender
 from arena.season.spelling import id_key, letters, spellings
 from arena.text import listing
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path, PurePosixPath
 
-from arena.entrants.limits import MAX_BOT_DEPTH, MAX_BOT_FILES, MAX_HANDED_IN_FILES, is_left_out
-from arena.entrants.member import LEAVES, NOT_ORDINARY, Member
+from arena.entrants.intake.limits import MAX_BOT_DEPTH, MAX_BOT_FILES, MAX_HANDED_IN_FILES, is_left_out
+from arena.entrants.intake.member import LEAVES, NOT_ORDINARY, Member
 from arena.errors import NotABot
 
 

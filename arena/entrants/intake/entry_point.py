@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable, Sequence
 from pathlib import PurePosixPath
 
-from arena.entrants import file_kinds as kinds
-from arena.entrants import refusals, sources
-from arena.entrants.bot_yaml import read_command
+from arena.entrants.intake import file_kinds as kinds
+from arena.entrants.intake import refusals, sources
+from arena.entrants.intake.bot_yaml import read_command
 from arena.errors import NotABot
 from arena.sandbox.program import File, Program
 from arena.text import listing

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from arena.entrants.bots import name_key
 from arena.report.formats import csv_table, text_table
-from arena.season.class_import import ClassImport, Outcome
+from arena.season.importing.class_import import ClassImport, Outcome
 from arena.text import listing, plural, printable
 
 _WITHDRAWN = "The organiser withdrew this bot, and it hasn't changed since."
