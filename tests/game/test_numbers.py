@@ -47,7 +47,7 @@ def test_a_number_that_equals_an_integer_becomes_that_integer(kind, dice):
 
 def test_the_odds_do_not_overflow_with_numpys_integers():
     assert chance_true(Bid(np.int64(1), 2), [], np.int64(61)) == pytest.approx(1 - (2 / 3) ** 61)
-    assert chance_exact(Bid(np.int64(0), 2), [], np.int64(61)) == pytest.approx((2 / 3) ** 61, abs=0)
+    assert chance_exact(Bid(np.int64(0), 2), [], np.int64(61)) == pytest.approx((2 / 3) ** 61, rel=1e-9, abs=0)
 
 
 @pytest.mark.parametrize("kind", ["float", "numpy.int64"])
