@@ -1,20 +1,25 @@
 """Arena from Python: load a tournament, run it, read its standings and its games."""
 
+import math
 import os
+import time
 from collections.abc import Iterator
 from pathlib import Path
 
 from arena.config.paths import LeaguePaths
 from arena.config.tournament import given_seed, read_tournament
 from arena.errors import ArenaError
+from arena.league.plan import RunOptions
 from arena.league.progress import RunProgress
-from arena.league.run import RunOptions, run_league
+from arena.league.run import run_league
 from arena.league.standings import Standing, Standings, compute_standings
 from arena.report.standings import write_standings_files
 from arena.store.games import PlayedGame, games_in
 from arena.store.reader import open_results
 
 __all__ = ["ArenaError", "League", "PlayedGame", "Standing", "Standings", "load_tournament"]
+
+_SECONDS_TO_FINISH = 1.0  # for stopping the workers and working out the standings
 
 
 class League:
@@ -32,11 +37,15 @@ class League:
         sandbox: bool = True,
         cluster: str | None = None,
         progress: bool = False,
+        max_time: float | None = None,
     ) -> Standings:
         """Play what is still unplayed, as `arena run` does. The file and the bots are read again each time."""
         if jobs is not None and jobs < 1:
             raise ArenaError("jobs must be at least 1")
-        options = RunOptions(jobs, given_seed(seed), reseed, sandbox, cluster)
+        if max_time is not None and not 0 < max_time < math.inf:
+            raise ArenaError("max_time must be a number of seconds above 0")
+        deadline = max_time and time.monotonic() + max_time - min(_SECONDS_TO_FINISH, max_time / 4)
+        options = RunOptions(jobs, given_seed(seed), reseed, sandbox, cluster, deadline)
         with RunProgress() as terminal:
             standings = run_league(read_tournament(self._paths), options, terminal if progress else lambda _: None)
         write_standings_files(standings, self._paths)

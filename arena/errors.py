@@ -40,3 +40,7 @@ class MachineNotReady(ArenaError):
 
     def __str__(self) -> str:
         return str(self.args[0])
+
+
+class Abandoned(HostError):
+    """The work was called off from another thread, because it is no longer wanted."""

@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from arena.text import plural
+from arena.text import duration, listing, plural
 
 
 class _Event(Struct, frozen=True, tag=True):
@@ -60,6 +60,55 @@ class PlayStarted(_Event, frozen=True):
 
 class BlockStored(_Event, frozen=True):
     games: int
+    bots: list[str]
+
+
+class Progressed(_Event, frozen=True):
+    """Comes a few times a second. `games_in_play` have been played in blocks that aren't finished yet."""
+
+    games_in_play: int
+    seconds_left: float
+    bots_playing: list[str]
+    long_block: str  # in words, how far a long one has come
+
+
+class Forecast(_Event, frozen=True):
+    seconds: float
+    workers: int
+    dearest: list[tuple[str, float, float]]  # a bot, its part of those seconds, and the seconds that it takes a move
+
+    def describe(self) -> str:
+        costs = [f"{bot} ({duration(part)}, at {duration(a_move)} a move)" for bot, part, a_move in self.dearest]
+        dearest = f" The bots that cost most: {listing(costs)}." if costs else ""
+        return f"Forecast: about {duration(self.seconds)} more, on {plural(self.workers, 'worker')}.{dearest}"
+
+
+class SlowToStart(_Event, frozen=True):
+    bot: str
+
+    def describe(self) -> str:
+        return f"{self.bot} is slow to start. Its matches wait until a trial has shown whether it starts at all."
+
+
+class CannotStart(_Event, frozen=True):
+    bot: str
+    detail: str
+
+    def describe(self) -> str:
+        return f"{self.bot} never starts ({self.detail}). It loses its games in this run without being tried again."
+
+
+class OutOfTime(_Event, frozen=True):
+    games_left: int
+    seconds_needed: float
+    too_slow: list[str]  # bots of which not even one block fits in the time allowed
+
+    def describe(self) -> str:
+        slow = f" A single block takes longer than --max-time with {listing(self.too_slow)}." if self.too_slow else ""
+        return (
+            f"Stopped for --max-time with {plural(self.games_left, 'game')} left, which will take about "
+            f"{duration(self.seconds_needed)}. Run the same command to go on.{slow}"
+        )
 
 
 class MostlyFaulting(_Event, frozen=True):
@@ -84,6 +133,13 @@ class WorkerLost(_Event, frozen=True):
         return f"Worker {self.worker} has gone; its blocks will be played again."
 
 
+class WorkerFrozen(_Event, frozen=True):
+    worker: str
+
+    def describe(self) -> str:
+        return f"Worker {self.worker} has stopped answering; its blocks go to the others."
+
+
 class Failed(_Event, frozen=True):
     """The run has stopped short. Within a process this is an exception; the event carries it to another."""
 
@@ -101,9 +157,15 @@ Event = (
     | Building
     | PlayStarted
     | BlockStored
+    | Progressed
+    | Forecast
+    | SlowToStart
+    | CannotStart
+    | OutOfTime
     | MostlyFaulting
     | WorkerRefused
     | WorkerLost
+    | WorkerFrozen
     | Failed
 )
 Listener = Callable[[Event], object]

@@ -22,6 +22,7 @@ class _Answer(msgspec.Struct):
     """Other keys are skipped unread."""
 
     ready: object = None
+    events: object = None
     action: object = None
     quantity: object = None
     face: object = None
@@ -31,9 +32,14 @@ class BadAnswer(ValueError):
     """The message is fixed wording: it never quotes the line."""
 
 
-def hello(seat: int, seats: int, rules: Rules, move_ms: int, seed: int) -> bytes:
+def hello(seat: int, seats: int, rules: Rules, move_ms: int, seed: int, average_ms: int | None = None) -> bytes:
     table = {"seat": seat, "seats": seats, "rules": rules._asdict(), "move_ms": move_ms, "seed": seed}
-    return _encode({"type": "hello", "protocol": VERSION, **table}) + b"\n"
+    bank = {"average_ms": average_ms} if average_ms else {}
+    return _encode({"type": "hello", "protocol": VERSION, **table, **bank}) + b"\n"
+
+
+def with_bank(turn: bytes, bank_ms: int) -> bytes:
+    return b'%b,"bank_ms":%d}\n' % (turn[:-2], bank_ms)
 
 
 def game_over(game: int, places: Sequence[int]) -> bytes:
@@ -88,9 +94,12 @@ def _ending(call: str, caller: int, count: int | None, *losers: int) -> bytes:
     return _encode({"call": call, "caller": caller, "count": count, "losers": losers})[1:-1]
 
 
-def read_ready(line: bytes) -> None:
-    if _read_answer(line).ready is not True:
+def read_ready(line: bytes) -> bool:
+    """Returns whether the bot wants `reveal` and `game_over`."""
+    answer = _read_answer(line)
+    if answer.ready is not True:
         raise BadAnswer('the answer to hello must be {"ready":true}')
+    return answer.events is not False
 
 
 def read_move(line: bytes) -> Move:

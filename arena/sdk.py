@@ -79,7 +79,7 @@ class GameOver(NamedTuple):
 class Turn:
     """All that a bot knows when it must move."""
 
-    __slots__ = ("_bids", "counts", "dice", "game", "raises", "random", "round", "rules", "seat")
+    __slots__ = ("_bids", "bank_ms", "counts", "dice", "game", "raises", "random", "round", "rules", "seat")
 
     def __init__(self, message: dict[str, Any], rules: Rules, generator: random.Random) -> None:
         self.game: int = message["game"]
@@ -88,6 +88,7 @@ class Turn:
         self.dice: list[int] = message["dice"]
         self.counts: list[int] = message["counts"]
         self.raises: list[Bid] = [_bid(bid["quantity"], bid["face"]) for bid in message["raises"]]
+        self.bank_ms: int | None = message.get("bank_ms")
         self.rules = rules
         self.random = generator
         self._bids: list[dict[str, int]] = message["bids"]
@@ -135,7 +136,7 @@ def run(
     Messages come from stdin, or from the file that ARENA_TRANSCRIPT names, which leaves stdin free for a debugger.
     """
     decode = json.JSONDecoder().raw_decode
-    # Parsing is most of a small bot's time, so events that no hook wants are skipped unread.
+    # Parsing is most of a small bot's time, so events that no hook wants are declined, or skipped unread.
     hooks = {b'{"type":"reveal"': on_reveal, b'{"type":"game_over"': on_game_over}
     unwanted = tuple(start for start, hook in hooks.items() if hook is None)
     rules, generator = Rules(), random.Random(0)
@@ -165,7 +166,7 @@ def run(
                 random.seed(f"module {message['seed']}")
                 if on_hello:
                     on_hello(Hello(message["seat"], message["seats"], rules, message["move_ms"], message["seed"]))
-                answer(b'{"ready":true}\n')
+                answer(b'{"ready":true}\n' if on_reveal or on_game_over else b'{"ready":true,"events":false}\n')
     finally:
         give_back_stdout()
         if transcript:

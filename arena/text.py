@@ -36,3 +36,11 @@ def command_line(command: Sequence[str], *arguments: str) -> str:
 
 def last_line(text: str) -> str:
     return text.strip().rpartition("\n")[2]
+
+
+def duration(seconds: float) -> str:
+    """To about two figures, in the unit that a person would choose."""
+    for unit, size, below in ("ms", 0.001, 1), ("s", 1, 90), ("min", 60, 90 * 60), ("hours", 3600, 48 * 3600):
+        if seconds < below:
+            return f"{seconds / size:.{1 if seconds / size < 9.95 else 0}f} {unit}"
+    return f"{seconds / 86_400:,.0f} days"

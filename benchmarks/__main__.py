@@ -7,7 +7,20 @@ import arena
 from benchmarks.common import machine
 
 # The last exits when it is done.
-ALL = ["speed", "layers", "startup", "imports", "scale", "cluster", "clocks", "coverage", "duel", "site", "ladder"]
+ALL = [
+    "speed",
+    "layers",
+    "startup",
+    "imports",
+    "classroom",
+    "scale",
+    "cluster",
+    "clocks",
+    "coverage",
+    "duel",
+    "site",
+    "ladder",
+]
 
 chosen, sys.argv = sys.argv[1:] or ALL, sys.argv[:1]
 if unknown := set(chosen) - set(ALL):

@@ -39,6 +39,12 @@ def write_league(file: Path, bots: Sequence[str | Path], **keys: Any) -> Path:
     return file
 
 
+def write_thinker(file: Path, think_ms: float, sleep_ms: float = 0, imports: str = "") -> Path:
+    source = (BOTS / "thinker.py").read_text().replace("THINK_MS = 0.0", f"THINK_MS = {think_ms}")
+    file.write_text(source.replace("SLEEP_MS = 0.0", f"SLEEP_MS = {sleep_ms}\n{imports}"))
+    return file
+
+
 def seconds_for(*command: str | Path) -> float:
     started = time.perf_counter()
     subprocess.run(command, check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)

@@ -8,9 +8,10 @@ from unittest import mock
 from arena.entrants.bots import load_bot
 from arena.game import Rules
 from arena.referee.block import Block, Conditions, Limits
+from arena.referee.play import play_block
 from arena.sandbox.host import Host
 from arena.sandbox.process import Process
-from arena.workers.play import play_packed
+from arena.store.packing import pack_block
 from benchmarks.common import BOTS, on_one_core
 from benchmarks.speed import bare_pipe_rate
 
@@ -21,7 +22,7 @@ def main() -> None:
     block = Block(Conditions("benchmark", Rules(), Limits(), True), tuple(bot.identity for bot in bots), 0, 100)
     with on_one_core(), Host(sandboxed=True) as host:
         with mock.patch.object(Process, "ask", autospec=True, side_effect=Process.ask) as ask:
-            play_packed(block, programs, host)
+            pack_block(block, *play_block(block, programs, host))
         asked = list(dict.fromkeys(call.args[0] for call in ask.call_args_list))
         traffic = [(asked.index(call.args[0]), call.args[1]) for call in ask.call_args_list]
 
@@ -49,7 +50,7 @@ def main() -> None:
             warm = microseconds(lambda: replay(running))
             for process in running:
                 process.end()
-            whole = microseconds(lambda: play_packed(block, programs, host))
+            whole = microseconds(lambda: pack_block(block, *play_block(block, programs, host)))
             return [1e6 / bare_pipe_rate(20_000), warm, microseconds(replay_afresh), whole]
 
         times = zip(*(each_layer() for _ in range(15)), strict=True)

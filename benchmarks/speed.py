@@ -56,15 +56,24 @@ def main() -> None:
     with scratch_folder() as folder:
         raw = write_league(folder / "raw.yaml", [BOTS / "trivial_raw.py"] * 2, games=_GAMES)
         sdk = write_league(folder / "sdk.yaml", [BOTS / "trivial_sdk.py"] * 2, games=_GAMES)
+        quiet = folder / "no_events.py"
+        quiet.write_text(
+            (BOTS / "trivial_raw.py").read_text().replace('"ready": True', '"ready": True, "events": False')
+        )
+        leagues = {
+            "raw bots": raw,
+            "raw bots that decline events": write_league(folder / "quiet.yaml", [quiet] * 2, games=_GAMES),
+            "SDK bots": sdk,
+        }
         with on_one_core():
-            runs = [(bare_pipe_rate(), fresh_run(raw, 1), fresh_run(sdk, 1)) for _ in range(_REPEATS)]
-        raw_moves, sdk_moves = count_moves(raw), count_moves(sdk)
-        rates = [(bare, raw_moves / raw_time, sdk_moves / sdk_time) for bare, raw_time, sdk_time in runs]
-        for name, column in zip(["bare pipe", "raw bots", "SDK bots"], zip(*rates, strict=True), strict=True):
-            print(f"{name}: {median(column):,.0f} moves a second")
-        print(f"moves a game: {raw_moves / _GAMES:.1f}")
-        print(f"raw bots against the bare pipe: {summary([raw / bare for bare, raw, _ in rates])}")
-        print(f"SDK bots against raw bots: {summary([sdk / raw for _, raw, sdk in rates])}")
+            runs = [(bare_pipe_rate(), *(fresh_run(file, 1) for file in leagues.values())) for _ in range(_REPEATS)]
+        bare, *seconds = zip(*runs, strict=True)
+        print(f"bare pipe: {median(bare):,.0f} moves a second")
+        print(f"moves a game: {count_moves(raw) / _GAMES:.1f}")
+        for (name, file), column in zip(leagues.items(), seconds, strict=True):
+            moves = count_moves(file)
+            shares = [moves / each / pipe for each, pipe in zip(column, bare, strict=True)]
+            print(f"{name}: {moves / median(column):,.0f} moves a second; of the bare pipe, {summary(shares)}")
 
         long = write_league(folder / "long.yaml", [BOTS / "trivial_raw.py"] * 2, games=_SCALING_GAMES)
         times = [(fresh_run(long, 2), fresh_run(long, 1), on_one_core()(fresh_run)(long, 1)) for _ in range(3)]

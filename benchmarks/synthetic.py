@@ -57,6 +57,8 @@ def _play(doubts: tuple[float, ...], number: int, size: int) -> tuple[list[Recor
 
 
 class _Player:
+    wants_events = False
+
     def __init__(self, doubt: float) -> None:
         self._doubt = doubt
 

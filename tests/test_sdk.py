@@ -84,7 +84,7 @@ def test_types_and_keys_from_a_later_arena_are_ignored(run):
     ],
 )
 def test_moves_become_answers(run, move, answer):
-    assert run(lambda turn: move) == [{"ready": True}, answer, answer]
+    assert run(lambda turn: move) == [{"ready": True, "events": False}, answer, answer]
 
 
 @pytest.mark.parametrize(
@@ -118,7 +118,7 @@ def test_outside_the_arena_stdout_holds_only_answers_until_run_returns(tmp_path)
     bot = write(tmp_path / "noisy.py", NOISY + "print('afterwards')")
     done = subprocess.run([sys.executable, bot], input=a_game(), capture_output=True, check=True)
     assert done.stdout.decode().splitlines() == [
-        '{"ready":true}',
+        '{"ready":true,"events":false}',
         '{"action":"bid","quantity":1,"face":2}',
         '{"action":"challenge"}',
         "afterwards",

@@ -2,7 +2,7 @@
 
 import itertools
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from arena import protocol
@@ -11,6 +11,7 @@ from arena.author.scripted_games import Situation, bot_seat_number, play_situati
 from arena.config.tournament import Tournament
 from arena.entrants.bots import Bot
 from arena.game import Rules
+from arena.league.paces import moves_a_game
 from arena.referee.block import Limits
 from arena.referee.bot_seat import BotSeat
 from arena.referee.records import Fault, Notes
@@ -18,8 +19,13 @@ from arena.referee.table import Foul
 from arena.report.incidents import describe_incident, describe_usage, log_tail
 from arena.sandbox.host import Host
 from arena.sandbox.program import Program
+from arena.text import duration
 
 _STARTING = "starting"
+_NEAR_THE_SHARE = 0.8
+_SLOW_SECONDS_A_MOVE = 0.02
+_MOVES_A_MATCH = 400 * moves_a_game(seats=2, dice=5) / 2
+_TURNS_IN_A_LOW_BANK = 10
 _PATIENCE = 3  # seconds; by default a silent bot has 20 before it faults, which would look like a hang
 _STILL_WAITING = "Still waiting for its answer to hello. Does it flush stdout after each line?"
 
@@ -44,7 +50,25 @@ class CheckResult:
             evidence = describe_incident(self.notes.incidents[0], self.bot.program)
             return "\n".join([*lines, f"FAILED  {self.step_failed}", "", evidence])
         lines += ["", describe_usage([self.notes], self.limits), *log_tail(self.notes.log, lines=5)]
+        lines += ["", warning] if (warning := self._warning_about_time()) else []
         return "\n".join([*lines, "", f"{self.bot.name} passed."])
+
+    @property
+    def seconds_a_move(self) -> float:
+        """CPU time and sleep."""
+        return (self.notes.cpu_ns + self.notes.asleep_ns) / 1e9 / max(self.notes.moves, 1)
+
+    def _warning_about_time(self) -> str:
+        pace, average_ms = f"it takes {duration(self.seconds_a_move)} a move", self.limits.average_ms
+        if average_ms and self.seconds_a_move * 1000 > _NEAR_THE_SHARE * average_ms:
+            return (
+                f"Warning: {pace}, and each turn adds only {average_ms:,} ms to its time bank. Unless it thinks less "
+                "when bank_ms is low, it will overdraw the bank and lose games, sooner on a slower machine."
+            )
+        if not average_ms and self.seconds_a_move > _SLOW_SECONDS_A_MOVE:
+            match = duration(self.seconds_a_move * _MOVES_A_MATCH)
+            return f"Warning: {pace}, sleep included. A match of 400 games against one rival would take about {match}."
+        return ""
 
 
 def check_bot(
@@ -71,7 +95,7 @@ def _check_at_one_table(
     reminder = threading.Timer(_PATIENCE, say, [_STILL_WAITING])
     try:
         reminder.start()
-        seat.start(protocol.hello(number, size, rules, result.limits.move_ms, seed=1))
+        seat.start(protocol.hello(number, size, rules, result.limits.move_ms, 1, result.limits.average_ms))
     except Foul as foul:
         seat.dismiss(Fault(number, foul.kind, foul.detail, "start"))
         first_step = _STARTING if result.program.build_error is None else "building"
@@ -81,10 +105,17 @@ def _check_at_one_table(
         reminder.cancel()
     result.steps_passed = result.steps_passed or [_STARTING]
     games = 0
-    for situation in to_play:
+    for situation in itertools.chain(to_play, _with_a_low_bank(seat, size, rules, result.limits)):
         for _ in play_situation(situation, seat, rules, games):
             games += 1
             if result.notes.incidents:
                 result.step_failed = situation.title
                 return
         result.steps_passed.append(situation.title)
+
+
+def _with_a_low_bank(seat: BotSeat, size: int, rules: Rules, limits: Limits) -> Iterator[Situation]:
+    """A bot that has spent more than its share is shown the end of a leg, where it must think less or overdraw."""
+    if limits.average_ms and seat.spends_more_than_its_share():
+        seat.lower_bank_to(_TURNS_IN_A_LOW_BANK * limits.average_ms)
+        yield Situation("a nearly empty time bank", [rules.dice] * size, games=100, seconds=3)

@@ -1,7 +1,7 @@
 """Which of two bots is stronger, in as few games as it takes."""
 
 import contextlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -15,7 +15,7 @@ from arena.referee.records import Incident, Notes, Record
 from arena.store.codec import unpack
 from arena.store.packing import PackedBlock, faults_by_bot
 from arena.store.tallies import places_by_bot
-from arena.workers.pool import play_on_pool
+from arena.workers.in_order import play_in_order
 
 
 @dataclass
@@ -71,20 +71,9 @@ def play_duel(
     conditions, programs = prepare_play(list(duel.bots), league, sandboxed=sandboxed, seed=seed)
     table = tuple(Identity(side, bot.identity.hash) for side, bot in zip("AB", duel.bots, strict=True))
     blocks = (Block(conditions, table, *each) for each in block_sizes(max_games // 2))
-    with contextlib.closing(play_on_pool(blocks, programs, jobs)) as played:
-        for block, packed in _in_order(played):
+    with contextlib.closing(play_in_order(blocks, programs, jobs, sandboxed=sandboxed)) as played:
+        for block, packed in played:
             duel.add(block, packed)
             on_block(block.games)
             if duel.verdict != "undecided" or duel.unplayable:
                 return
-
-
-def _in_order(played: Iterable[tuple[Block, PackedBlock]]) -> Iterator[tuple[Block, PackedBlock]]:
-    """So that neither the number of cores nor which games are quick can change the verdict."""
-    early: dict[int, tuple[Block, PackedBlock]] = {}
-    due = 0
-    for block, packed in played:
-        early[block.number] = block, packed
-        while due in early:
-            yield early.pop(due)
-            due += 1

@@ -133,6 +133,7 @@ class _ScriptedSeat:
 
     def __init__(self, script: _Script, bot: Seat | None) -> None:
         self._script, self._bot = script, bot
+        self.wants_events = bool(bot and bot.wants_events)
 
     def start(self, hello: bytes) -> None:
         pass

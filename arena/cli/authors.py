@@ -149,6 +149,7 @@ def submit(bot: str, file: Path, name: str | None, results: Path | None, no_sand
     """
     from arena.config.tournament import read_tournament
     from arena.entrants.bots import load_bot
+    from arena.season.added_time import describe_added_time
     from arena.season.submit import has_fixed_seed, submit_bot
 
     league = read_tournament(league_paths(file, results))
@@ -158,6 +159,8 @@ def submit(bot: str, file: Path, name: str | None, results: Path | None, no_sand
     show(f"{submission.check.describe()}\n\n{submission.verdict()}")
     if not submission.check.passed:
         sys.exit(1)
+    if not submission.unchanged:
+        show(describe_added_time(submission.check, league, submission.league_size))
     warn(f"To play its matches: {league.paths.command('run')}")
 
 

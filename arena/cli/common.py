@@ -1,6 +1,7 @@
 """What the commands share."""
 
 import functools
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -23,6 +24,21 @@ jobs_option = click.option(
 no_sandbox_option = click.option(
     "--no-sandbox", is_flag=True, help="Run bots with all your rights. Only for code that you trust."
 )
+
+
+class Duration(click.ParamType):  # type: ignore[type-arg]
+    """Such as 90s, 10m, 2h or 1h30m, in seconds."""
+
+    name = "time"
+    _PART = re.compile(r" ?(\d{1,9}(?:\.\d{1,9})?) ?(?:(s)(?:ec(?:ond)?s?)?|(m)(?:in(?:ute)?s?)?|(h)(?:ours?|rs?)?)")
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> float:
+        text = str(value).strip().lower()
+        parts = self._PART.findall(text)
+        seconds = sum(float(number) * (3600 if hours else 60 if minutes else 1) for number, _, minutes, hours in parts)
+        if self._PART.sub("", text) or not seconds:
+            self.fail(f"give a time above 0 with its unit, such as 90s, 10m or 2h, not {printable(text)!r}", param, ctx)
+        return seconds
 
 
 def league_paths(file: Path, results: Path | None) -> "LeaguePaths":

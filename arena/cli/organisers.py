@@ -8,7 +8,16 @@ from typing import TYPE_CHECKING
 
 import click
 
-from arena.cli.common import jobs_option, league_argument, league_paths, no_sandbox_option, results_option, show, warn
+from arena.cli.common import (
+    Duration,
+    jobs_option,
+    league_argument,
+    league_paths,
+    no_sandbox_option,
+    results_option,
+    show,
+    warn,
+)
 from arena.text import command_line
 
 if TYPE_CHECKING:
@@ -91,7 +100,16 @@ def import_(
 @click.option("--reseed", is_flag=True, help="Make a new secret seed, and count from nothing. It can't be undone.")
 @no_sandbox_option
 @click.option("--cluster", metavar="ADDRESS", help="Play on the Dask scheduler at this address.")
-def run(paths: LeaguePaths, jobs: int | None, seed: str | None, reseed: bool, no_sandbox: bool, cluster: str) -> None:
+@click.option("--max-time", type=Duration(), help="Stop by then, as in 90s, 10m or 2h, with the matches even.")
+def run(
+    paths: LeaguePaths,
+    jobs: int | None,
+    seed: str | None,
+    reseed: bool,
+    no_sandbox: bool,
+    cluster: str,
+    max_time: float | None,
+) -> None:
     """Play what is still unplayed, and print the standings.
 
     Stop it at any time: the same command goes on from the last stored block.
@@ -99,6 +117,7 @@ def run(paths: LeaguePaths, jobs: int | None, seed: str | None, reseed: bool, no
     \b
     Examples:
       arena run tournaments/spring.yaml
+      arena run tournaments/spring.yaml --max-time 10m
       arena run tournaments/spring.yaml --seed 7 --results /tmp/trial
     """
     click.get_current_context().meta["how_to_go_on"] = "Finished blocks are stored: run the same command to go on."
@@ -106,7 +125,9 @@ def run(paths: LeaguePaths, jobs: int | None, seed: str | None, reseed: bool, no
     from arena.report.standings import render_standings
 
     league = League(paths)
-    standings = league.run(jobs=jobs, seed=seed, reseed=reseed, sandbox=not no_sandbox, cluster=cluster, progress=True)
+    standings = league.run(
+        jobs=jobs, seed=seed, reseed=reseed, sandbox=not no_sandbox, cluster=cluster, progress=True, max_time=max_time
+    )
     show(render_standings(standings, paths))
     warn(f"\nFor a site with replays: {paths.command('report')}")
 
@@ -128,7 +149,8 @@ def withdraw(paths: LeaguePaths, name: str) -> None:
     from arena.season.submit import withdraw_bot
 
     kept = withdraw_bot(read_tournament(paths), name)
-    show(f"Withdrew {default_name(kept)}, and moved it to {kept}. To update the standings: {paths.command('run')}")
+    show(f"Withdrew {default_name(kept)}, and moved it to {kept}.")
+    warn(f"A running `arena serve` takes this up by itself. Otherwise, update the standings: {paths.command('run')}")
 
 
 @click.command()

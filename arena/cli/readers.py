@@ -85,7 +85,11 @@ def replay(paths: LeaguePaths, game: str, seat: str | None, from_start: bool) ->
         if seat is None:
             return show(render_replay(played, stored.block.conditions.rules))
         number = find_seat(played, seat)
-        lines = lines_sent(stored.block, store.records(stored), record, number, from_start=from_start)
+        ran_as = stored.block.seatings[record.leg][number], record.leg
+        events = all(each.wants_events for each in store.notes(stored) if (each.bot, each.leg) == ran_as)
+        lines = lines_sent(
+            stored.block, store.records(stored), record, number, from_start=from_start, with_events=events
+        )
     sys.stdout.buffer.writelines(lines)
     if not lines:
         warn(f"Seat {number} had forfeited, so it was sent nothing.")

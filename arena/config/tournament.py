@@ -19,7 +19,12 @@ MAX_GAMES = 10_000_000
 DEFAULT_DEALS = 200
 
 _KEYS = ("name", "bots", "seats", "games", "matches_per_bot", "rules", "limits", "seed", "packages")
-_LIMIT_RANGES = {"move_ms": (1, 600_000), "start_ms": (1, 600_000), "memory_mb": (16, 65_536)}
+_LIMIT_RANGES = {
+    "move_ms": (1, 600_000),
+    "start_ms": (1, 600_000),
+    "memory_mb": (16, 65_536),
+    "average_ms": (1, 600_000),
+}
 _HOMES = {
     **dict.fromkeys(_KEYS, "at the top level, with no indent"),
     **dict.fromkeys(Rules._fields, "under rules"),

@@ -16,6 +16,8 @@ from arena.text import listing
 
 
 class PersonSeat:
+    wants_events = True
+
     def __init__(self, terminal: Terminal, names: Sequence[str], *, show_hints: bool) -> None:
         self.terminal = terminal
         self._narrator = Narrator(terminal, names)

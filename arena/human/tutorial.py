@@ -118,6 +118,8 @@ class _Pupil(PersonSeat):
 
 
 class _Tutor:
+    wants_events = False
+
     def __init__(self, moves: Iterator[Move]) -> None:
         self._moves = moves
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import msgspec
 
 from arena.events import Planned
-from arena.referee.block import BLOCK_DEALS, Block
-from arena.schedule.schedule import Schedule
+from arena.referee.block import BLOCK_DEALS
+from arena.schedule.schedule import Match, Schedule
 from arena.store.packing import pack_block
 from arena.store.reader import Store, StoredBlock
 from arena.store.writer import Writer
@@ -32,9 +32,10 @@ def measure_backlog(store: Store, schedule: Schedule) -> Backlog:
     return Backlog(matches, deals * schedule.seats, can_be_cut)
 
 
-def unplayed_blocks(store: Store, schedule: Schedule) -> Iterator[Block]:
+def unplayed_blocks(store: Store, schedule: Schedule) -> Iterator[tuple[Match, list[tuple[int, int]]]]:
+    """For each match, the number and size of the blocks that it lacks."""
     for match, rows in store.sizes_stored(schedule.matches):
-        yield from (schedule.block(match, *wanted) for wanted in schedule.block_sizes() if wanted not in rows)
+        yield match, [wanted for wanted in schedule.block_sizes() if wanted not in rows]
 
 
 def cut_longer_blocks(writer: Writer, schedule: Schedule) -> None:

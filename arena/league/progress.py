@@ -4,10 +4,11 @@ import sys
 import threading
 from typing import Any, Self
 
-from arena.events import BlockStored, Event, Planned, PlayStarted
-from arena.text import printable
+from arena.events import BlockStored, Event, Planned, PlayStarted, Progressed
+from arena.text import duration, printable
 
 _LAYOUT = "{percentage:3.0f}% |{bar}| {n:,}/{total:,} games, {remaining} left"
+_RUN_LAYOUT = "{percentage:3.0f}% |{bar}| {n:,}/{total:,} games, {desc}"
 
 
 def progress_bar(games: int, shown: bool, layout: str = _LAYOUT, *, leave: bool = True) -> Any:
@@ -24,7 +25,7 @@ def progress_bar(games: int, shown: bool, layout: str = _LAYOUT, *, leave: bool 
         leave=leave,
         smoothing=0,  # Matches differ in speed, so the mean of the whole run foretells best.
         mininterval=0.1 if sys.stderr.isatty() else 10,  # keeps a log file short
-        miniters=1,
+        miniters=0,
         dynamic_ncols=True,
     )
 
@@ -33,7 +34,7 @@ class RunProgress:
     """Listens to a run, and tells the person at the terminal."""
 
     def __init__(self) -> None:
-        self._games = 0
+        self._games = self._stored = 0
         self._bar: Any = None
 
     def __enter__(self) -> Self:
@@ -41,6 +42,7 @@ class RunProgress:
 
     def __exit__(self, *_: object) -> None:
         if self._bar is not None:
+            self._bar.n, self._bar.desc = self._stored, f"{self._games - self._stored:,} left"
             self._bar.close()
 
     def __call__(self, event: Event) -> None:
@@ -51,6 +53,11 @@ class RunProgress:
         if isinstance(event, Planned):
             self._games = event.games
         elif isinstance(event, PlayStarted):
-            self._bar = progress_bar(self._games, shown=True)
+            self._bar = progress_bar(self._games, shown=True, layout=_RUN_LAYOUT)
         elif isinstance(event, BlockStored):
-            self._bar.update(event.games)
+            self._stored += event.games
+        elif isinstance(event, Progressed):
+            left = f"{duration(max(1.0, event.seconds_left))} left"
+            self._bar.desc = printable("; ".join(filter(None, [left, event.long_block])))
+            self._bar.n = self._stored + event.games_in_play
+            self._bar.update(0)

@@ -1,147 +1,148 @@
 """Brings a league's results up to date with its tournament file."""
 
 import contextlib
-import secrets
-from collections.abc import Callable, Generator, Iterable
-from dataclasses import dataclass
-
-import msgspec
+import threading
+import time
+from collections.abc import Callable
 
 from arena.builds.cache import BuildCache
-from arena.config.tournament import Tournament
-from arena.entrants.lineup import load_lineup
-from arena.entrants.privacy import require_private
-from arena.entrants.submitted import describe_stranded
-from arena.errors import ArenaError
-from arena.events import BlockStored, Building, Event, Listener, MostlyFaulting, PlayStarted, SeedKept, Warned
+from arena.config.tournament import Tournament, read_tournament
+from arena.events import BlockStored, Building, Event, Listener, MostlyFaulting, OutOfTime, PlayStarted
 from arena.league import backlog
+from arena.league.dispatch import Dispatcher
+from arena.league.forecast import Forecaster
+from arena.league.paces import Paces, stored_paces
+from arena.league.plan import Plan, RunOptions, checked_lineup, make_plan
+from arena.league.planner import Planner
 from arena.league.standings import Standings, compute_standings
-from arena.referee.block import Block, Conditions
-from arena.sandbox.packages import find_packages
+from arena.referee.block import Block
 from arena.sandbox.program import Program
-from arena.schedule.schedule import Schedule, SeedSource, make_schedule, refuse_oversized, sample_id
+from arena.schedule.schedule import Schedule
 from arena.store.packing import PackedBlock, faults_by_bot
 from arena.store.writer import Writer, open_writer
 from arena.workers.cores import available_cores
-from arena.workers.pool import play_on_pool
+from arena.workers.jobs import Workers
+from arena.workers.pool import Pool
 from arena.workers.ready import build_all, require_fit_machine, with_packages
 from arena.workers.run_log import log, logging_to
 
-Play = Callable[[Iterable[Block]], Generator[tuple[Block, PackedBlock]]]
 
-
-@dataclass(frozen=True)
-class RunOptions:
-    jobs: int | None = None
-    seed: str | None = None
-    reseed: bool = False
-    sandboxed: bool = True
-    cluster: str | None = None
-
-
-def run_league(tournament: Tournament, options: RunOptions, listener: Listener) -> Standings:
-    if options.reseed and (options.seed or tournament.seed):
-        raise ArenaError("--reseed makes a secret seed, so it can't go with --seed or a seed: key; remove one")
-    if options.cluster == "":
-        raise ArenaError("--cluster needs the address of a Dask scheduler")
-    packages = find_packages(tournament.packages).versions
-    lineup = load_lineup(tournament, plays_here=not options.cluster)
-    refuse_oversized(tournament, len(lineup))
-    if options.sandboxed and not options.cluster:
-        require_private(lineup, tournament.paths)
+def run_league(
+    tournament: Tournament, options: RunOptions, listener: Listener, changed: threading.Event | None = None
+) -> Standings:
+    """Whenever `changed` is set, the file and the bots are read again, and the run goes on under the new plan."""
+    lineup = checked_lineup(tournament, options)
 
     def report(event: Event) -> None:
         if words := event.describe():
             log.info("%s", words)
         listener(event)
 
-    programs = {bot.identity.hash: bot.program for bot in lineup}
-    with open_writer(tournament.paths.results) as writer, logging_to(tournament.paths.results / "run.log"):
-        before = writer.last_schedule()
-        seed, source = _choose_seed(writer, before, options.seed or tournament.seed, options.reseed, report)
-        conditions = Conditions(seed, tournament.rules, tournament.limits, options.sandboxed)
-        sampled = writer.sampled_tables(sample_id(conditions, tournament.seats)) if tournament.matches_per_bot else []
-        schedule = make_schedule(tournament, tuple(bot.identity for bot in lineup), conditions, source, sampled)
-        to_do = backlog.measure_backlog(writer, schedule)
-        if stranded := describe_stranded(tournament.paths):
-            report(Warned(stranded))
-        schedule = msgspec.structs.replace(schedule, packages=_versions_used(packages, before, schedule, to_do))
-        report(backlog.announce(to_do, before, schedule))
+    results = tournament.paths.results
+    with open_writer(results) as writer, logging_to(results / "run.log"):
         with contextlib.ExitStack() as stack:
-            # Nothing is written until it is clear that play can start: a refused run leaves the standings as they were.
-            play = _find_workers(stack, tournament, options, conditions, programs, report) if to_do.games else None
-            if schedule != before:
-                writer.start_run(schedule, programs)
-            if to_do.can_be_cut:
-                backlog.cut_longer_blocks(writer, schedule)
-            if play:
-                _play(writer, schedule, play, report)
-        standings = compute_standings(writer, schedule)
-        identities = {bot.name: bot for bot in schedule.bots}
-        rated = (row for row in standings.bots if row.rated)
-        writer.record_ratings({identities[row.name]: (row.elo, row.low, row.high, row.games) for row in rated})
-        return standings
+            run = _Run(writer, options, report, stack)
+            run.adopt(make_plan(writer, tournament, lineup, options, report))
+            while run.play(until=changed.is_set if changed else lambda: False) and changed:
+                changed.clear()
+                _record_ratings(writer, run.schedule)  # A version that is replaced now keeps the rating that it had.
+                tournament = read_tournament(tournament.paths)
+                run.adopt(make_plan(writer, tournament, checked_lineup(tournament, options), options, report))
+        return _record_ratings(writer, run.schedule)
 
 
-def _versions_used(
-    installed: dict[str, str], before: Schedule | None, now: Schedule, to_do: backlog.Backlog
-) -> dict[str, list[str]]:
-    """Upgrading a package replays nothing, so the games that count may have been played with several versions."""
-    earlier = before.packages if before and before.conditions == now.conditions and to_do.games < now.games else {}
-    used = {name: list(earlier.get(name, [])) for name in sorted(installed, key=str.lower)}
-    for name, versions in used.items():
-        if installed[name] not in versions and (to_do.games or not versions):
-            versions.append(installed[name])
-    return used
+def _record_ratings(writer: Writer, schedule: Schedule) -> Standings:
+    standings = compute_standings(writer, schedule)
+    identities = {bot.name: bot for bot in schedule.bots}
+    rated = (row for row in standings.bots if row.rated)
+    writer.record_ratings({identities[row.name]: (row.elo, row.low, row.high, row.games) for row in rated})
+    return standings
 
 
-def _choose_seed(
-    writer: Writer, before: Schedule | None, fixed: str | None, reseed: bool, report: Listener
-) -> tuple[str, SeedSource]:
-    if fixed:
-        return fixed, "fixed"
-    if not reseed:
-        return writer.secret_seed() or secrets.token_hex(32), "secret"
-    if before and before.seed_source == "reseeded" and backlog.measure_backlog(writer, before).games:
-        report(SeedKept())
-        return before.conditions.seed, "reseeded"
-    return secrets.token_hex(32), "reseeded"
+class _Run:
+    def __init__(self, writer: Writer, options: RunOptions, report: Listener, stack: contextlib.ExitStack) -> None:
+        self._writer, self._options, self._report, self._stack = writer, options, report, stack
+        self.schedule: Schedule
+        self._workers: Workers | None = None
+        self._dispatcher: Dispatcher | None = None
+        self._paces: Paces
+        self._planner: Planner
+        self._reported_faulting: set[str] = set()
 
+    def adopt(self, plan: Plan) -> None:
+        # Nothing is written until it is clear that play can start: a refused run leaves the standings as they were.
+        if plan.to_do.games:
+            self._find_workers(plan)
+        if plan.is_new:
+            self._writer.start_run(plan.schedule, plan.sources)
+        if plan.to_do.can_be_cut:
+            backlog.cut_longer_blocks(self._writer, plan.schedule)
+        if self._workers:
+            self._hand_to_the_planner(self._workers, plan.schedule)
+        self.schedule = plan.schedule
 
-def _find_workers(
-    stack: contextlib.ExitStack,
-    tournament: Tournament,
-    options: RunOptions,
-    conditions: Conditions,
-    sources: dict[str, Program],
-    report: Listener,
-) -> Play:
-    programs = {key: with_packages(program, tournament.packages) for key, program in sources.items()}
-    if options.cluster:
-        from arena.workers.cluster import Cluster  # Dask is optional, and slow to load.
+    def _find_workers(self, plan: Plan) -> None:
+        options, conditions, results = self._options, plan.schedule.conditions, plan.tournament.paths.results
+        programs = {key: with_packages(program, plan.tournament.packages) for key, program in plan.sources.items()}
+        if options.cluster:
+            from arena.workers.cluster import Cluster  # Dask is optional, and slow to load.
 
-        return stack.enter_context(Cluster(options.cluster, programs, conditions, report)).play
-    require_fit_machine(programs, conditions)
-    cache = BuildCache(tournament.paths.results, sandboxed=options.sandboxed)
-    if unbuilt := sum(bool(program.language and not cache.get(program)) for program in programs.values()):
-        report(Building(unbuilt))
-    programs = build_all(programs, options.sandboxed, cache)
-    cache.keep_only(programs.keys())
-    log_file = tournament.paths.results / "run.log"
-    return lambda blocks: play_on_pool(blocks, programs, options.jobs or available_cores(), log_file)
+            self._workers = self._stack.enter_context(Cluster(options.cluster, programs, conditions, self._report))
+            return
+        require_fit_machine(programs, conditions)
+        programs = self._build(programs, BuildCache(results, sandboxed=options.sandboxed))
+        if isinstance(self._workers, Pool):
+            self._workers.programs = programs
+        else:
+            slots = options.jobs or available_cores()
+            pool = Pool(programs, slots, sandboxed=options.sandboxed, log_file=results / "run.log")
+            self._workers = self._stack.enter_context(pool)
 
+    def _build(self, programs: dict[str, Program], cache: BuildCache) -> dict[str, Program]:
+        if unbuilt := sum(bool(program.language and not cache.get(program)) for program in programs.values()):
+            self._report(Building(unbuilt))
+        cache.keep_only(programs.keys())
+        return build_all(programs, self._options.sandboxed, cache)
 
-def _play(writer: Writer, schedule: Schedule, play: Play, report: Listener) -> None:
-    report(PlayStarted())
-    reported: set[str] = set()
-    with contextlib.closing(play(backlog.unplayed_blocks(writer, schedule))) as played:
-        for block, packed in played:
-            writer.add_blocks([(block, packed)])
-            report(BlockStored(block.games))
-            for name in sorted(_mostly_faulting(block, packed) - reported):
-                reported.add(name)
-                report(MostlyFaulting(name))
+    def _hand_to_the_planner(self, workers: Workers, schedule: Schedule) -> None:
+        deadline = self._options.deadline
+        if self._dispatcher and (schedule.conditions, schedule.seats) != (
+            self.schedule.conditions,
+            self.schedule.seats,
+        ):
+            self._dispatcher.drop_all()  # Nothing that it has learnt or begun still holds.
+            self._dispatcher = None
+        if self._dispatcher is None:
+            self._paces = stored_paces(self._writer, schedule)
+            self._planner = Planner(self._paces, deadline and deadline - time.monotonic())
+            self._dispatcher = Dispatcher(workers, self._planner, self._paces, self._report, deadline)
+            self._report(PlayStarted())
+        self._dispatcher.replan(schedule, dict(backlog.unplayed_blocks(self._writer, schedule)))
 
+    def play(self, until: Callable[[], bool]) -> bool:
+        """Returns True if `until` stopped it, with work still under way."""
+        if not self._dispatcher or not self._workers:
+            return False
+        dispatcher, deadline = self._dispatcher, self._options.deadline
+        forecaster = Forecaster(dispatcher, self._paces, self._report)
+        while (deadline is None or time.monotonic() < deadline) and (finished := dispatcher.step()) is not None:
+            if finished:
+                self._store(finished)
+            if until():
+                return True
+            forecaster.update(self._workers.cores)
+        if games_left := dispatcher.games_left():
+            games = self.schedule.games_a_leg * self.schedule.seats
+            too_slow = sorted(bot.name for bot in games_left if self._planner.is_too_long([bot], games))
+            unplayed = games_left.total() // self.schedule.seats + dispatcher.games_in_play
+            self._report(OutOfTime(unplayed, self._paces.seconds_left(games_left) / self._workers.cores, too_slow))
+        return False
 
-def _mostly_faulting(block: Block, packed: PackedBlock) -> set[str]:
-    return {bot.name for bot, n in zip(block.bots, faults_by_bot(block, packed), strict=True) if n > block.games / 2}
+    def _store(self, finished: list[tuple[Block, PackedBlock]]) -> None:
+        self._writer.add_blocks(finished)
+        for block, packed in finished:
+            self._report(BlockStored(block.games, [bot.name for bot in block.bots]))
+            for bot, faults in zip(block.bots, faults_by_bot(block, packed), strict=True):
+                if faults > block.games / 2 and bot.name not in self._reported_faulting:
+                    self._reported_faulting.add(bot.name)
+                    self._report(MostlyFaulting(bot.name))

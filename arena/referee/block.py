@@ -21,6 +21,7 @@ class Limits(Struct, frozen=True):
     move_ms: int = 1000
     start_ms: int = 10_000
     memory_mb: int = 512
+    average_ms: int | None = None  # what each turn adds to a bot's time bank
 
 
 class Conditions(Struct, frozen=True):
@@ -124,7 +125,8 @@ class Block(Struct, frozen=True, dict=True):
 
     def hello(self, seat: int, restart: int) -> bytes:
         seed = dice.bot_seed(self.key, self.number, seat, restart)
-        return protocol.hello(seat, self.seats, self.conditions.rules, self.conditions.limits.move_ms, seed)
+        limits = self.conditions.limits
+        return protocol.hello(seat, self.seats, self.conditions.rules, limits.move_ms, seed, limits.average_ms)
 
     def __str__(self) -> str:
         return f"block {self.number} of {' v '.join(bot.name for bot in self.bots)}"

@@ -1,10 +1,12 @@
 """A seat that a bot's process fills."""
 
+import contextlib
 import re
+import time
 
 from arena import protocol
 from arena.referee.block import Limits
-from arena.referee.records import Fault, Incident, Notes
+from arena.referee.records import Fault, Incident, Notes, Pace, StartFailure
 from arena.referee.table import Foul
 from arena.sandbox.clock import Breach
 from arena.sandbox.host import Host
@@ -15,7 +17,7 @@ NOT_BUILT = "its source could not be built"
 
 _INCIDENTS_KEPT = 3  # a leg
 _QUOTED = 4000  # bytes of a line
-_SDK_READY = b'{"ready":true}'
+_SDK_READY = (b'{"ready":true}', b'{"ready":true,"events":false}')
 _LOOKS_READY = re.compile(rb'"ready" ?: ?true')
 _IMPORTS_SDK = re.compile(rb"(from|import)[ \t]+arena\b")
 
@@ -26,42 +28,62 @@ _known_moves: dict[bytes, protocol.Move] = {}
 class BotSeat:
     """Events are held back and sent along with the next turn, so that a move costs one write and one read."""
 
-    def __init__(self, host: Host, program: Program, limits: Limits, notes: Notes) -> None:
+    def __init__(
+        self, host: Host, program: Program, limits: Limits, notes: Notes, known_failure: StartFailure | None = None
+    ) -> None:
         self.notes = notes
         self.deal = 0  # the deal in play, for the notes
+        self.wants_events = False
         self._host, self._program, self._limits = host, program, limits
         self._uses_sdk = uses_sdk(program)
+        self._known_failure = known_failure
+        if program.build_error is not None:
+            self._known_failure = StartFailure("start", NOT_BUILT, program.build_error)
         self._process: Process
         self._running = self._ready = False
         self._held = self._sent = self._received = b""
-        self._ready_at_ns = 0
+        self._ready_at_ns = self._starts = 0
+        self._start_seconds = 0.0
+        self._starting_since: float | None = None
 
     def start(self, hello: bytes) -> None:
         self._held, self._sent, self._received = b"", hello, b""
-        if self._program.build_error is not None:
-            raise Foul("start", NOT_BUILT)
+        if self._known_failure:
+            raise Foul(self._known_failure.kind, self._known_failure.detail)
         self._process = self._host.start(self._program, self._limits.start_ms, self._limits.memory_mb)
-        self._running, self._ready = True, False
+        self._running, self._ready, self._starting_since = True, False, time.monotonic()
+        try:
+            self.wants_events = self.notes.wants_events = self._greet(hello)
+        finally:
+            since, self._starting_since = self._starting_since, None
+            self._start_seconds += time.monotonic() - since
+        clock = self._process.clock
+        clock.restart(self._limits.move_ms, self._limits.average_ms)
+        self._ready, self._ready_at_ns, self._starts = True, clock.cpu_mark, self._starts + 1
+        self.notes.start_ns = max(self.notes.start_ns, clock.cpu_mark)
+
+    def _greet(self, hello: bytes) -> bool:
+        """Returns whether the bot wants events."""
         try:
             # The SDK can't redirect what a bot prints before it calls `run`, so that goes to the log here.
-            self._received = self._process.greet(hello, skip_to=_LOOKS_READY if self._uses_sdk else None)
-            if not (self._uses_sdk and self._received.endswith(_SDK_READY)):
-                protocol.read_ready(self._received)
+            line = self._received = self._process.greet(hello, skip_to=_LOOKS_READY if self._uses_sdk else None)
+            return protocol.read_ready(next(filter(line.endswith, _SDK_READY), line) if self._uses_sdk else line)
         except Breach as breach:
             if breach.kind == "crash":
                 raise Foul("start", "it exited before it was ready") from None
             raise Foul(breach.kind, breach.detail) from None
         except protocol.BadAnswer as bad:
             raise Foul("protocol", str(bad)) from None
-        clock = self._process.clock
-        clock.restart(self._limits.move_ms)
-        self._ready, self._ready_at_ns = True, clock.cpu_mark
-        self.notes.start_ns = max(self.notes.start_ns, clock.cpu_mark)
 
     def ask(self, turn: bytes) -> protocol.Move:
+        if self._host.is_paused:
+            self._host.wait_while_paused()
+        process = self._process
+        if (bank_ns := process.clock.bank_ns) is not None:
+            turn = protocol.with_bank(turn, bank_ns // 1_000_000)
         message, self._held, self._sent = self._held + turn, b"", turn
         try:
-            line = self._received = self._process.ask(message)
+            line = self._received = process.ask(message)
             return _known_moves.get(line) or _parse_move(line)
         except Breach as breach:
             self._received = b""
@@ -70,13 +92,14 @@ class BotSeat:
             raise Foul("protocol", str(bad)) from None
 
     def tell(self, event: bytes) -> None:
-        if self._running:
+        if self.wants_events:
             self._held += event
 
     def dismiss(self, fault: Fault) -> None:
-        if self._program.build_error is not None:
-            self.notes.incidents = [
-                Incident(self.deal, fault.kind, fault.detail, "", "", self._program.build_error, None)
+        if known := self._known_failure:
+            evidence = _text(self._sent).rstrip(), known.received, known.log
+            self.notes.incidents = self.notes.incidents or [
+                Incident(self.deal, fault.kind, fault.detail, *evidence, None)
             ]
             return
         self._end()
@@ -96,14 +119,42 @@ class BotSeat:
             self._end()
             self.notes.log = _text(self._process.log)
 
+    def pace(self) -> Pace:
+        """So far, with the start or the move that is under way. Another thread may ask, and gets a close figure."""
+        notes = self.notes
+        moves, move_ns, slowest_ns = notes.moves, notes.cpu_ns + notes.asleep_ns, notes.slowest_ns
+        if self._running and self._ready:
+            clock = self._process.clock
+            with contextlib.suppress(OSError):  # It has just ended.
+                move_ns += clock.meter.cpu_ns() - self._ready_at_ns + clock.asleep_ns
+                moves, slowest_ns = moves + clock.phase // 2 - 1, max(slowest_ns, clock.slowest_ns)
+        starting = time.monotonic() - since if (since := self._starting_since) else 0
+        # One long move, such as a first that compiles, comes once a leg like the start, and is counted with that.
+        once_ns = slowest_ns if moves > 1 else 0
+        return Pace(
+            1, 0, moves, self._starts, self._start_seconds + starting + once_ns / 1e9, (move_ns - once_ns) / 1e9
+        )
+
+    def spends_more_than_its_share(self) -> bool:
+        """Its longest move is left out, since the bank forgives one long pause."""
+        clock, share_ms = self._process.clock, self._limits.average_ms
+        spent_ns = clock.cpu_mark - self._ready_at_ns + clock.asleep_ns - clock.dearest_ns
+        return share_ms is not None and spent_ns > share_ms * 1_000_000 * (clock.phase // 2 - 1)
+
+    def lower_bank_to(self, bank_ms: int) -> None:
+        """For a check, which has no time to wait until it runs low."""
+        clock = self._process.clock
+        clock.bank_ns = min(clock.bank_ns or 0, bank_ms * 1_000_000)
+
     def _end(self) -> None:
-        self._running = False
+        self._running = self.wants_events = False
         self._process.end()
         clock, notes = self._process.clock, self.notes
         notes.peak_memory = max(notes.peak_memory, clock.peak_memory)
         if self._ready:
             notes.moves += clock.phase // 2 - 1
             notes.cpu_ns += clock.cpu_mark - self._ready_at_ns
+            notes.asleep_ns += clock.asleep_ns
             notes.slowest_ns = max(notes.slowest_ns, clock.slowest_ns)
 
 

@@ -1,33 +1,63 @@
-"""Plays a block with real bots. A pool, a cluster, a duel and a check all call this."""
+"""Plays a block with real bots. A pool, a cluster and a duel all call this."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from types import MappingProxyType
 
 from arena.game.dice import Dealer
 from arena.referee.block import Block
 from arena.referee.bot_seat import BotSeat
-from arena.referee.records import Notes, Record
+from arena.referee.records import Notes, Pace, Record, StartFailure
 from arena.referee.table import play_leg
 from arena.sandbox.host import Host
 from arena.sandbox.program import Program
 
 
-def play_block(block: Block, programs: Mapping[str, Program], host: Host) -> tuple[list[Record], list[Notes]]:
-    """The block's games, by deal and then leg, and how each bot ran. `programs` goes by content hash."""
-    assert host.sandboxed == block.conditions.sandboxed
-    dealer = Dealer(block.key, block.seats)
-    records: list[Record] = []
-    notes: list[Notes] = []
-    for leg, seating in enumerate(block.seatings):
-        seats = [
-            BotSeat(host, programs[block.bots[bot].hash], block.conditions.limits, Notes(bot, leg)) for bot in seating
-        ]
-        games = play_leg(block, leg, seats, dealer)
-        for deal in block.deals:
+class BlockPlay:
+    """Another thread may read `records` and `paces` while it plays. The mappings go by content hash."""
+
+    def __init__(
+        self,
+        block: Block,
+        programs: Mapping[str, Program],
+        host: Host,
+        known_failures: Mapping[str, StartFailure] = MappingProxyType({}),
+    ) -> None:
+        self.records: list[Record] = []
+        self._block, self._programs, self._host, self._known_failures = block, programs, host, known_failures
+        self._seats: list[BotSeat] = []
+
+    def play(self, legs: Sequence[int]) -> tuple[list[Record], list[Notes]]:
+        """The games of these legs, by deal and then leg, and how each bot ran."""
+        block = self._block
+        assert self._host.sandboxed == block.conditions.sandboxed
+        dealer = Dealer(block.key, block.seats)
+        for leg in legs:
+            seats = [self._seat(bot, leg) for bot in block.seatings[leg]]
+            self._seats += seats
+            games = play_leg(block, leg, seats, dealer)
+            for deal in block.deals:
+                for seat in seats:
+                    seat.deal = deal
+                self.records.append(next(games))
             for seat in seats:
-                seat.deal = deal
-            records.append(next(games))
-        for seat in seats:
-            seat.leave()
-            notes.append(seat.notes)
-    records.sort(key=lambda record: (record.deal, record.leg))
-    return records, notes
+                seat.leave()
+        return in_stored_order(self.records), [seat.notes for seat in self._seats]
+
+    def paces(self) -> list[Pace]:
+        """Of each of the block's bots."""
+        paces = [Pace(games=len(self.records)) for _ in self._block.bots]
+        for seat in list(self._seats):
+            paces[seat.notes.bot] += seat.pace()
+        return paces
+
+    def _seat(self, bot: int, leg: int) -> BotSeat:
+        key, limits = self._block.bots[bot].hash, self._block.conditions.limits
+        return BotSeat(self._host, self._programs[key], limits, Notes(bot, leg), self._known_failures.get(key))
+
+
+def play_block(block: Block, programs: Mapping[str, Program], host: Host) -> tuple[list[Record], list[Notes]]:
+    return BlockPlay(block, programs, host).play(range(block.seats))
+
+
+def in_stored_order(records: list[Record]) -> list[Record]:
+    return sorted(records, key=lambda record: (record.deal, record.leg))

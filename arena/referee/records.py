@@ -81,3 +81,28 @@ class Notes(Struct):
     peak_memory: int = 0
     log: str = ""
     incidents: list[Incident] = []
+    asleep_ns: int = 0  # on its turns
+    wants_events: bool = True
+
+
+class StartFailure(Struct, frozen=True):
+    """How a bot's every start ends, once that is known. Its games then get these faults without its being started."""
+
+    kind: FaultKind
+    detail: str
+    log: str = ""
+    received: str = ""
+
+
+class Pace(Struct):
+    """The time that one bot has taken, as a run measures it to plan by. Paces add up."""
+
+    legs: int = 0
+    games: int = 0
+    moves: int = 0
+    starts: int = 0  # those that ended in its being ready
+    start_seconds: float = 0.0
+    move_seconds: float = 0.0  # CPU time and sleep
+
+    def __add__(self, other: "Pace") -> "Pace":
+        return Pace(*(getattr(self, name) + getattr(other, name) for name in self.__struct_fields__))

@@ -14,6 +14,8 @@ from arena.referee.table import Foul, play_leg
 class RecordedSeat:
     """Repeats one seat's part in a game. `heard` holds the lines sent since its last start, `hello` first."""
 
+    wants_events = True
+
     def __init__(self, number: int) -> None:
         self.heard: list[bytes] = []
         self._number = number
@@ -68,13 +70,22 @@ def rerun_leg(
         yield record, next(games), seats
 
 
-def lines_sent(block: Block, stored: Sequence[Record], game: Record, seat: int, *, from_start: bool) -> list[bytes]:
-    """The `hello` and this game's lines; with `from_start`, also the earlier games' that the same process got."""
+def lines_sent(
+    block: Block, stored: Sequence[Record], game: Record, seat: int, *, from_start: bool, with_events: bool
+) -> list[bytes]:
+    """The `hello` and this game's lines; with `from_start`, also the earlier games' that the same process got.
+
+    A bot's bank isn't stored, so each turn shows that of a bot that always uses its share exactly.
+    """
     if any(fault.seat == seat and fault.stage == "forfeit" for fault in game.faults):
         return []
-    this_game = b'"game":%d,' % (game.deal - block.deals.start)
-    for record, _, seats in rerun_leg(block, game.leg, stored, Dealer(block.key, block.seats)):
-        if record.deal == game.deal:
-            hello, *rest = seats[seat].heard
-            return [hello, *(line for line in rest if from_start or this_game in line)]
-    raise ValueError("the game is not in this block")
+    this_game, limits = b'"game":%d,' % (game.deal - block.deals.start), block.conditions.limits
+    legs = rerun_leg(block, game.leg, stored, Dealer(block.key, block.seats))
+    hello, *heard = next(seats[seat].heard for record, _, seats in legs if record.deal == game.deal)
+    lines = [hello]
+    for line in (line for line in heard if from_start or this_game in line):
+        if line.startswith(b'{"type":"turn"'):
+            lines.append(protocol.with_bank(line, limits.move_ms + limits.average_ms) if limits.average_ms else line)
+        elif with_events:
+            lines.append(line)
+    return lines

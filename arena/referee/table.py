@@ -1,6 +1,6 @@
 """Plays games between seats, whoever sits in them. It restarts a seat after a fault, until that seat forfeits."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Protocol
 
@@ -27,6 +27,8 @@ class Foul(Exception):
 class Seat(Protocol):
     """A bot's process, a person at the terminal or a script. It learns only what the protocol's lines say."""
 
+    wants_events: bool  # If no seat does, the lines aren't even made. It may change when the seat is started.
+
     def start(self, hello: bytes) -> None:
         """Get ready, before the first game and again after each fault. May raise Foul."""
 
@@ -43,12 +45,13 @@ class Seat(Protocol):
 def play_game(seats: Sequence[Seat], state: Game, number: int, roll: Roll, absent: Sequence[Fault] = ()) -> list[Round]:
     """Ask the seats for moves until the game is over, and tell them how each round ended."""
     game = RefereedGame(state, number, roll, absent)
+    listeners = [seat for seat in seats if seat.wants_events]
     if absent:
-        _tell(seats, game.reveal_line())
+        _tell(listeners, game.reveal_line)
     while not state.over:
         _play_round(seats, game)
-        _tell(seats, game.reveal_line())
-    _tell(seats, game.game_over_line())
+        _tell(listeners, game.reveal_line)
+    _tell(listeners, game.game_over_line)
     return game.rounds
 
 
@@ -64,9 +67,11 @@ def _play_round(seats: Sequence[Seat], game: RefereedGame) -> None:
         seats[seat].dismiss(played.faults[0])
 
 
-def _tell(seats: Sequence[Seat], event: bytes) -> None:
-    for seat in seats:
-        seat.tell(event)
+def _tell(listeners: Sequence[Seat], make_line: Callable[[], bytes]) -> None:
+    if listeners:
+        event = make_line()
+        for seat in listeners:
+            seat.tell(event)
 
 
 def play_leg(block: Block, leg: int, seats: Sequence[Seat], dealer: Dealer) -> Iterator[Record]:

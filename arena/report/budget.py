@@ -1,6 +1,5 @@
 """The cost of reading stored moves, in games of two seats, so that a view takes as long however large the league is."""
 
-from arena.referee.block import BLOCK_DEALS
 from arena.schedule.schedule import Schedule
 
 
@@ -11,7 +10,7 @@ def game_cost(schedule: Schedule) -> float:
 
 def block_cost(schedule: Schedule) -> float:
     """A block is unpacked whole, even for one game."""
-    return min(schedule.deals, BLOCK_DEALS) * schedule.seats * game_cost(schedule)
+    return schedule.games_a_leg * schedule.seats * game_cost(schedule)
 
 
 def clamp(value: float, least: int, most: int) -> int:

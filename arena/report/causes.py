@@ -45,6 +45,10 @@ _CAUSES_IN_LOG = {
 }
 _CAUSES_BY_DETAIL = {
     clock.OUT_OF_CPU: "It thinks too long, or loops for ever. All threads count, also between its turns.",
+    clock.OVERDRAWN: (
+        "On average it thinks or sleeps for longer than the league's average_ms. Each turn's bank_ms says how much "
+        "time is left: think less when that is low."
+    ),
     clock.OUT_OF_MEMORY: "It holds more data than memory_mb allows.",
     clock.TOO_MANY_THREADS: "It starts threads that never end.",
     process.UNASKED: "It printed to stdout besides its answer, or answered a reveal or game_over. Logs go to stderr.",

@@ -49,8 +49,11 @@ def describe_usage(notes: Sequence[Notes], limits: Limits) -> str:
         return f"It made {moves:,} moves. CPU time and memory are measured only on Linux."
     mean, slowest = sum(each.cpu_ns for each in notes) / moves / 1e6, max(each.slowest_ns for each in notes) / 1e6
     start, memory = max(each.start_ns for each in notes) / 1e6, max(each.peak_memory for each in notes) / MEGABYTE
+    asleep = sum(each.asleep_ns for each in notes) / moves / 1e6
+    sleep = f"Asleep:       {asleep:,.1f} ms a move on average\n" if asleep >= 0.05 else ""
+    bank = f"Time bank:    {mean + asleep:,.1f} ms a move of {limits.average_ms:,}\n" if limits.average_ms else ""
     return (
         f"CPU per move: {mean:.3f} ms on average over {moves:,} moves, at most {slowest:.1f} ms of {limits.move_ms:,}\n"
-        f"CPU to start: {start:,.0f} ms of {limits.start_ms:,}\n"
+        f"{sleep}{bank}CPU to start: {start:,.0f} ms of {limits.start_ms:,}\n"
         f"Memory:       {memory:,.0f} MB of {limits.memory_mb:,}"
     )

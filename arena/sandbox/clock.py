@@ -1,4 +1,4 @@
-"""Decides when a running program has broken its limits on CPU time, wall time, memory or threads."""
+"""Decides when a running program has broken its limits on time, memory, threads or disk."""
 
 import threading
 import time
@@ -9,12 +9,14 @@ from arena.sandbox.meter import Meter
 from arena.sandbox.policy import MAX_THREADS, MEGABYTE
 
 _WALL_GRACE = 0.25  # seconds, on top of twice the CPU limit
+_NAP_WATCH = 1.0  # seconds for which a program is watched closely after it was seen asleep
 _CEILING = 10  # times the wall allowance
 # Filling memory takes CPU time, so the memory is checked on the spot after any answer that took this long.
 _LONG_ANSWER_NS = 2_000_000
 
 OUT_OF_CPU = "it used more CPU time than the limit"
 NO_ANSWER = "it gave no answer in time; does it flush its output after each line?"
+OVERDRAWN = "it used more time than was left in its bank"
 OUT_OF_MEMORY = "it used more memory than the limit"
 OUT_OF_DISK = "it wrote more to the disk than the limit"
 TOO_MANY_THREADS = f"it ran more than {MAX_THREADS} threads"
@@ -30,27 +32,37 @@ class Breach(Exception):
 
 
 class Clock:
-    """The asking thread adds 1 to `phase` as it asks, and calls `answered`. The watchdog's thread calls `inspect`."""
+    """The asking thread adds 1 to `phase` as it asks, and calls `answered`. The watchdog's thread calls the rest."""
 
     def __init__(self, meter: Meter, cpu_ms: int, memory_mb: int, disk_mb: int = 0) -> None:
         self.phase = 0  # odd while an answer is due
         self.cpu_mark = 0  # the CPU time used up to the last answer
+        self.asleep_ns = 0  # while an answer was due, in all
+        self.bank_ns: int | None = None  # with the next turn's share in it
+        self.dearest_ns = 0  # the most that one move has taken from the bank
         self.slowest_ns = 0
         self.peak_memory = 0
         self.meter = meter
+        self.is_napping = False  # It has lately been seen asleep on its turn, and so wants watching closely.
         self._cpu_ns = meter.cpu_ns
         self._cpu_limit = cpu_ms * 1_000_000
         self._memory_limit = memory_mb * MEGABYTE
         self._disk_limit = disk_mb * MEGABYTE
+        self._share_ns = self._asleep_mark = 0
+        self._has_started = False
         self._asker = threading.get_native_id()
         self._unremarkable_ns = -1
         self._watched_phase = 0
-        self._waited = self._slept = 0.0
+        self._waited = self._slept = self._since_nap = 0.0
 
-    def restart(self, cpu_ms: int) -> None:
-        """Go on under another CPU limit, and forget the slowest answer so far."""
+    def restart(self, cpu_ms: int, average_ms: int | None = None) -> None:
+        """Go on under another CPU limit, perhaps with a bank, and forget the time used so far."""
         self._cpu_limit = cpu_ms * 1_000_000
-        self.slowest_ns = self._unremarkable_ns = 0
+        self.slowest_ns = self._unremarkable_ns = self.asleep_ns = 0
+        self._has_started = True
+        if average_ms:
+            self._share_ns = average_ms * 1_000_000
+            self.bank_ns = self._cpu_limit + self._share_ns
 
     def answered(self) -> None:
         now = self._cpu_ns()
@@ -61,18 +73,30 @@ class Clock:
             self.slowest_ns = max(self.slowest_ns, used)
             self._unremarkable_ns = min(self.slowest_ns, _LONG_ANSWER_NS, self._cpu_limit)
             self._check(used)
+        if self.bank_ns is not None:
+            asleep = self.asleep_ns
+            cost = used + asleep - self._asleep_mark
+            left, self.dearest_ns = self.bank_ns - cost, max(self.dearest_ns, cost)
+            self.bank_ns, self._asleep_mark = left + self._share_ns, asleep
+            if left < 0:
+                raise Breach("timeout", OVERDRAWN)
 
     def inspect(self, elapsed: float) -> None:
         """Raise if a limit is broken, on the program's turn or off it. `elapsed` is the time since the last look."""
+        phase, bank, asleep = self.phase, self.bank_ns, self.asleep_ns - self._asleep_mark
         used = self.cpu_since_answer()
         self._check(used)
-        phase = self.phase
+        if bank is not None and used + asleep > bank and phase % 2 and self.phase == phase:
+            raise Breach("timeout", OVERDRAWN)
+        is_asleep = self._is_asleep_on_its_turn()
+        self._since_nap = 0.0 if is_asleep else self._since_nap + elapsed
+        self.is_napping = self._has_started and (is_asleep or (self.is_napping and self._since_nap < _NAP_WATCH))
         if phase % 2 == 0 or phase != self._watched_phase:
             self._watched_phase = phase
             self._waited = self._slept = 0.0
             return
         self._waited += elapsed
-        if not self.meter.wants_a_core(self._asker):
+        if is_asleep:
             self._slept += elapsed
         allowance = 2 * self._cpu_limit / 1e9 + _WALL_GRACE
         if self._slept + used / 1e9 > allowance and self.phase == phase:
@@ -83,6 +107,16 @@ class Clock:
                 raise HostError("the machine is too busy to give a bot its time")
             if self.phase == phase:
                 raise Breach("timeout", NO_ANSWER)
+
+    def sample_sleep(self, elapsed: float) -> None:
+        """Charge the time since the last sample, if the program is asleep now. On average that is its time asleep."""
+        if self._is_asleep_on_its_turn():
+            self.asleep_ns += int(elapsed * 1e9)
+            self._since_nap = 0.0
+
+    def _is_asleep_on_its_turn(self) -> bool:
+        phase = self.phase
+        return phase % 2 == 1 and not self.meter.wants_a_core(self._asker) and self.phase == phase
 
     def cpu_since_answer(self) -> int:
         now = self._cpu_ns()  # Read before the mark, so that an answer in between can only lower the result.

@@ -4,13 +4,16 @@ import contextlib
 import os
 import platform
 import shutil
+import signal
 import sys
 import tempfile
+import threading
+import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
-from arena.errors import HostError, SandboxUnavailable
+from arena.errors import Abandoned, HostError, SandboxUnavailable
 from arena.sandbox import policy
 from arena.sandbox.cells import Cell, Cells
 from arena.sandbox.clock import Clock
@@ -61,6 +64,9 @@ class Host:
         self._imports: dict[Program, Imports] = {}
         self._bytecode: dict[Program, bytes] = {}
         self._watchdog = Watchdog()
+        self.is_paused = self.is_abandoned = False
+        self.seconds_paused = 0.0
+        self._may_go_on = threading.Event()
 
     def __enter__(self) -> Self:
         return self
@@ -81,6 +87,38 @@ class Host:
         """Leave the launchers as a killed harness would, and wait while the plain one cleans up."""
         for launcher in filter(None, [*self._preloaded.values(), self._launcher]):
             launcher.hang_up()
+
+    def pause(self) -> None:
+        """From any thread, like `resume` and `abandon`. Whoever plays sees `is_paused`, and waits between two moves."""
+        self._may_go_on.clear()
+        self.is_paused = True
+
+    def resume(self) -> None:
+        self.is_paused = False
+        self._may_go_on.set()
+
+    def wait_while_paused(self) -> None:
+        """The programs are stopped meanwhile, so that one which thinks off its turn pays nothing for the wait."""
+        for process in self._running:
+            process.send_signal(signal.SIGSTOP)
+        since = time.monotonic()
+        self._may_go_on.wait()
+        self.seconds_paused += time.monotonic() - since
+        for process in self._running:
+            process.send_signal(signal.SIGCONT)
+
+    def abandon(self) -> None:
+        """End all its programs. Whoever plays gets Abandoned, from them and from new ones, until `reset`."""
+        self.is_abandoned = True
+        self._watchdog.condemn_all(Abandoned())
+        self.resume()
+
+    def reset(self) -> None:
+        """Be ready for new work, whatever became of the last."""
+        for process in list(self._running):
+            process.end()
+        self.is_abandoned, self.seconds_paused = False, 0.0
+        self.resume()
 
     def start(self, program: Program, cpu_ms: int, memory_mb: int) -> Process:
         """Run a fresh copy of the program: not even an access time is left from an earlier one."""
@@ -190,6 +228,8 @@ class Host:
         process = Process(pid, pipes, clock, self.sandboxed, self._reap)
         self._running[process] = launcher, tidy
         self._watchdog.add(process)
+        if self.is_abandoned:
+            process.condemn(Abandoned())
         return process
 
     def _reap(self, process: Process) -> int:

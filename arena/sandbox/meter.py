@@ -66,7 +66,7 @@ class LinuxMeter(Meter):
         return not fields or (fields[0], fields[17]) == (b"Z", b"1")  # A zombie may still have living threads.
 
     def _threads(self) -> list[str]:
-        return [str(thread) for thread in Path(f"/proc/{self._pid}/task").iterdir()]
+        return [entry.path for entry in os.scandir(f"/proc/{self._pid}/task")]
 
 
 class GroupMeter(LinuxMeter):

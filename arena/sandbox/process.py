@@ -161,9 +161,12 @@ class Process:
         """Kill the program now. Whoever asks it next gets the verdict."""
         if self._verdict is None:
             self._verdict = verdict
-            for kill in os.kill, os.killpg:  # An unsandboxed program may have left its group, or have children in it.
-                with contextlib.suppress(OSError):
-                    kill(self.pid, signal.SIGKILL)
+            self.send_signal(signal.SIGKILL)
+
+    def send_signal(self, number: int) -> None:
+        for kill in os.kill, os.killpg:  # An unsandboxed program may have left its group, or have children in it.
+            with contextlib.suppress(OSError):
+                kill(self.pid, number)
 
     def close_input(self, last_words: bytes) -> None:
         """Send the last events and the end of input, and give the program a moment to leave by itself."""

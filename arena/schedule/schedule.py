@@ -12,7 +12,7 @@ from arena.config.tournament import Tournament
 from arena.entrants.bots import name_key
 from arena.errors import ArenaError
 from arena.game.dice import derive
-from arena.referee.block import Block, Conditions, Identity, block_sizes, match_id, match_key
+from arena.referee.block import BLOCK_DEALS, Block, Conditions, Identity, block_sizes, match_id, match_key
 from arena.schedule.sampling import sample_tables
 
 MAX_MATCHES = 100_000
@@ -46,6 +46,10 @@ class Schedule(Struct, frozen=True, dict=True):
     @property
     def games(self) -> int:
         return len(self.matches) * self.games_per_match
+
+    @property
+    def games_a_leg(self) -> int:
+        return min(self.deals, BLOCK_DEALS)
 
     def block_sizes(self) -> Iterator[tuple[int, int]]:
         return block_sizes(self.deals)

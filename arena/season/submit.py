@@ -24,6 +24,7 @@ class Submission(NamedTuple):
     check: CheckResult
     had_earlier_version: bool
     unchanged: bool = False
+    league_size: int = 0
 
     def verdict(self) -> str:
         name = self.check.bot.name
@@ -53,7 +54,7 @@ def submit_bot(
             if bot.program.language:  # so that the run needn't build it again
                 BuildCache(league.paths.results, sandboxed=sandboxed).put(bot.program, check.program)
             submitted.put(bot)
-    return Submission(check, earlier is not None, unchanged)
+        return Submission(check, earlier is not None, unchanged, len(listed) + len(submitted.paths()))
 
 
 def _require_room(bot: Bot, league: Tournament, listed: list[Bot], submitted: SubmittedBots) -> None:

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from arena.ratings.tally import Counts
 from arena.referee.block import Block
+from arena.referee.play import in_stored_order
 from arena.referee.records import Notes, Record
-from arena.store.codec import pack
+from arena.store.codec import pack, unpack
 from arena.store.tallies import pack_tally, split_totals, unpack_tallies
 
 
@@ -24,3 +25,11 @@ def faults_by_bot(block: Block, packed: PackedBlock) -> Counts:
     """Each bot's faulted and forfeited games, from the tally."""
     faults: Counts = split_totals(unpack_tallies([packed.tally], block.seats), block.seats).faults[0].sum(axis=1)
     return faults
+
+
+def join_legs(block: Block, legs: Sequence[PackedBlock]) -> PackedBlock:
+    """One block from its legs, which were played apart and are given in order."""
+    records = [record for leg in legs for record in unpack(leg.games, list[Record])]
+    return pack_block(
+        block, in_stored_order(records), [each for leg in legs for each in unpack(leg.notes, list[Notes])]
+    )

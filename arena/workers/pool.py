@@ -1,77 +1,99 @@
-"""Plays blocks on this machine's cores.
+"""Does jobs on this machine's cores.
 
 The standard pools hang, or give up whole, when a worker is killed. This one has a pipe to each worker, so it knows
-which block was lost, and starts another worker to play it.
+which job was lost. A paused job keeps its worker, and another is forked to take its place.
 """
 
 import contextlib
-import gc
 import multiprocessing
-import os
 import signal
-import threading
 import time
-from collections.abc import Generator, Iterable, Mapping
-from multiprocessing.connection import Connection, wait
+from collections.abc import Mapping
+from multiprocessing.connection import wait
 from pathlib import Path
+from typing import Self
 
-from arena.errors import ArenaError
-from arena.referee.block import Block
-from arena.sandbox.host import Host
 from arena.sandbox.program import Program
-from arena.store.packing import PackedBlock
-from arena.workers.block_queue import BlockQueue
-from arena.workers.play import play_packed
-from arena.workers.run_log import WorkerLog, log
+from arena.workers.jobs import Job, News, Progress, Spoilt
+from arena.workers.run_log import WorkerLog
+from arena.workers.worker import STOP_SIGNALS, Order, work
 
 _FORK = multiprocessing.get_context("fork")  # multiprocessing-logging needs it, and workers inherit the programs
-_STOP_SIGNALS = {signal.SIGINT, signal.SIGTERM}
+_SECONDS_TO_STOP = 0.5
 
 
-def play_on_pool(
-    blocks: Iterable[Block], programs: Mapping[str, Program], jobs: int, log_file: Path | None = None
-) -> Generator[tuple[Block, PackedBlock]]:
-    """Yields blocks as they finish. Closing the generator ends the workers and their bots."""
-    queue = BlockQueue(blocks)
-    idle: list[_Worker] = []
-    busy: dict[_Worker, Block] = {}
-    finished: list[tuple[Block, PackedBlock]] = []
-    try:
-        while True:
-            while len(busy) < jobs and (block := queue.take()):
-                worker = idle.pop() if idle else _Worker(programs, log_file)
-                busy[worker] = block
-                worker.send(block)
-            yield from finished  # only now, so that no worker waits while they are stored
-            if not busy:
-                return
-            finished = []
-            ready = wait([worker.pipe for worker in busy])
-            for worker in [worker for worker in busy if worker.pipe in ready]:
-                block, outcome = busy.pop(worker), worker.receive()
-                if isinstance(outcome, PackedBlock):
-                    finished.append((block, outcome))
-                    idle.append(worker)
-                else:
-                    worker.join()
-                    queue.spoilt(block, outcome)
-    finally:
-        for worker in busy:
+class Pool:
+    """Leaving its `with` block ends the workers and their bots. `programs` may be replaced between jobs."""
+
+    def __init__(
+        self, programs: Mapping[str, Program], slots: int, *, sandboxed: bool, log_file: Path | None = None
+    ) -> None:
+        self.programs, self.slots, self.cores = programs, slots, slots
+        self._sandboxed, self._log_file = sandboxed, log_file
+        self._idle: list[_Worker] = []
+        self._busy: dict[int, _Worker] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for worker in self._busy.values():
             worker.process.kill()
-        for worker in idle:
+        for worker in self._idle:
             worker.send(None)
-        for worker in [*busy, *idle]:
+        for worker in [*self._busy.values(), *self._idle]:
+            worker.join()
+
+    def start(self, job: Job) -> None:
+        worker = self._idle.pop() if self._idle else _Worker(self.programs, self._sandboxed, self._log_file)
+        self._busy[job.id] = worker
+        programs = {bot.hash: self.programs[bot.hash] for bot in job.block.bots}
+        new = {key: program for key, program in programs.items() if worker.programs.get(key) != program}
+        worker.programs |= new
+        worker.send((job, new))
+
+    def stop(self, job: Job) -> None:
+        worker, deadline = self._busy[job.id], time.monotonic() + _SECONDS_TO_STOP
+        worker.send("stop")
+        while worker.pipe.poll(max(0.0, deadline - time.monotonic())):
+            if not isinstance(news := worker.receive(job.id), Progress):
+                return self._release(job.id, is_sound=not isinstance(news, Spoilt))
+        worker.process.kill()
+        self._release(job.id, is_sound=False)
+
+    def pause(self, job: Job) -> bool:
+        self._busy[job.id].send("pause")
+        return True
+
+    def resume(self, job: Job) -> None:
+        self._busy[job.id].send("resume")
+
+    def wait(self, seconds: float) -> list[News]:
+        ready = wait([worker.pipe for worker in self._busy.values()], seconds)
+        all_news = [worker.receive(job) for job, worker in self._busy.items() if worker.pipe in ready]
+        for news in all_news:
+            if not isinstance(news, Progress):
+                self._release(news.job, is_sound=not isinstance(news, Spoilt))
+        return all_news
+
+    def _release(self, job: int, *, is_sound: bool) -> None:
+        worker = self._busy.pop(job)
+        if is_sound and len(self._idle) < self.slots:
+            self._idle.append(worker)
+        else:
+            worker.send(None)
             worker.join()
 
 
 class _Worker:
-    def __init__(self, programs: Mapping[str, Program], log_file: Path | None) -> None:
+    def __init__(self, programs: Mapping[str, Program], sandboxed: bool, log_file: Path | None) -> None:
+        self.programs = dict(programs)
         self.pipe, theirs = _FORK.Pipe()
         self._log = WorkerLog(log_file) if log_file else None
-        self.process = _FORK.Process(target=_work, args=(theirs, programs, self._log), daemon=True)
+        self.process = _FORK.Process(target=work, args=(theirs, programs, sandboxed, self._log), daemon=True)
         self.process.name = self.process.name.replace("ForkProcess", "worker")
         # Ctrl-C must not reach the worker before it has chosen to ignore it.
-        mask = signal.pthread_sigmask(signal.SIG_BLOCK, _STOP_SIGNALS)
+        mask = signal.pthread_sigmask(signal.SIG_BLOCK, STOP_SIGNALS)
         try:
             self.process.start()
         finally:
@@ -80,17 +102,17 @@ class _Worker:
                 self._log.worker_started()
             signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 
-    def send(self, block: Block | None) -> None:
+    def send(self, order: Order) -> None:
         with contextlib.suppress(ConnectionError):  # `receive` will find it dead
-            self.pipe.send(block)
+            self.pipe.send(order)
 
-    def receive(self) -> PackedBlock | str:
-        """The played block, or why there is none. A worker that fails then exits."""
+    def receive(self, job: int) -> News:
+        """A worker that fails then exits."""
         try:
-            outcome: PackedBlock | str = self.pipe.recv()
+            news: News = self.pipe.recv()
         except (EOFError, OSError):
-            return "its worker was killed"
-        return outcome
+            return Spoilt(job, "its worker was killed")
+        return Spoilt(job, news.cause) if isinstance(news, Spoilt) else news
 
     def join(self) -> None:
         self.process.join(1)
@@ -99,33 +121,3 @@ class _Worker:
         self.pipe.close()
         if self._log:
             self._log.worker_ended()
-
-
-def _work(pipe: Connection, programs: Mapping[str, Program], worker_log: WorkerLog | None) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    signal.pthread_sigmask(signal.SIG_UNBLOCK, _STOP_SIGNALS)
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
-    gc.freeze()  # The collector then leaves alone all that was inherited.
-    if worker_log:
-        worker_log.attach_in_worker()
-    try:
-        block: Block | None = pipe.recv()
-        with Host(sandboxed=bool(block and block.conditions.sandboxed)) as host:
-            log.info("started as process %d", os.getpid())
-            while block:
-                started = time.monotonic()
-                packed = play_packed(block, programs, host)
-                log.info("played %s: %d games in %.2f s", block, block.games, time.monotonic() - started)
-                pipe.send(packed)
-                block = pipe.recv()
-    except Exception as error:
-        log.exception("failed")
-        with contextlib.suppress(OSError):
-            pipe.send(str(error) if isinstance(error, ArenaError) else repr(error))
-
-
-def _exit_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)

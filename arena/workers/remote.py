@@ -8,17 +8,19 @@ from pathlib import Path
 import arena
 from arena.entrants.bots import Bot
 from arena.entrants.privacy import require_private
-from arena.errors import ArenaError, SandboxUnavailable
-from arena.referee.block import Block, Conditions
+from arena.errors import Abandoned, ArenaError, SandboxUnavailable
+from arena.referee.block import Conditions
 from arena.sandbox.host import Host
 from arena.sandbox.packages import find_packages
 from arena.sandbox.program import Program
 from arena.sandbox.runtimes import missing_runtime
-from arena.store.codec import unpack
-from arena.workers.play import play_packed
+from arena.store.codec import pack, unpack
+from arena.workers.jobs import Job, Outcome, Spoilt, Stopped
+from arena.workers.play import JobInPlay
 from arena.workers.ready import build_all, require_fit_machine
 
 _RUNS_REMEMBERED = 8  # A client that is killed never says that it has finished.
+_in_play: dict[tuple[str, int], JobInPlay] = {}
 _building = threading.Lock()
 _programs_by_run: dict[str, dict[str, Program]] = {}
 
@@ -27,8 +29,8 @@ _programs_by_run: dict[str, dict[str, Program]] = {}
 def build() -> str:
     """The version, and a digest of the code that decides games: two checkouts may differ under one version."""
     package = Path(arena.__file__).parent
-    patterns = ["game/*.py", "referee/*.py", "sandbox/**/*.py", "builds/*.py", "protocol.py", "sdk.py"]
-    patterns += ["store/codec.py", "store/packing.py", "store/tallies.py"]
+    patterns = ["game/*.py", "referee/*.py", "sandbox/**/*.py", "builds/*.py", "protocol.py", "sdk.py", "workers/*.py"]
+    patterns += ["store/codec.py", "store/packing.py", "store/tallies.py", "ratings/tally.py"]
     sources = b"".join(file.read_bytes() for pattern in patterns for file in sorted(package.glob(pattern)))
     return f"{arena.__version__}+{hashlib.sha256(sources).hexdigest()[:8]}"
 
@@ -58,19 +60,39 @@ def enlist(run: str, packed_programs: list[bytes], packed_conditions: bytes, ver
 
 def release(run: str) -> None:
     _programs_by_run.pop(run, None)
+    check_in(run, [job for each, job in list(_in_play) if each == run])
 
 
-def play(run: str, packed_block: bytes) -> tuple[bytes, ...] | dict[str, str] | None:
-    """The packed block; or which worker spoilt it, and why; or None if this worker has restarted and lost the bots."""
+def do(run: str, packed_job: bytes) -> tuple[str, bytes] | None:
+    """This worker's address and the packed outcome, or None if it has restarted and lost the bots."""
+    from distributed import get_worker
+
     if (programs := _programs_by_run.get(run)) is None:
         return None
-    block = unpack(packed_block, Block)
+    job = unpack(packed_job, Job)
+    outcome: Outcome
+    sandboxed = job.block.conditions.sandboxed
     try:
         with _building:  # Only now, since `enlist` holds up all else that the worker does.
-            programs |= build_all({bot.hash: programs[bot.hash] for bot in block.bots}, block.conditions.sandboxed)
-        with Host(sandboxed=block.conditions.sandboxed) as host:
-            return tuple(play_packed(block, programs, host))
+            programs |= build_all({bot.hash: programs[bot.hash] for bot in job.block.bots}, sandboxed)
+        with Host(sandboxed=sandboxed) as host:
+            in_play = _in_play[run, job.id] = JobInPlay(job, programs, host)
+            outcome = in_play.do()
+    except Abandoned:
+        outcome = Stopped(job.id)
     except (ArenaError, OSError) as error:
-        from distributed import get_worker
+        outcome = Spoilt(job.id, str(error))
+    finally:
+        _in_play.pop((run, job.id), None)
+    return get_worker().address, pack(outcome)
 
-        return {"worker": get_worker().address, "cause": str(error)}
+
+def check_in(run: str, to_stop: list[int]) -> bytes:
+    """Call off these jobs, and report the progress of the run's others."""
+    progress = []
+    for (each, job), in_play in list(_in_play.items()):
+        if each == run and job in to_stop:
+            in_play.host.abandon()
+        elif each == run:
+            progress.append(in_play.progress())
+    return pack(progress)

@@ -1,10 +1,8 @@
 import json
 import re
-from types import SimpleNamespace
 
 import pytest
 
-from arena.author.duel import _in_order
 from tests.commands import command, refusal, sdk_bot, write
 
 # Each process naps for a time that its seed decides, so that blocks finish out of order.
@@ -45,11 +43,6 @@ def test_the_number_of_jobs_changes_nothing(tmp_path):
     assert alone == duel(*arguments, "--jobs", 4)
     assert 200 < alone["games"] < 2000
     assert alone["verdict"] != "undecided"
-
-
-def test_blocks_are_judged_in_schedule_order():
-    finished = [(SimpleNamespace(number=number), None) for number in (2, 0, 3, 1, 5)]
-    assert [block.number for block, _ in _in_order(finished)] == [0, 1, 2, 3]
 
 
 def test_twins_show_no_difference():

@@ -21,6 +21,8 @@ def play(seats, leg=0, **block_options):
 class ScriptedSeat:
     """Raises until a round has `patience` bids, then challenges. It faults in the games that it is told to."""
 
+    wants_events = True
+
     def __init__(self, faults_in=(), failed_starts=0, patience=4, move=None):
         self.heard = []
         self.running = False

@@ -59,3 +59,34 @@ def test_each_answer_starts_a_new_budget_that_also_runs_between_turns(asked):
     asked.meter.used_ms = 201
     with pytest.raises(clock.Breach, match="CPU"):
         asked.inspect(0)
+
+
+@pytest.fixture
+def banked():
+    """A clock with 100 ms in its bank and a share of 10 ms, that has seen the question."""
+    banked = clock.Clock(ScriptedMeter(), cpu_ms=9999, memory_mb=64)
+    banked.restart(100, average_ms=10)
+    banked.phase += 1
+    return banked
+
+
+def test_a_move_costs_its_cpu_time_and_its_sleep_but_not_its_wait_for_a_core(banked):
+    banked.meter.used_ms = 30
+    banked.sample_sleep(0.05)
+    banked.meter.queueing = True
+    banked.sample_sleep(9)
+    banked.answered()
+    banked.meter.queueing = False
+    banked.sample_sleep(9)  # It is not its turn.
+    assert (banked.bank_ns, banked.asleep_ns) == ((110 - 30 - 50 + 10) * 10**6, 50 * 10**6)
+
+
+def test_a_bank_may_be_emptied_and_an_overdraft_ends_the_move_at_once(banked):
+    banked.sample_sleep(0.11)
+    banked.answered()
+    banked.phase += 1
+    banked.meter.used_ms = 10
+    banked.inspect(0)
+    banked.meter.used_ms = 11
+    with pytest.raises(clock.Breach, match="bank"):
+        banked.inspect(0)

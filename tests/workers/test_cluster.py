@@ -3,7 +3,9 @@
 import contextlib
 import json
 import os
+import re
 import shutil
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -17,7 +19,7 @@ from tests.support import REPOSITORY, LeagueFolder, raw_bot, require_tool, wait_
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 DASK = "from dask.__main__ import main; main()"
 NO_LANDLOCK = "import pyseccomp as s; f = s.SyscallFilter(s.ALLOW); f.add_rule(s.ERRNO(38), 444); f.load(); "
-SICK = "import os, arena.workers.remote as r; r.play_packed = lambda *_: exec('raise OSError(5, os.strerror(5))'); "
+SICK = "import os, arena.workers.remote as r; r.JobInPlay = lambda *_: exec('raise OSError(5, os.strerror(5))'); "
 
 
 class Cluster(contextlib.ExitStack):
@@ -100,6 +102,24 @@ def test_the_export_equals_the_local_one_even_if_a_worker_and_then_the_scheduler
 
     for name in "calm", "worker lost", "scheduler lost":
         assert league.arena("export", "--results", tmp_path / name).stdout == local
+
+
+def test_a_frozen_workers_blocks_go_to_another_and_it_is_named(gated, cluster, tmp_path):
+    league, gate, local = gated
+    workers = [cluster.add_worker(), cluster.add_worker()]
+    cluster.wait_for_workers()
+    gate.touch()
+    impatient = "from arena.workers import crew; crew.FROZEN_SECONDS = 4; from arena.cli import main; main()"
+    run = [sys.executable, "-c", impatient, "run", league.file, "--cluster", cluster.address, "--results", tmp_path]
+    with subprocess.Popen(run, stderr=subprocess.PIPE, stdout=subprocess.DEVNULL, text=True) as process:
+        cluster.callback(process.kill)
+        frozen = wait_until(lambda: next(filter(is_waiting_at_the_gate, workers), None))
+        frozen.send_signal(signal.SIGSTOP)
+        gate.unlink()
+        errors = process.communicate(timeout=120)[1]
+    assert process.returncode == 0, errors
+    assert re.search(r"Worker tcp://127.0.0.1:\d+ has stopped answering", errors)
+    assert league.arena("export", "--results", tmp_path).stdout == local
 
 
 def test_a_worker_builds_source_and_lends_its_packages(league, cluster):

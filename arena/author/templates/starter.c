@@ -20,6 +20,7 @@ typedef struct {
     Bids bids;                     // this round's bids, oldest first. Empty if you open
     Bids raises;                   // the lowest legal bid on each face. Empty when no raise is left
     Rules rules;
+    int bank_ms;  // the time in your bank, or 0 if the league has none. Think for a 20th of it, and it never runs out
 } Turn;
 
 typedef struct {
@@ -168,6 +169,7 @@ static void answer_turn(Json message, Rules rules) {
         .game = integer(get(message, "game"), 0), .round = integer(get(message, "round"), 0), .seat = seat,
         .dice = read_ints(get(message, "dice")), .counts = read_ints(get(message, "counts")), .rules = rules,
         .bids = read_bids(get(message, "bids"), seat), .raises = read_bids(get(message, "raises"), seat),
+        .bank_ms = integer(get(message, "bank_ms"), 0),
     };
     for (int i = 0; i < turn.counts.length; i++) turn.total += turn.counts.at[i];
     Move move = play(&turn);

@@ -18,6 +18,7 @@ struct Turn {
     std::vector<Bid> bids;          // this round's bids, oldest first. Empty if you open
     std::vector<Bid> raises;        // the lowest legal bid on each face. Empty when no raise is left
     Rules rules;
+    int bank_ms;  // the time in your bank, or 0 if the league has none. Think for a 20th of it, and it never runs out
 
     int total() const;                   // the dice in play, yours included
     int held(int face) const;            // how many of your dice count as `face`, wild ones included
@@ -154,7 +155,8 @@ std::vector<Bid> read_bids(Json array, int my_seat = 0) {
 Turn read_turn(Json message, const Rules &rules) {
     int seat = message["seat"].integer();
     return {message["game"].integer(), message["round"].integer(), seat, read_ints(message["dice"]),
-            read_ints(message["counts"]), read_bids(message["bids"]), read_bids(message["raises"], seat), rules};
+            read_ints(message["counts"]), read_bids(message["bids"]), read_bids(message["raises"], seat), rules,
+            message["bank_ms"].integer()};
 }
 
 Reveal read_reveal(Json message) {

@@ -49,6 +49,8 @@ type Turn struct {
 	Bids              []Bid // this round's bids, oldest first. Empty if you open
 	Raises            []Bid // the lowest legal bid on each face. Empty when no raise is left
 	Rules             Rules
+	// BankMs is the time in your bank, or 0 if the league has none. Think for a 20th of it, and it never runs out.
+	BankMs int `json:"bank_ms"`
 }
 
 type Reveal struct {

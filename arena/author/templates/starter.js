@@ -12,6 +12,9 @@ function play(turn) {
   // How many more dice you expect than a bid needs, by your hand alone. What do the rivals' bids say of theirs?
   const slack = (bid) => expected(bid.face) - bid.quantity;
 
+  // To think for longer, budget by turn.bank_ms, the time left in your bank (undefined if the league has none):
+  // stop after turn.bank_ms / 20 milliseconds, and the bank never runs out.
+
   // turn.raises holds the lowest legal bid on each face. It is empty when no raise is left.
   const [best] = [...turn.raises].sort((a, b) => slack(b) - slack(a));
   const standing = turn.bids.at(-1);

@@ -11,6 +11,8 @@ def play(turn: Turn) -> Move:
         return CHALLENGE
 
     # You can also return any legal Bid(quantity, face), or SPOT_ON: import them from arena.sdk.
+    # To think for longer, budget by turn.bank_ms, the time left in your bank (None if the league has none):
+    # stop after turn.bank_ms / 20 milliseconds, and the bank never runs out.
     # What you print goes to your log, and `arena check` shows the end of that.
     return max(turn.raises, key=turn.chance)
 

@@ -4,11 +4,13 @@ A run forks its workers, which is not safe in a server with threads, so each has
 What is outstanding follows from the bots on disk and the stored games, so a restart finds it again.
 """
 
+import contextlib
 import logging
 import os
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Callable
 from typing import IO, Literal
 
@@ -21,6 +23,7 @@ from arena.events import Event, Failed
 log = logging.getLogger(__name__)
 
 State = Literal["idle", "playing", "stalled"]
+_SECONDS_BETWEEN_LOOKS = 0.5
 _SECONDS_TO_RETRY = 60
 _SECONDS_TO_WAIT_FOR_A_RUN = 2
 _decode = msgspec.json.Decoder(Event).decode
@@ -31,7 +34,8 @@ class BackgroundPlay:
         results = str(paths.results.absolute()) if paths.results_override else ""
         python = [sys.executable, "-P", "-m"]  # -P: a bot in the current folder must not pass for a module
         self._command = [*python, "arena.web.server.run_process", str(paths.file.absolute()), results, str(jobs)]
-        self._may_play = may_play
+        self._paths, self._may_play = paths, may_play
+        self._seen: list[object] = []
         self._changed = threading.Condition()
         self._wanted = False
         self._run_input: IO[bytes] | None = None  # Closing it ends the run.
@@ -40,14 +44,41 @@ class BackgroundPlay:
     def start(self) -> None:
         self.wake()
         threading.Thread(target=self._work, name="background play", daemon=True).start()
+        threading.Thread(target=self._watch, name="league's files", daemon=True).start()
 
-    def wake(self, *, cut_short: bool = False) -> None:
-        """The bots have changed. If a run is under way, another follows it."""
+    def wake(self) -> None:
+        """The league has changed. A run that is under way plans again, and another follows in case it was ending."""
         with self._changed:
-            if cut_short and self._run_input:
-                self._run_input.close()
+            self._seen = self._fingerprint()
+            if self._run_input and not self._run_input.closed:
+                with contextlib.suppress(OSError, ValueError):  # The run has just ended.
+                    if self._is_open():
+                        os.write(self._run_input.fileno(), b".")
+                    else:
+                        self._run_input.close()
             self._wanted, self.state = True, "playing"
             self._changed.notify()
+
+    def _is_open(self) -> bool:
+        try:
+            return self._may_play()
+        except ArenaError:  # The next run will say what is wrong with the file.
+            return False
+
+    def _watch(self) -> None:
+        while True:
+            time.sleep(_SECONDS_BETWEEN_LOOKS)
+            if self._fingerprint() != self._seen:
+                self.wake()
+
+    def _fingerprint(self) -> list[object]:
+        """Changes with the tournament file, and with each `submit`, `import` and `withdraw`."""
+        marks: list[object] = []
+        for path in self._paths.file, self._paths.submitted:
+            with contextlib.suppress(OSError):
+                status = path.stat()
+                marks += [path, status.st_ino, status.st_mtime_ns, status.st_size]
+        return marks
 
     def _work(self) -> None:
         retry_in: int | None = None
@@ -83,6 +114,8 @@ class BackgroundPlay:
             ) as run:
                 assert run.stdout
                 self._run_input = run.stdin
+                if self._wanted:  # It changed while the process was starting.
+                    self.wake()
                 failure = _follow(run.stdout)
                 status = run.wait()
         except (ArenaError, OSError) as error:

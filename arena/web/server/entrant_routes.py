@@ -42,7 +42,7 @@ def entrant_routes(league: LiveLeague) -> flask.Blueprint:
         submission = league.uploads.submit(name, files)
         if not submission.check.passed:
             return respond(league.name, 422, "Refused", submission.verdict(), submission.check.describe())
-        league.play_matches_of(submission.check.bot.identity)
+        league.background.wake()
         verdict = submission.verdict() + " Its matches are played in the background." * (not submission.unchanged)
         return respond(league.name, 200, "Accepted", verdict, submission.check.describe())
 

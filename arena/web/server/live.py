@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 
 from arena.config.paths import LeaguePaths
 from arena.config.tournament import read_tournament
-from arena.referee.block import Identity
 from arena.store.database import FILE_NAME, Database
 from arena.store.reader import NotRunYet, Store, open_results
 from arena.web.server.background import BackgroundPlay
@@ -49,13 +48,6 @@ class LiveLeague:
         """A new one each time: its connection belongs to the thread that opened it."""
         with Store(Database(self._paths.results / FILE_NAME)) as store:
             yield store
-
-    def play_matches_of(self, newcomer: Identity) -> None:
-        """A run that is still playing the version that it replaces is cut short: those games would never count."""
-        pages = self.reading().pages
-        replaced = pages.view.schedule.find_bot(newcomer.name) if pages else None
-        wasted = pages and replaced and replaced != newcomer and pages.view.has_games_left(replaced)
-        self.background.wake(cut_short=bool(wasted))
 
     def status(self) -> dict[str, Any]:
         state = self.background.state  # first, so that "idle" never comes with the counts of a run under way

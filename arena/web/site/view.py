@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from arena.league.standings import Standing, compute_standings
-from arena.referee.block import Identity, game_id
+from arena.referee.block import game_id
 from arena.schedule.schedule import Schedule
 from arena.store.reader import Store, StoredBlock
 from arena.web.site.links import slug
@@ -37,10 +37,6 @@ class LeagueView:
         """Those that it has a rated game with, by rank."""
         games = self.standings.pair_games[row.rank - 1]
         return [rival for rival, played in zip(self.standings.bots, games, strict=True) if played]
-
-    def has_games_left(self, bot: Identity) -> bool:
-        planned = len(self.schedule.matches_of(bot.name)) * self.schedule.games_per_match
-        return self.by_name[bot.name].games < planned
 
     def blocks_with(self, store: Store, name: str, rival: str | None = None) -> list[StoredBlock]:
         """The counted blocks of a bot, or those that it shares with a rival."""

@@ -8,6 +8,7 @@ import subprocess
 from pathlib import Path
 
 from arena.store.writer import open_writer
+from tests.commands import write
 from tests.support import REPOSITORY, raw_bot, require_tool, wait_until
 from tests.web.helpers import serving
 
@@ -109,3 +110,17 @@ def test_a_port_in_use_is_explained(league):
         refused = league.write().arena("serve", "--port", taken.getsockname()[1], status=2)
     assert "already in use" in refused.stderr and "--port" in refused.stderr
     assert not league.results.exists()
+
+
+def test_beside_a_stuck_bot_an_upload_a_withdrawal_and_an_edit_all_take_effect(league):
+    write(league.root / "bots/submitted/cup/stuck.py", raw_bot("time.sleep(0.5)"))
+    token = league.write(["house:honest"], games=200).arena("invite", "Rusty").stdout
+    with serving(league, "--jobs", 1) as server:
+        server.wait_for(state="playing", games=0, games_planned=200)
+        curl(server, league, token, raw_bot())
+        server.wait_for(state="playing", games=200, games_planned=600)
+        league.write(["house:honest", "house:raw"], games=200)
+        server.wait_for(state="playing", games=600, games_planned=1200)
+        league.arena("withdraw", "stuck")
+        server.wait_for(state="idle", games=600, games_planned=600)
+    assert (league.results / "run.log").read_text().count("played block") == 3

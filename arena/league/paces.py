@@ -1,0 +1,139 @@
+"""How long each bot takes, learnt as a run goes, and so how long a block or the rest of a league will."""
+
+import bisect
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from arena.referee.block import Block, Identity
+from arena.referee.records import Notes, Pace
+from arena.schedule.schedule import Schedule
+from arena.store.reader import Store
+from arena.workers.jobs import Progress
+
+# A bot that takes longer than one of these a move waits for all the bots that don't.
+SLOW_SECONDS_A_MOVE = (0.003, 0.03, 0.3)
+REFEREE_SECONDS_A_MOVE = 50e-6  # until it has been measured
+
+# One long pause must not make a bot slow, yet finding out many slow bots must not hold up the others for long.
+_SECONDS_FOR_FINDING_OUT = 6.0
+_LEAST_PATIENCE = 0.25
+
+
+def moves_a_game(seats: int, dice: int) -> float:
+    """Of all the seats together, for typical bots. A round's bids grow with the dice that are left."""
+    return sum(1 + 0.5 * left for left in range(min(3, seats * dice), seats * dice + 1))
+
+
+class Cost(NamedTuple):
+    bot: str
+    seconds: float  # of one core, for the games that it has left
+    seconds_a_move: float
+
+
+class Paces:
+    def __init__(self, seats: int, dice: int, games_a_leg: int) -> None:
+        self.changes = 0  # goes up whenever a bot moves to another tier, or is suspected or cleared
+        self.suspects: set[Identity] = set()  # They have taken long to start, and never yet started.
+        self._moves_a_game = moves_a_game(seats, dice) / seats
+        self._seats, self._games_a_leg = seats, games_a_leg
+        self._past: dict[Identity, Pace] = {}
+        self._now: dict[Identity, dict[int, Pace]] = {}  # by the job that is under way
+        self._tiers: dict[Identity, int] = {}
+        self._tried: set[Identity] = set()
+        self._seconds_finding_out = 0.0
+        self._referee = Pace(games=100, move_seconds=100 * moves_a_game(seats, dice) * REFEREE_SECONDS_A_MOVE)
+
+    def remember(self, bot: Identity, games_a_leg: int, legs: Iterable[Notes]) -> None:
+        """Start from the stored notes of an earlier run. Those of a bot that never moved say nothing of its time."""
+        for each in legs:
+            if each.moves:
+                seconds = (each.cpu_ns + each.asleep_ns) / 1e9
+                pace = Pace(1, games_a_leg, each.moves, 1, each.start_ns / 1e9, seconds)
+                self._past[bot] = self._past.get(bot, Pace()) + pace
+                self._judge(bot)
+
+    def observe(self, block: Block, progress: Progress) -> None:
+        for bot, pace in zip(block.bots, progress.paces, strict=True):
+            self._now.setdefault(bot, {})[progress.job] = pace
+            self._judge(bot)
+
+    def conclude(self, block: Block, progress: Progress) -> None:
+        """The job is over, finished or not. This is its last progress."""
+        self.observe(block, progress)
+        for bot in block.bots:
+            self._past[bot] = self._past.get(bot, Pace()) + self._now[bot].pop(progress.job)
+        if progress.games >= self._games_a_leg:
+            bots_own = sum(each.start_seconds + each.move_seconds for each in progress.paces)
+            self._referee += Pace(games=progress.games, move_seconds=max(0.0, progress.seconds - bots_own))
+
+    def settle_start(self, bot: Identity, *, can_start: bool) -> None:
+        self._tried.add(bot)
+        self.suspects.discard(bot)
+        if not can_start:  # It is never started again, so it takes no time.
+            self._past[bot], self._tiers[bot] = Pace(), 0
+        self.changes += 1
+
+    def is_measured(self, bot: Identity) -> bool:
+        pace = self._pace(bot)
+        return pace.moves > 0 or pace.move_seconds > _LEAST_PATIENCE or bot in self._tried or bot in self.suspects
+
+    def tier(self, bots: Iterable[Identity]) -> int:
+        """0 for quick bots, and for those not yet known to be slow."""
+        return max(self._tiers.get(bot, 0) for bot in bots)
+
+    def seconds_a_game(self, bots: Iterable[Identity]) -> float:
+        return self._referee.move_seconds / self._referee.games + sum(map(self._own_seconds_a_game, bots))
+
+    def seconds_left(self, games_left: Mapping[Identity, int]) -> float:
+        """Of one core. Bots that haven't been measured are taken to be like the middle one of those that have."""
+        known = {bot: self._own_seconds_a_game(bot) for bot in games_left if self.is_measured(bot)}
+        usual = sorted(known.values())[(len(known) - 1) // 2] if known else 0.0
+        referee = self.seconds_a_game([]) / self._seats
+        return sum(games * (referee + known.get(bot, usual)) for bot, games in games_left.items())
+
+    def costs(self, games_left: Mapping[Identity, int]) -> list[Cost]:
+        """The dearest first."""
+        costs = []
+        for bot, games in games_left.items():
+            pace = self._pace(bot)
+            costs.append(Cost(bot.name, games * self._own_seconds_a_game(bot), pace.move_seconds / max(pace.moves, 1)))
+        return sorted(costs, key=lambda cost: -cost.seconds)
+
+    def _pace(self, bot: Identity) -> Pace:
+        return sum(self._now.get(bot, {}).values(), self._past.get(bot, Pace()))
+
+    def _own_seconds_a_game(self, bot: Identity) -> float:
+        pace = self._pace(bot)
+        # Before a game has ended, its moves say how much of one has been played.
+        games = pace.games if pace.games >= 3 else max(pace.games, max(pace.moves, 1) / self._moves_a_game)
+        return pace.move_seconds / games + pace.start_seconds / max(pace.legs, 1) / self._games_a_leg
+
+    def _judge(self, bot: Identity) -> None:
+        pace = self._pace(bot)
+        seconds = pace.start_seconds + pace.move_seconds
+        was = self._tiers.get(bot, 0), bot in self.suspects
+        if was == (0, False) and seconds < max(
+            _LEAST_PATIENCE, (_SECONDS_FOR_FINDING_OUT - self._seconds_finding_out) / 4
+        ):
+            return
+        self._tiers[bot] = bisect.bisect(SLOW_SECONDS_A_MOVE, self._own_seconds_a_game(bot) / self._moves_a_game)
+        # One that fails at once costs so little that it may as well be started in every leg.
+        if not pace.starts and bot not in self._tried and pace.start_seconds / max(pace.legs, 1) >= _LEAST_PATIENCE:
+            self.suspects.add(bot)
+        if was != (self._tiers[bot], bot in self.suspects):
+            self.changes += 1
+            self._seconds_finding_out += min(seconds, 2.0) if was == (0, False) else 0
+
+
+def stored_paces(store: Store, schedule: Schedule) -> Paces:
+    """What one stored block of each bot says of its pace."""
+    paces = Paces(schedule.seats, schedule.conditions.rules.dice, schedule.games_a_leg)
+    unknown = set(schedule.bots)
+    for stored in store.counted_blocks(schedule):
+        if bots := unknown.intersection(stored.block.bots):
+            notes = store.notes(stored)
+            for bot in bots:
+                paces.remember(bot, stored.block.size, (each for each in notes if stored.block.bots[each.bot] == bot))
+            if not (unknown := unknown - bots):
+                break
+    return paces

@@ -1,0 +1,93 @@
+"""Works out, from a tournament file and the stored results, what a run has to do. It writes nothing."""
+
+import secrets
+from dataclasses import dataclass
+
+import msgspec
+
+from arena.config.tournament import Tournament
+from arena.entrants.bots import Bot
+from arena.entrants.lineup import load_lineup
+from arena.entrants.privacy import require_private
+from arena.entrants.submitted import describe_stranded
+from arena.errors import ArenaError
+from arena.events import Listener, SeedKept, Warned
+from arena.league import backlog
+from arena.referee.block import Conditions
+from arena.sandbox.packages import find_packages
+from arena.sandbox.program import Program
+from arena.schedule.schedule import Schedule, SeedSource, make_schedule, refuse_oversized, sample_id
+from arena.store.reader import Store
+
+
+@dataclass(frozen=True)
+class RunOptions:
+    jobs: int | None = None
+    seed: str | None = None
+    reseed: bool = False
+    sandboxed: bool = True
+    cluster: str | None = None
+    deadline: float | None = None  # when to stop, by time.monotonic()
+
+
+@dataclass(frozen=True)
+class Plan:
+    tournament: Tournament
+    sources: dict[str, Program]  # by content hash
+    schedule: Schedule
+    is_new: bool  # whether the schedule differs from the stored one
+    to_do: backlog.Backlog
+
+
+def checked_lineup(tournament: Tournament, options: RunOptions) -> list[Bot]:
+    """Refuses all that can be refused without opening the results."""
+    if options.reseed and (options.seed or tournament.seed):
+        raise ArenaError("--reseed makes a secret seed, so it can't go with --seed or a seed: key; remove one")
+    if options.cluster == "":
+        raise ArenaError("--cluster needs the address of a Dask scheduler")
+    find_packages(tournament.packages)
+    lineup = load_lineup(tournament, plays_here=not options.cluster)
+    refuse_oversized(tournament, len(lineup))
+    if options.sandboxed and not options.cluster:
+        require_private(lineup, tournament.paths)
+    return lineup
+
+
+def make_plan(store: Store, tournament: Tournament, lineup: list[Bot], options: RunOptions, report: Listener) -> Plan:
+    before = store.last_schedule()
+    seed, source = _choose_seed(store, before, options.seed or tournament.seed, options.reseed, report)
+    conditions = Conditions(seed, tournament.rules, tournament.limits, options.sandboxed)
+    sampled = store.sampled_tables(sample_id(conditions, tournament.seats)) if tournament.matches_per_bot else []
+    schedule = make_schedule(tournament, tuple(bot.identity for bot in lineup), conditions, source, sampled)
+    to_do = backlog.measure_backlog(store, schedule)
+    installed = find_packages(tournament.packages).versions
+    schedule = msgspec.structs.replace(schedule, packages=_versions_used(installed, before, schedule, to_do))
+    if stranded := describe_stranded(tournament.paths):
+        report(Warned(stranded))
+    report(backlog.announce(to_do, before, schedule))
+    return Plan(tournament, {bot.identity.hash: bot.program for bot in lineup}, schedule, schedule != before, to_do)
+
+
+def _versions_used(
+    installed: dict[str, str], before: Schedule | None, now: Schedule, to_do: backlog.Backlog
+) -> dict[str, list[str]]:
+    """Upgrading a package replays nothing, so the games that count may have been played with several versions."""
+    earlier = before.packages if before and before.conditions == now.conditions and to_do.games < now.games else {}
+    used = {name: list(earlier.get(name, [])) for name in sorted(installed, key=str.lower)}
+    for name, versions in used.items():
+        if installed[name] not in versions and (to_do.games or not versions):
+            versions.append(installed[name])
+    return used
+
+
+def _choose_seed(
+    store: Store, before: Schedule | None, fixed: str | None, reseed: bool, report: Listener
+) -> tuple[str, SeedSource]:
+    if fixed:
+        return fixed, "fixed"
+    if not reseed:
+        return store.secret_seed() or secrets.token_hex(32), "secret"
+    if before and before.seed_source == "reseeded" and backlog.measure_backlog(store, before).games:
+        report(SeedKept())
+        return before.conditions.seed, "reseeded"
+    return secrets.token_hex(32), "reseeded"
