@@ -13,7 +13,8 @@ from arena.store.reader import open_results
 from benchmarks.common import scratch_folder, write_league, write_thinker
 
 _THINK_MS = [0.0] * 14 + [0.05] * 6 + [0.2] * 6 + [0.5, 0.5, 1.0]
-_SLOW_MS = 4.0  # It sleeps, and so costs the same on any machine.
+_SLOW_MS = 5.0  # It sleeps, and so costs the same on any machine.
+_RULES = {"dice": 3}  # which halves the moves, and so the time that this takes
 _NUMPY = "import numpy"
 
 
@@ -25,7 +26,7 @@ def main() -> None:
 
 def _mixed_class(folder: Path) -> None:
     bots = [write_thinker(folder / f"{n}.py", ms, imports=_NUMPY * (n % 4 == 0)) for n, ms in enumerate(_THINK_MS)]
-    file = write_league(folder / "class.yaml", [*bots, write_thinker(folder / "slow.py", 0, _SLOW_MS)])
+    file = write_league(folder / "class.yaml", [*bots, write_thinker(folder / "slow.py", 0, _SLOW_MS)], rules=_RULES)
     started, stored, forecasts = time.monotonic(), [], []
 
     def listen(event: Event) -> None:

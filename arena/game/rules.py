@@ -44,6 +44,8 @@ def whole_number(number: float, what: str) -> int:
 
     A cache can't tell those from 2, and would hand them on to later callers. So whatever is cached converts first.
     """
+    if type(number) is int:
+        return number
     with contextlib.suppress(TypeError, ValueError, OverflowError):
         if int(number) == number:
             return int(number)
