@@ -1,11 +1,19 @@
-"""Lets commands take turns at a file, and replace one whole or not at all."""
+"""Lets commands take turns at a file, and write files whole or not at all.
+
+All is first written in a draft, a hidden folder on the same disk, and then renamed into place. Its writer holds a lock
+on a draft, so the next one can tell what a kill left behind, and remove it.
+"""
 
 import contextlib
 import fcntl
 import os
 import secrets
+import shutil
+import stat
 from collections.abc import Iterator
 from pathlib import Path
+
+DRAFT_PREFIX = ".arena-draft-"
 
 
 @contextlib.contextmanager
@@ -17,12 +25,114 @@ def locked(lock_file: Path) -> Iterator[None]:
 
 def write_whole(path: Path, data: bytes, mode: int = 0o666) -> None:
     """After a kill or on a full disk, `path` holds what it held before, or all of `data`."""
-    draft = path.with_name(f".{secrets.token_hex(8)}.new")
+    with errors_naming(path), draft_in(path.parent) as draft:
+        write_durably(draft / path.name, data, mode)
+        (draft / path.name).replace(path)
+
+
+def write_durably(new_file: Path, data: bytes, mode: int = 0o666) -> None:
+    with os.fdopen(os.open(new_file, os.O_CREAT | os.O_EXCL | os.O_WRONLY, mode), "wb") as file:
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+@contextlib.contextmanager
+def creating(*paths: Path) -> Iterator[list[Path]]:
+    """Gives a place to write each of these new files or folders. They then appear in order, each whole.
+
+    Those that share a new folder appear together with it. After an error, none is left.
+    """
+    with errors_naming(paths[-1]), contextlib.ExitStack() as stack:
+        drafts: dict[Path, Path] = {}
+        moves: dict[Path, Path] = {}
+        places = []
+        for path in paths:
+            with errors_naming(path):
+                real = Path(os.path.realpath(path.parent), path.name)
+                top = next(each for each in (real, *real.parents) if os.path.lexists(each.parent))
+                if top.parent not in drafts:
+                    drafts[top.parent] = stack.enter_context(draft_in(top.parent))
+                moves[top] = drafts[top.parent] / top.name
+                places.append(moves[top] / real.relative_to(top))
+                places[-1].parent.mkdir(parents=True, exist_ok=True)
+        yield places
+        with contextlib.ExitStack() as undo:
+            for top, drafted in moves.items():
+                _move_to_free_name(drafted, top)
+                undo.callback(remove, top)
+            undo.pop_all()
+
+
+def _move_to_free_name(source: Path, target: Path) -> None:
     try:
-        with os.fdopen(os.open(draft, os.O_CREAT | os.O_EXCL | os.O_WRONLY, mode), "wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
+        os.link(source, target)  # A rename would overwrite a file that has appeared meanwhile.
+    except FileExistsError:
+        raise
+    except OSError:  # It is a folder, or the disk has no hard links.
+        source.rename(target)
+
+
+@contextlib.contextmanager
+def draft_in(folder: Path) -> Iterator[Path]:
+    """A new, private folder, which is removed afterwards."""
+    remove_abandoned_drafts(folder)
+    while True:
+        draft = folder / f"{DRAFT_PREFIX}{secrets.token_hex(8)}"
+        draft.mkdir(mode=0o700)
+        with contextlib.ExitStack() as stack:
+            stack.callback(_discard, draft)
+            with contextlib.suppress(FileNotFoundError):
+                stack.enter_context(_holding(draft, fcntl.LOCK_EX))
+            if draft.exists():  # Until it was locked, another writer could take it for abandoned.
+                yield draft
+                return
+
+
+def remove_abandoned_drafts(folder: Path) -> None:
+    with contextlib.suppress(OSError):
+        for draft in list(folder.glob(f"{DRAFT_PREFIX}*")):
+            with contextlib.suppress(OSError), _holding(draft, fcntl.LOCK_EX | fcntl.LOCK_NB):
+                remove(draft)
+
+
+@contextlib.contextmanager
+def _holding(folder: Path, lock: int) -> Iterator[None]:
+    descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW)
+    try:
+        fcntl.flock(descriptor, lock)
+        yield
     finally:
-        draft.unlink(missing_ok=True)
+        os.close(descriptor)
+
+
+def _discard(draft: Path) -> None:
+    with contextlib.suppress(OSError):  # The next writer tries again.
+        remove(draft)
+
+
+def is_real_folder(path: Path) -> bool:
+    return path.is_dir() and not path.is_symlink()
+
+
+def remove(path: Path) -> None:
+    """Removes a file, a link, or a folder with all that it holds."""
+    if not is_real_folder(path):
+        return path.unlink(missing_ok=True)
+    try:
+        shutil.rmtree(path)
+    except PermissionError:  # A read-only folder can't be emptied.
+        for folder, _, _ in os.walk(path):
+            Path(folder).chmod(stat.S_IRWXU)
+        shutil.rmtree(path)
+
+
+@contextlib.contextmanager
+def errors_naming(path: Path) -> Iterator[None]:
+    """A failed write names no file, or a draft that the user has never heard of."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno and (error.filename is None or DRAFT_PREFIX in str(error.filename)):
+            raise OSError(error.errno, error.strerror, str(path)) from error
+        raise

@@ -1,15 +1,17 @@
-"""Writes a starter bot, or a starter league. Neither ever overwrites a file."""
+"""Writes a starter bot, or a starter league. Neither ever overwrites a file, or leaves half of one."""
 
 import os
 from pathlib import Path
 
 from arena.entrants.bots import house_folder
 from arena.errors import ArenaError
+from arena.files import creating, remove_abandoned_drafts, write_durably
 from arena.text import listing
 
 _TEMPLATES = Path(__file__).with_name("templates")
 _SUFFIXES = (".py", ".js", ".c", ".cpp", ".cc", ".rs", ".go", ".java")
 STARTER_BOTS = ("random_bot", "honest", "raw", "threshold", "bluffer", "reader")
+_IGNORE_RESULTS = b"# The results hold the secret seed.\n*\n!.gitignore\n"
 
 
 def write_starter_bot(path: Path) -> None:
@@ -17,26 +19,31 @@ def write_starter_bot(path: Path) -> None:
     if suffix not in _SUFFIXES:
         endings = f"{', '.join(_SUFFIXES[:-1])} or {_SUFFIXES[-1]}"
         raise ArenaError(f"the name must end in {endings}, as in {path.stem or 'mybot'}.py")
-    _write_new({path: _TEMPLATES / f"starter{'.cpp' if suffix == '.cc' else suffix}"})
+    template = _TEMPLATES / f"starter{'.cpp' if suffix == '.cc' else suffix}"
+    _write_new({path: template.read_bytes()})
 
 
 def lay_out_league(folder: Path) -> Path:
-    """Returns the tournament file."""
-    file = folder / "tournaments" / "spring.yaml"
-    bots = {folder / "bots" / f"{name}.py": house_folder() / f"{name}.py" for name in STARTER_BOTS}
-    _write_new({file: _TEMPLATES / "spring.yaml", **bots})
-    (folder / "results").mkdir(exist_ok=True)
-    ignore = folder / "results" / ".gitignore"
+    """Returns the tournament file. It is written last, so a layout that was killed has none, and can be finished."""
+    file, ignore = folder / "tournaments" / "spring.yaml", folder / "results" / ".gitignore"
+    bots = {folder / "bots" / f"{name}.py": (house_folder() / f"{name}.py").read_bytes() for name in STARTER_BOTS}
+    files = {path: source for path, source in bots.items() if not _holds(path, source)}
     if not os.path.lexists(ignore):
-        ignore.write_text("# The results hold the secret seed.\n*\n!.gitignore\n")
+        files[ignore] = _IGNORE_RESULTS
+    for each in folder, folder / "bots", ignore.parent:  # Those that a killed layout finished aren't written to again.
+        remove_abandoned_drafts(each)
+    _write_new(files | {file: (_TEMPLATES / "spring.yaml").read_bytes()})
     return file
 
 
-def _write_new(sources: dict[Path, Path]) -> None:
-    if taken := [str(path) for path in sources if os.path.lexists(path)]:
+def _holds(path: Path, data: bytes) -> bool:
+    return path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data
+
+
+def _write_new(files: dict[Path, bytes]) -> None:
+    if taken := [str(path) for path in files if os.path.lexists(path)]:
         exist = "exists" if len(taken) == 1 else "exist"
         raise ArenaError(f"{listing(taken, most=3)} already {exist}, so nothing was written")
-    for path, source in sources.items():
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("xb") as file:
-            file.write(source.read_bytes())
+    with creating(*files) as places:
+        for place, data in zip(places, files.values(), strict=True):
+            write_durably(place, data)

@@ -6,6 +6,7 @@ from pathlib import Path
 from arena.config.yaml_file import suggestion
 from arena.entrants.bots import name_key
 from arena.errors import ArenaError
+from arena.files import creating
 from arena.store.reader import Store, Version
 from arena.text import plural
 
@@ -21,5 +22,6 @@ def copy_version(store: Store, name: str, number: int | None, folder: Path) -> t
         raise ArenaError(f"{folder} already exists, so nothing was written; name a new folder")
     version = versions[number - 1] if number else versions[-1]
     program = store.program(version.hash)
-    program.write_into(folder)
+    with creating(folder) as [new]:
+        program.write_into(new, durable=True)
     return version, folder if program.is_folder else folder / program.files[0].path

@@ -2,49 +2,48 @@
 
 import itertools
 import json
-import shutil
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
 from arena.config.paths import LeaguePaths
 from arena.errors import ArenaError
-from arena.files import locked
+from arena.files import DRAFT_PREFIX, locked, remove
 from arena.report.standings import standings_json
 from arena.store.games import PlayedGame
 from arena.store.reader import Store, open_results
 from arena.web.site.heatmap import bands
 from arena.web.site.links import slug
 from arena.web.site.pages import Pages, Pairing
+from arena.web.site.publishing import publishing
 from arena.web.site.replay_sample import sample_replays
 from arena.web.site.replays import STATIC_ID_DIGITS, replay_script
 from arena.web.site.view import LeagueView
 
 _MARK = ".arena-site"
-_FOLDERS = ("bots", "cross", "games", "pairs")
+_FOLDERS = ("bots", "cross", "games", "pairs", "static")
 
 
 def write_site(paths: LeaguePaths) -> Path:
-    """Returns the front page. A build that fails leaves the last site as it was."""
-    site, draft = paths.results / "site", paths.results / ".site.new"
+    """Returns the front page. A build that fails or is killed leaves the last site as it was."""
+    site = paths.results / "site"
     with open_results(paths) as (store, schedule), locked(paths.results / ".site.lock"):
-        if site.exists() and any(site.iterdir()) and not (site / _MARK).exists():
+        names = [path.name for path in site.iterdir()] if site.exists() else []
+        if _MARK not in names and not all(name.startswith(DRAFT_PREFIX) for name in names):
             raise ArenaError(f"{site} holds files that `arena report` didn't write; move them away")
-        shutil.rmtree(draft, ignore_errors=True)
-        try:
-            shutil.copytree(Path(__file__).with_name("static"), draft / "static", copy_function=shutil.copyfile)
-            (draft / "static").chmod(draft.stat().st_mode)  # The package's own folder may be read-only.
+        remove(paths.results / ".site.new")  # The draft of an earlier release, if it was killed.
+        with publishing(site) as new:
             for folder in _FOLDERS:
-                (draft / folder).mkdir()
+                (new / folder).mkdir()
             for name, content in _files(store, LeagueView(store, schedule)):
-                (draft / name).write_bytes(content.encode() if isinstance(content, str) else content)
-            _move_in(draft, site)
-        finally:
-            shutil.rmtree(draft, ignore_errors=True)
+                (new / name).write_bytes(content.encode() if isinstance(content, str) else content)
     return site / "index.html"
 
 
 def _files(store: Store, view: LeagueView) -> Iterator[tuple[str, str | bytes]]:
+    yield _MARK, ""
+    for file in Path(__file__).with_name("static").iterdir():
+        yield f"static/{file.name}", file.read_bytes()
     pages = Pages(view, live=False)
     yield "index.html", pages.standings()
     yield "rules.html", pages.rules()
@@ -66,13 +65,3 @@ def _files(store: Store, view: LeagueView) -> Iterator[tuple[str, str | bytes]]:
         by_start[game.id[:STATIC_ID_DIGITS]][game.id] = game
     for start, games in by_start.items():
         yield f"games/{start}.js", replay_script(games.values(), view.schedule.conditions.rules)
-
-
-def _move_in(draft: Path, site: Path) -> None:
-    """Replaces only what Arena writes, so that a `.git` or a `CNAME` beside it stays."""
-    site.mkdir(exist_ok=True)
-    (site / _MARK).touch()
-    for new in list(draft.iterdir()):
-        if (old := site / new.name).is_dir():
-            shutil.rmtree(old)
-        shutil.move(new, old)
