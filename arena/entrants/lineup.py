@@ -10,6 +10,7 @@ from typing import Final
 from arena.config.paths import LeaguePaths
 from arena.config.tournament import Entry, Tournament
 from arena.entrants.bots import HOUSE, Bot, load_bot, name_key
+from arena.entrants.globs import MAX_GLOB_LENGTH, Globs
 from arena.entrants.intake.limits import is_left_out
 from arena.entrants.submitted import SubmittedBots, describe_stranded
 from arena.errors import ArenaError
@@ -73,17 +74,20 @@ def listed_bots(tournament: Tournament) -> Iterator[Bot]:
     folder = tournament.paths.file.parent
     literal = {entry.path: _literal(entry, folder) for entry in tournament.entries}
     taken = {os.path.abspath(path) for path in literal.values() if isinstance(path, Path)}  # noqa: PTH100
+    all_submitted = _real(tournament.paths.submitted.parent)
+    globs = Globs(folder, closed=all_submitted, is_skipped=is_left_out)
     for entry in tournament.entries:
         try:
             if reference := literal[entry.path]:
                 yield _load_listed(reference, entry, tournament.paths)
                 continue
-            for path in _expand(entry, folder, tournament.paths.submitted.parent):
+            for path in _expand(entry, globs, all_submitted):
                 if (absolute := os.path.abspath(path)) not in taken:  # noqa: PTH100
                     taken.add(absolute)
                     yield _load_listed(path, entry, tournament.paths)
         except ArenaError as error:
-            raise entry.source.error(f"{entry.path}: {error}") from None
+            shown = entry.path if len(entry.path) <= MAX_GLOB_LENGTH else f"{entry.path[:40]}..."
+            raise entry.source.error(f"{shown}: {error}") from None
 
 
 def _load_listed(reference: str | Path, entry: Entry, paths: LeaguePaths) -> Bot:
@@ -119,12 +123,11 @@ def _literal(entry: Entry, folder: Path) -> str | Path | None:
     return None if glob.has_magic(entry.path) else _tidy(folder / _portable(entry.path))
 
 
-def _expand(entry: Entry, folder: Path, all_submitted: Path) -> list[Path]:
+def _expand(entry: Entry, globs: Globs, all_submitted: Path) -> list[Path]:
     paths = []
-    for match in glob.iglob(_portable(entry.path), root_dir=folder, recursive=True):  # noqa: PTH207
-        path = _tidy(folder / match)
-        if not any(map(is_left_out, Path(match).parts)) and not _real(path).is_relative_to(_real(all_submitted)):
-            paths.append(path)
+    for match in globs.matches(_portable(entry.path)):
+        if not _real(match).is_relative_to(all_submitted):
+            paths.append(_tidy(match))
         if len(paths) > MAX_BOTS:
             raise ArenaError(f"it matches more than {MAX_BOTS:,} files")
     if not paths:
