@@ -19,6 +19,9 @@ from arena.workers.jobs import Job, Outcome, Spoilt, Stopped
 from arena.workers.play import JobInPlay
 from arena.workers.ready import build_all, require_fit_machine
 
+# Whole packages, from this layer down, so that a new module is covered without being listed.
+_PACKAGES = "workers", "store", "schedule", "entrants", "config", "referee", "ratings", "builds", "sandbox", "game"
+_WORKERS_CODE = "[!.]*.py", *(f"{package}/**/[!.]*.py" for package in _PACKAGES)
 _RUNS_REMEMBERED = 8  # A client that is killed never says that it has finished.
 _in_play: dict[tuple[str, int], JobInPlay] = {}
 _building = threading.Lock()
@@ -29,9 +32,7 @@ _programs_by_run: dict[str, dict[str, Program]] = {}
 def build() -> str:
     """The version, and a digest of the code that decides games: two checkouts may differ under one version."""
     package = Path(arena.__file__).parent
-    patterns = ["game/*.py", "referee/*.py", "sandbox/**/*.py", "builds/*.py", "protocol.py", "sdk.py", "workers/*.py"]
-    patterns += ["store/codec.py", "store/packing.py", "store/tallies.py", "ratings/tally.py"]
-    sources = b"".join(file.read_bytes() for pattern in patterns for file in sorted(package.glob(pattern)))
+    sources = b"".join(file.read_bytes() for pattern in _WORKERS_CODE for file in sorted(package.glob(pattern)))
     return f"{arena.__version__}+{hashlib.sha256(sources).hexdigest()[:8]}"
 
 

@@ -137,13 +137,18 @@ def test_unfit_workers_are_named_and_not_used(league, cluster, tmp_path):
     shutil.copytree(REPOSITORY / "arena", tmp_path / "older" / "arena")
     (tmp_path / "older" / "arena" / "__init__.py").write_text('__version__ = "0.9"\n')
     cluster.add_worker(PYTHONPATH=str(tmp_path / "older"))
+    shutil.copytree(REPOSITORY / "arena", tmp_path / "edited" / "arena")
+    with (tmp_path / "edited" / "arena" / "ratings" / "tally.py").open("a") as tally:
+        tally.write("# edited\n")
+    cluster.add_worker(PYTHONPATH=str(tmp_path / "edited"))
     cluster.add_worker(PATH=str(tmp_path))
     cluster.add_worker(before=NO_LANDLOCK)
     cluster.add_worker(before=SICK)
     cluster.wait_for_workers()
     league.write([str(REPOSITORY / "bots" / "examples" / "node_bot.js"), "house:honest"])
     errors = league.run("--cluster", cluster.address, status=1).stderr
-    assert errors.count("Not using worker tcp://127.0.0.1:") == 4
+    assert errors.count("Not using worker tcp://127.0.0.1:") == 5
+    assert errors.count("it has Arena") == 2
     assert all(
         reason in errors
         for reason in ["it has Arena 0.9+", "it lacks node", "Input/output error", "it can't sandbox", "no worker that"]
