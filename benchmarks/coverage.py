@@ -1,10 +1,13 @@
-"""How often the 95% intervals hold the true Elo.
+"""How often the 95% intervals hold the true Elo, over a grid of table sizes, league sizes, lengths and kinds of bot.
 
-Real bots play a large pool of mirrored deals through the arena. The pool stands for all the deals that there could
-be, so the fit to the whole of it is the truth. Many small leagues are then drawn from it and rated.
+A pool of blocks stands for all that there could be, so the fit to the whole of it is the truth. Many small leagues are
+then drawn from it and rated. Real bots play their pools through the arena, and simulated ones play larger pools.
 """
 
-from collections.abc import Callable, Sequence
+import itertools
+import math
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,104 +16,138 @@ from tabulate import tabulate
 
 from arena.api import load_tournament
 from arena.config.paths import LeaguePaths
-from arena.ratings.elo import Ratings, rate
-from arena.ratings.tally import Counts, tally_matches
+from arena.game.seating import blocks_to_even_out, version_for
+from arena.league.standings import seating_of
+from arena.ratings.elo import Z95, Ratings, rate
+from arena.ratings.tally import Counts, Tally, tally_block
 from arena.referee.block import BLOCK_DEALS
 from arena.store.reader import open_results
 from arena.store.tallies import places_by_bot
 from benchmarks.common import BOTS, scratch_folder, write_league
+from benchmarks.simulated_bots import make_world
 
-_LEAGUES = 2000
-_HOUSE = ["house:threshold", "house:raw", "house:bluffer", "house:reader", "house:honest"]
+SEATS = 2, 3, 4, 6
+LENGTHS = 1, 2, 20  # blocks: one, the default and ten times that
+SWINGS = {"steady": 0.0, "small swings": 0.2, "large swings": 0.4}
+_WORLDS, _SIMULATED_BLOCKS, _LEAGUES = 8, 60, 800
+_REAL_BLOCKS = {2: 40, 3: 20, 4: 12, 6: 10}
+_STEADY = ["house:threshold", "house:bluffer", "house:reader", "house:raw", "house:honest"]
 generator = np.random.default_rng(1)
-
-Draw = Callable[[Counts], Counts]  # from one match's pool to its blocks in one league
 
 
 class Pool(NamedTuple):
-    bots: int
+    """Bots 0 and 1 are twins. Each part of `tallies` goes by table, by run of seatings and by block."""
+
     tables: Counts
-    places: list[Counts]  # for each match: [block, deal, leg, bot]
+    version: int
+    tallies: Tally
 
-    def rate(self, draw: Draw) -> Ratings:
-        return rate(self.bots, self.tables, tally_matches(map(draw, self.places)))
+    def rate(self, blocks: int | None = None) -> Ratings:
+        """A league of that many blocks a match, in the order in which seatings come. By default, the whole pool."""
+        tables, runs, run = self.tallies.rated.shape[:3]
+        if blocks is None:
+            return rate(self.tables.max() + 1, self.tables, Tally(*(part.sum(axis=(1, 2)) for part in self.tallies)))
+        number = np.arange(blocks)
+        drawn = generator.integers(runs, size=(tables, math.ceil(blocks / run)))[:, number // run]
+        tallies = Tally(*(part[np.arange(tables)[:, None], drawn, number % run].sum(axis=1) for part in self.tallies))
+        seating = seating_of(self.tables.shape[1], self.version, np.full(tables, blocks * BLOCK_DEALS))
+        return rate(self.tables.max() + 1, self.tables, tallies, seating=seating)
 
 
-def play_pool(folder: Path, bots: Sequence[str | Path], seats: int, blocks: int) -> Pool:
-    games = blocks * BLOCK_DEALS * seats
-    file = write_league(folder / f"pool-{len(bots)}-{seats}.yaml", bots, seats=seats, games=games)
+def make_pool(tables: Counts, version: int, places: Sequence[Sequence[Counts]]) -> Pool:
+    run = blocks_to_even_out(tables.shape[1], version)
+    parts = map(np.array, zip(*(tally_block(block) for match in places for block in match), strict=True))
+    return Pool(tables, version, Tally(*(part.reshape(len(tables), -1, run, *part.shape[1:]) for part in parts)))
+
+
+def simulated_pool(seats: int, bots: int, swing: float, version: int) -> Pool:
+    """The twins swing, and the other bots are steady."""
+    world = make_world([swing, swing, *[0.0] * (bots - 2)], generator)
+    tables = np.array(list(itertools.combinations(range(bots), seats)))
+    keys = [generator.bytes(16) for _ in tables]
+    blocks = range(_SIMULATED_BLOCKS)
+    places = [
+        [world.play_block(table, key, n, version, generator) for n in blocks]
+        for table, key in zip(tables, keys, strict=True)
+    ]
+    return make_pool(tables, version, places)
+
+
+def real_pool(folder: Path, twin: str | Path, seats: int, bots: int, dice: int) -> Pool:
+    games = _REAL_BLOCKS[seats] * BLOCK_DEALS * seats // (1 if bots == seats else 4)
+    lineup = [twin, twin, *(bot for bot in _STEADY if bot != twin)][:bots]
+    file = write_league(
+        folder / f"{Path(twin).stem}-{seats}-{bots}.yaml", lineup, seats=seats, games=games, rules={"dice": dice}
+    )
     load_tournament(file).run()
     with open_results(LeaguePaths(file)) as (store, schedule):
-        places = [
-            np.stack(
-                [places_by_bot(each.block, store.records(each)) for each in store.counted_blocks(schedule, [match])]
-            )
-            for match in schedule.matches
-        ]
-    return Pool(len(bots), np.array([match.bots for match in schedule.matches]), places)
+        matches = (store.counted_blocks(schedule, [match]) for match in schedule.matches)
+        places = [[places_by_bot(each.block, store.records(each)) for each in match] for match in matches]
+    return make_pool(np.array([match.bots for match in schedule.matches]), schedule.conditions.dice_version, places)
 
 
-def everything(match: Counts) -> Counts:
-    return match
-
-
-def deals(count: int) -> Draw:
-    shape = (max(1, count // BLOCK_DEALS), min(count, BLOCK_DEALS))
-    return lambda match: generator.choice(np.concatenate(list(match)), shape)
-
-
-def whole_blocks(count: int) -> Draw:
-    """Keeps each leg in one piece, with all that was learnt in it."""
-    return lambda match: generator.choice(match, count)
-
-
-def seated_blocks(count: int) -> Draw:
-    """Deals with the seatings that a match of `count` blocks gets: pairs of an order and its reverse, none twice."""
-
-    def draw(match: Counts) -> Counts:
-        pairs = np.arange(count // 2) if count == len(match) else generator.permutation(len(match) // 2)[: count // 2]
-        return np.stack([generator.choice(match[2 * pair + half], BLOCK_DEALS) for pair in pairs for half in (0, 1)])
-
-    return draw
-
-
-def unmirrored(draw: Draw) -> Draw:
-    """Each leg from a deal of its own."""
-    return lambda match: np.stack([draw(match)[:, :, leg] for leg in range(match.shape[2])], axis=2)
-
-
-def measure(pool: Pool, draw: Draw, bots: int = 4) -> str:
-    """For the first few bots. The fifth, at four seats, is always last, and its wide interval never misses."""
-    truth = pool.rate(everything).elo
-    leagues = (pool.rate(draw) for _ in range(_LEAGUES))
-    return f"{np.mean([(abs(league.elo - truth) <= league.margin)[:bots] for league in leagues]):.1%}"
-
-
-def saving(pool: Pool, draw: Draw) -> str:
-    """The variance of the Elo without mirroring, over that with it: for the bots that gain least and most."""
-    apart, mirrored = (
-        np.var([pool.rate(way).elo for _ in range(_LEAGUES)], axis=0) for way in (unmirrored(draw), draw)
+def measure(pools: Sequence[Pool], blocks: int) -> tuple[float, float, float]:
+    """The coverage of the twins or of the others, whichever is lower; how often the twins are told apart; and the
+    mean width of an interval, against one for the dice alone."""
+    covered, apart, widths = [], [], []
+    for pool in pools:
+        truth = pool.rate().elo
+        for league in (pool.rate(blocks) for _ in range(_LEAGUES // len(pools))):
+            covered.append(abs(league.elo - truth) <= league.margin)
+            # Even twins differ a little in a pool that has an end, so their gap is measured from that.
+            apart.append(abs(replace(league, elo=league.elo - truth).lead_in_errors()[0, 1]) > Z95)
+            widths.append(np.mean(league.margin / league.dice_margin))
+    by_bot = np.mean(covered, axis=0)
+    return (
+        min(float(part.mean()) for part in (by_bot[:2], by_bot[2:]) if part.size),
+        float(np.mean(apart)),
+        float(np.mean(widths)),
     )
-    savings = (apart / mirrored)[:4]
-    return f"{savings.min():.1f} to {savings.max():.1f}"
+
+
+def row(seats: int, pools: Sequence[Pool], kind: str) -> list[object]:
+    cells = ["{:.1%}, {:.1%}, {:.2f}".format(*measure(pools, blocks)) for blocks in LENGTHS]
+    return [seats, len(pools[0].tables), kind, *cells]
+
+
+def show(title: str, rows: list[list[object]]) -> None:
+    header = ["Seats", "Tables", "Twins", *(f"{blocks} blocks" for blocks in LENGTHS)]
+    print(
+        f"{title}: coverage, twins told apart, width",
+        tabulate(rows, header, tablefmt="github"),
+        "",
+        sep="\n",
+        flush=True,
+    )
+
+
+def simulated() -> None:
+    rows = []
+    for seats, (kind, swing) in itertools.product(SEATS, SWINGS.items()):
+        for bots in seats, max(5, seats + 1):
+            pools = [simulated_pool(seats, bots, swing, version_for(seats)) for _ in range(_WORLDS)]
+            rows.append(row(seats, pools, kind))
+    for seats in 4, 6:
+        rows.append(
+            row(seats, [simulated_pool(seats, seats, 0, 1) for _ in range(_WORLDS)], "steady, seated as in 1.0")
+        )
+    show("Simulated bots", rows)
+
+
+def real() -> None:
+    leagues = [(twin, 2, bots, 5) for twin in ("house:threshold", BOTS / "learner.py") for bots in (2, 5)]
+    leagues += [("house:threshold", seats, seats, 3) for seats in SEATS[1:]]
+    leagues += [("house:champion", seats, seats, 2) for seats in SEATS] + [("house:champion", 2, 5, 2)]
+    with scratch_folder() as folder:
+        show(
+            "Real bots",
+            [row(each[1], [real_pool(folder, *each)], f"{Path(each[0]).stem}, {each[3]} dice") for each in leagues],
+        )
 
 
 def main() -> None:
-    with scratch_folder() as folder:
-        two = play_pool(folder, _HOUSE[:4], seats=2, blocks=20)
-        four = play_pool(folder, _HOUSE, seats=4, blocks=6)
-        learning = play_pool(folder, [BOTS / "learner.py", *_HOUSE[:2]], seats=2, blocks=40)
-        near_twins = play_pool(folder, _HOUSE[:2], seats=2, blocks=20)
-    rows = [
-        ["2 seats, 4 bots, 400 games a match", measure(two, deals(200)), saving(two, deals(200))],
-        ["2 seats, 4 bots, 40 games a match", measure(two, deals(20)), ""],
-        ["2 seats, 2 similar bots, 400 games", measure(near_twins, deals(200)), saving(near_twins, deals(200))],
-        ["4 seats, 5 bots, 2,400 games a match", measure(four, seated_blocks(6)), saving(four, seated_blocks(6))],
-        ["4 seats, 5 bots, 800 games a match", measure(four, seated_blocks(2)), ""],
-        ["2 seats, 400 games a match: a bot that learns", measure(learning, whole_blocks(2), bots=1), ""],
-        ["2 seats, 4,000 games a match: a bot that learns", measure(learning, whole_blocks(20), bots=1), ""],
-    ]
-    print(tabulate(rows, [f"{_LEAGUES:,} leagues of", "Coverage", "Mirroring saves, times"], tablefmt="github"))
+    simulated()
+    real()
 
 
 if __name__ == "__main__":

@@ -7,47 +7,46 @@ from statistics import NormalDist, mean
 import numpy as np
 from tabulate import tabulate
 
-from arena.ratings.sequential import Verdict, estimate_gap
+from arena.ratings.elo import ELO_PER_LOGIT
+from arena.ratings.sequential import Verdict, gap_between
+from arena.ratings.tally import tally_block
 from arena.referee.block import BLOCK_DEALS
 
 _MARGIN = 10
 _MAX_GAMES = 50_000
-_DUELS = 1000
+_DUELS = 300
 
 
 def win_rate(elo: float) -> float:
     return 1 / (1 + 10 ** (-elo / 400))
 
 
-def simulate(gap: float, saving: float, generator: np.random.Generator) -> tuple[Verdict, int, bool]:
-    """`saving` is how many times fewer games mirroring needs: 1 is for independent games.
+def simulate(gap: float, swing: float, generator: np.random.Generator) -> tuple[Verdict, int, bool]:
+    """Both bots' form has the standard deviation `swing`, in logits. Mirroring is taken to save nothing.
 
     Returns the verdict, the games played, and whether the final interval holds the true gap.
     """
-    rate = win_rate(gap)
-    decisive = 2 * rate * (1 - rate) / saving + (2 * rate - 1) ** 2  # the chance that one bot wins both legs
-    chances = [(decisive - (2 * rate - 1)) / 2, 1 - decisive, (decisive + (2 * rate - 1)) / 2]
-    deals = np.zeros(3, dtype=int)
+    noise = math.sqrt(2) * swing * np.array([NormalDist().inv_cdf((step + 0.5) / 200) for step in range(200)])
+    true_rate = float(np.mean(1 / (1 + np.exp(-gap / ELO_PER_LOGIT - noise))))
+    tally, games = tally_block(np.zeros((0, 2, 2), dtype=np.int64)), 0
     while True:
-        deals += generator.multinomial(BLOCK_DEALS, chances)
-        estimate, games = estimate_gap(deals.tolist()), 2 * int(deals.sum())
+        forms = gap / ELO_PER_LOGIT + math.sqrt(2) * swing * generator.normal(size=2)
+        a_won = generator.random((BLOCK_DEALS, 2)) < 1 / (1 + np.exp(-forms))
+        tally, games = tally.plus(tally_block(np.stack([2 - a_won, 1 + a_won], axis=2))), games + 2 * BLOCK_DEALS
+        estimate = gap_between(tally)
         if (verdict := estimate.verdict(_MARGIN)) != "undecided" or games >= _MAX_GAMES:
-            return verdict, games, estimate.low <= gap <= estimate.high
+            return verdict, games, win_rate(estimate.low) <= true_rate <= win_rate(estimate.high)
 
 
 def main() -> None:
-    z = NormalDist().inv_cdf(0.975) + NormalDist().inv_cdf(0.95)
-    fixed = math.ceil((z / 2 / (win_rate(_MARGIN) - 0.5)) ** 2)
-    print(f"A fixed-length test of independent games needs {fixed:,} for {_MARGIN} Elo. {_DUELS:,} duels a row:")
+    print(f"{_DUELS:,} duels a row:")
     generator = np.random.default_rng(1)
     rows = []
-    for saving in 1, 2:
-        for gap in 0, 10, 30, 100:
-            verdicts, games, covered = zip(*(simulate(gap, saving, generator) for _ in range(_DUELS)), strict=True)
-            shares = [Counter(verdicts)[each] / _DUELS for each in ("a_stronger", "b_stronger", "no_difference")]
-            length = [f"{mean(games):,.0f}", f"1/{fixed / mean(games):.1f}"]
-            rows.append([saving, gap, *(f"{share:.1%}" for share in [*shares, mean(covered)]), *length])
-    header = ["Mirroring saves", "True gap", "A", "B", "No difference", "Interval holds", "Mean games", "Of fixed"]
+    for swing, gap in [*((0, gap) for gap in (0, 10, 30, 100)), (0.15, 0), (0.4, 0), (0.8, 0), (0.15, 30), (0.4, 100)]:
+        verdicts, games, covered = zip(*(simulate(gap, swing, generator) for _ in range(_DUELS)), strict=True)
+        shares = [Counter(verdicts)[each] / _DUELS for each in ("a_stronger", "b_stronger", "no_difference")]
+        rows.append([swing, gap, *(f"{share:.1%}" for share in [*shares, mean(covered)]), f"{mean(games):,.0f}"])
+    header = ["Swing", "True gap", "A", "B", "No difference", "Interval holds", "Mean games"]
     print(tabulate(rows, header, tablefmt="github"))
 
 

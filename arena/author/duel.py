@@ -4,12 +4,11 @@ import contextlib
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-import numpy as np
-
 from arena.author.preparation import prepare_play
 from arena.config.tournament import Tournament
 from arena.entrants.bots import Bot
-from arena.ratings.sequential import Gap, Verdict, estimate_gap
+from arena.ratings.sequential import Gap, Verdict, estimate_gap, gap_between
+from arena.ratings.tally import Tally, tally_block
 from arena.referee.block import Block, Identity, block_sizes
 from arena.referee.records import Incident, Notes, Record
 from arena.store.codec import unpack
@@ -27,12 +26,9 @@ class Duel:
     games: int = 0
     wins: list[int] = field(default_factory=lambda: [0, 0])
     faults: list[int] = field(default_factory=lambda: [0, 0])
-    deals: list[int] = field(default_factory=lambda: [0, 0, 0])  # in which A won no leg, one leg and both
+    tally: Tally | None = None
+    gap: Gap = field(default_factory=lambda: estimate_gap([0, 0, 0]))
     first_incidents: dict[int, Incident] = field(default_factory=dict)
-
-    @property
-    def gap(self) -> Gap:
-        return estimate_gap(self.deals)
 
     @property
     def verdict(self) -> Verdict:
@@ -47,10 +43,11 @@ class Duel:
         records = unpack(packed.games, list[Record])
         places = places_by_bot(block, records)
         a_won, b_won = (places[..., 0] < places[..., 1]), (places[..., 1] < places[..., 0])
-        both_rated = (a_won | b_won).all(axis=1)
         self.games += block.games
         self.wins = [self.wins[0] + int(a_won.sum()), self.wins[1] + int(b_won.sum())]
-        self.deals = (self.deals + np.bincount(a_won[both_rated].sum(axis=1), minlength=3)).tolist()
+        tally = tally_block(places[(a_won | b_won).all(axis=1)])  # A deal counts only if both its legs were rated.
+        self.tally = self.tally.plus(tally) if self.tally else tally
+        self.gap = gap_between(self.tally)
         self.faults = (self.faults + faults_by_bot(block, packed)).tolist()
         for notes in unpack(packed.notes, list[Notes]):
             if notes.incidents:

@@ -17,8 +17,9 @@ from arena.text import printable
 
 MAX_GAMES = 10_000_000
 DEFAULT_DEALS = 200
+DEFAULT_ANCHOR_ELO = 1500.0
 
-_KEYS = ("name", "bots", "seats", "games", "matches_per_bot", "rules", "limits", "seed", "packages")
+_KEYS = ("name", "bots", "seats", "games", "matches_per_bot", "rules", "limits", "seed", "packages", "anchor")
 _LIMIT_RANGES = {
     "move_ms": (1, 600_000),
     "start_ms": (1, 600_000),
@@ -42,6 +43,13 @@ class Entry:
 
 
 @dataclass(frozen=True)
+class AnchorKey:
+    bot: str
+    elo: float
+    source: Value
+
+
+@dataclass(frozen=True)
 class Tournament:
     paths: LeaguePaths
     name: str
@@ -53,6 +61,7 @@ class Tournament:
     limits: Limits
     seed: str | None
     packages: tuple[str, ...]
+    anchor: AnchorKey | None
 
 
 def read_tournament(paths: LeaguePaths) -> Tournament:
@@ -78,6 +87,7 @@ def read_tournament(paths: LeaguePaths) -> Tournament:
         limits=_limits(values["limits"]) if "limits" in values else Limits(),
         seed=_seed(values["seed"]) if "seed" in values else None,
         packages=_packages(values["packages"]) if "packages" in values else (),
+        anchor=_anchor(values["anchor"]) if "anchor" in values else None,
     )
 
 
@@ -104,6 +114,15 @@ def _rules(section: Value) -> Rules:
 def _limits(section: Value) -> Limits:
     values = section.mapping(_LIMIT_RANGES, _HOMES)
     return Limits(**{key: value.integer(*_LIMIT_RANGES[key]) for key, value in values.items()})
+
+
+def _anchor(value: Value) -> AnchorKey:
+    values = value.mapping(("bot", "elo"), _HOMES) if value.is_mapping else {"bot": value}
+    if "bot" not in values:
+        raise value.error("anchor needs a bot's name, as in anchor: {bot: threshold, elo: 1500}")
+    return AnchorKey(
+        values["bot"].text(), values["elo"].number(-10_000, 10_000) if "elo" in values else DEFAULT_ANCHOR_ELO, value
+    )
 
 
 def _packages(section: Value) -> tuple[str, ...]:

@@ -60,6 +60,15 @@ class Value:
             raise self.error(f"{self.key} must be a whole number from {lowest} to {highest}, not '{self.text()}'")
         return number
 
+    def number(self, lowest: float, highest: float) -> float:
+        """Three decimals are refused, as 1.500 may mean fifteen hundred."""
+        if (
+            not re.fullmatch(r"[+-]?\d{1,9}(\.\d\d?)?", self.text(), re.ASCII)
+            or not lowest <= float(self.text()) <= highest
+        ):
+            raise self.error(f"{self.key} must be a number from {lowest} to {highest}, not '{self.text()}'")
+        return float(self.text())
+
     def boolean(self) -> bool:
         if self.text().lower() not in _BOOLEANS:
             raise self.error(f"{self.key} must be true or false, not '{self.text()}'")

@@ -1,13 +1,13 @@
 """Everything random about a match, derived from one secret key.
 
-Stored results are verified against this derivation, so it never changes: a new one needs a new DICE_VERSION.
+Stored results are verified against this derivation, so it never changes: a new one needs a new version.
 """
 
 import struct
 from functools import lru_cache
 from hashlib import blake2b
 
-DICE_VERSION = 1
+NEWEST_VERSION = 2  # It differs from 1 only in the seating.
 MAX_DICE = 20
 
 # A seat's roll is a 64-bit word, read as digits in base 6. Words from this bound up would favour low faces.
@@ -57,17 +57,3 @@ def _hand(roll: int, count: int) -> Hand:
 
 def bot_seed(key: bytes, block: int, seat: int, restart: int) -> int:
     return int.from_bytes(derive(key, "seed", block, seat, restart)[:4]) >> 1
-
-
-def seating(key: bytes, block: int, seats: int) -> list[int]:
-    """Which of the table's bots takes each seat in a block's first leg.
-
-    Each even block is a keyed shuffle, and the next is its reverse. The shuffles come in runs of `seats - 1`, the
-    rotations of Walecki's zigzag, in which every two bots are neighbours equally often. Independent shuffles would
-    leave it to luck who mostly sits after a weak bot.
-    """
-    run, rotation = divmod(block // 2, seats - 1)
-    shuffled = sorted(range(seats), key=lambda bot: derive(key, "seating", run, bot))
-    zigzag = [(step + 1) // 2 * (1 if step % 2 else -1) for step in range(seats - 1)]
-    order = [shuffled[-1], *(shuffled[(rotation + offset) % (seats - 1)] for offset in zigzag)]
-    return order[::-1] if block % 2 else order

@@ -6,12 +6,14 @@ from dataclasses import dataclass
 import msgspec
 
 from arena.config.tournament import Tournament
-from arena.entrants.bots import Bot
+from arena.config.yaml_file import suggestion
+from arena.entrants.bots import HOUSE, Bot, name_key
 from arena.entrants.lineup import load_lineup
 from arena.entrants.privacy import require_private
 from arena.entrants.submitted import describe_stranded
 from arena.errors import ArenaError
 from arena.events import Listener, SeedKept, Warned
+from arena.game.seating import version_for
 from arena.league import backlog
 from arena.referee.block import Conditions
 from arena.sandbox.packages import find_packages
@@ -48,6 +50,7 @@ def checked_lineup(tournament: Tournament, options: RunOptions) -> list[Bot]:
     find_packages(tournament.packages)
     lineup = load_lineup(tournament, plays_here=not options.cluster)
     refuse_oversized(tournament, len(lineup))
+    _anchor(tournament, lineup)
     if options.sandboxed and not options.cluster:
         require_private(lineup, tournament.paths)
     return lineup
@@ -56,16 +59,37 @@ def checked_lineup(tournament: Tournament, options: RunOptions) -> list[Bot]:
 def make_plan(store: Store, tournament: Tournament, lineup: list[Bot], options: RunOptions, report: Listener) -> Plan:
     before = store.last_schedule()
     seed, source = _choose_seed(store, before, options.seed or tournament.seed, options.reseed, report)
-    conditions = Conditions(seed, tournament.rules, tournament.limits, options.sandboxed)
+    conditions = Conditions(
+        seed, tournament.rules, tournament.limits, options.sandboxed, _dice_version(store, seed, tournament.seats)
+    )
     sampled = store.sampled_tables(sample_id(conditions, tournament.seats)) if tournament.matches_per_bot else []
     schedule = make_schedule(tournament, tuple(bot.identity for bot in lineup), conditions, source, sampled)
     to_do = backlog.measure_backlog(store, schedule)
     installed = find_packages(tournament.packages).versions
-    schedule = msgspec.structs.replace(schedule, packages=_versions_used(installed, before, schedule, to_do))
+    schedule = msgspec.structs.replace(
+        schedule, packages=_versions_used(installed, before, schedule, to_do), anchor=_anchor(tournament, lineup)
+    )
     if stranded := describe_stranded(tournament.paths):
         report(Warned(stranded))
     report(backlog.announce(to_do, before, schedule))
     return Plan(tournament, {bot.identity.hash: bot.program for bot in lineup}, schedule, schedule != before, to_do)
+
+
+def _anchor(tournament: Tournament, lineup: list[Bot]) -> tuple[str, float] | None:
+    if not (anchor := tournament.anchor):
+        return None
+    names, wanted = {name_key(bot.name): bot.name for bot in lineup}, name_key(anchor.bot)
+    if not (name := names.get(wanted) or names.get(wanted.removeprefix(HOUSE))):
+        raise anchor.source.error(
+            f"the anchor '{anchor.bot}' is not in the league; {suggestion(anchor.bot, names.values())}"
+        )
+    return name, anchor.elo
+
+
+def _dice_version(store: Store, seed: str, seats: int) -> int:
+    """Games that are stored keep counting, so only a count that starts from nothing gets the newer seatings."""
+    newest = version_for(seats)
+    return newest if newest == 1 else store.dice_version(seed, seats) or newest
 
 
 def _versions_used(

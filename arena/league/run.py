@@ -73,6 +73,7 @@ class _Run:
         # Nothing is written until it is clear that play can start: a refused run leaves the standings as they were.
         if plan.to_do.games:
             self._find_workers(plan)
+        self._writer.migrate()
         if plan.is_new:
             self._writer.start_run(plan.schedule, plan.sources)
         if plan.to_do.can_be_cut:

@@ -1,17 +1,26 @@
 """The standings as data: ratings from the stored tallies, and what a reader should know about them."""
 
+import itertools
 from dataclasses import dataclass, field
 from statistics import NormalDist
 
 import numpy as np
 
 from arena.entrants.bots import name_key
+from arena.game.seating import imbalance, imbalance_between_legs
 from arena.ratings.cycles import find_cycles
-from arena.ratings.elo import Z95, rate
-from arena.ratings.tally import by_pair
+from arena.ratings.elo import Z95, Ratings, rate
+from arena.ratings.level import Anchor, broken_bots
+from arena.ratings.noise import Seating
+from arena.ratings.tally import Counts, by_pair
+from arena.referee.block import BLOCK_DEALS
 from arena.referee.records import FAULT_KINDS
 from arena.schedule.schedule import Schedule
 from arena.store.reader import Store
+from arena.store.tallies import Totals
+
+_FAIR_SEATING = 0.015  # an imbalance that moves a rating by less than the dice do
+_ENOUGH_LEGS = 16  # for each bot
 
 
 @dataclass(frozen=True)
@@ -49,6 +58,10 @@ class Standings:
     # Row against column, by rank. Each game gives a point for finishing ahead, and half for a shared place.
     pair_points: list[list[float]] = field(repr=False)
     pair_games: list[list[int]] = field(repr=False)
+    anchor: str | None = None  # the bot that ratings are measured from, if not from the league's average
+    # Each of these is a value of `games` that would mend something, or None if it needs no mending.
+    games_for_even_seating: int | None = None
+    games_for_enough_legs: int | None = None
 
     @property
     def finished(self) -> bool:
@@ -59,7 +72,7 @@ def compute_standings(store: Store, schedule: Schedule) -> Standings:
     names = [bot.name for bot in schedule.bots]
     tables = np.array([match.bots for match in schedule.matches], dtype=np.int64)
     totals = store.totals(schedule)
-    ratings = rate(len(names), tables, totals.tally)
+    ratings = _rate(schedule, tables, totals)
 
     games = np.diag(by_pair(totals.games[:, :, None], tables, len(names)))
     wins = np.bincount(tables.ravel(), totals.wins.ravel(), len(names))
@@ -69,6 +82,8 @@ def compute_standings(store: Store, schedule: Schedule) -> Standings:
     order = sorted(range(len(names)), key=lambda bot: (not rated[bot], -round(float(ratings.elo[bot]), 4), names[bot]))
     lead, margin, versions = ratings.lead_in_errors(), ratings.margin, store.versions()
 
+    anchor = schedule.anchor[0] if schedule.anchor and rated[names.index(schedule.anchor[0])] else None
+    margin = np.where([name == anchor for name in names], 0, np.maximum(margin, 0.1))
     rows = []
     for rank, bot in enumerate(order, 1):
         below = order[rank] if rank < len(order) else None
@@ -78,8 +93,8 @@ def compute_standings(store: Store, schedule: Schedule) -> Standings:
                 rank=rank,
                 name=names[bot],
                 elo=round(float(ratings.elo[bot]), 1),
-                low=round(float(ratings.elo[bot] - max(margin[bot], 0.1)), 1),
-                high=round(float(ratings.elo[bot] + max(margin[bot], 0.1)), 1),
+                low=round(float(ratings.elo[bot] - margin[bot]), 1),
+                high=round(float(ratings.elo[bot] + margin[bot]), 1),
                 games=int(games[bot]),
                 wins=int(wins[bot]),
                 faults=int(faults[bot].sum()),
@@ -108,4 +123,49 @@ def compute_standings(store: Store, schedule: Schedule) -> Standings:
         cycles=[[names[bot] for bot in cycle] for cycle in find_cycles(len(names), tables, totals.tally)],
         pair_points=ratings.points[np.ix_(order, order)].tolist(),
         pair_games=ratings.games[np.ix_(order, order)].astype(int).tolist(),
+        anchor=anchor,
+        games_for_even_seating=_games_for_even_seating(schedule),
+        games_for_enough_legs=_games_for_enough_legs(schedule, ratings),
     )
+
+
+def _rate(schedule: Schedule, tables: Counts, totals: Totals) -> Ratings:
+    names = [bot.name for bot in schedule.bots]
+    return rate(
+        len(names),
+        tables,
+        totals.tally,
+        seating=seating_of(schedule.seats, schedule.conditions.dice_version, totals.games[:, 0] // schedule.seats),
+        broken=broken_bots(len(names), tables, totals.games, totals.faults.sum(axis=2)),
+        anchor=schedule.anchor and Anchor(names.index(schedule.anchor[0]), schedule.anchor[1]),
+    )
+
+
+def seating_of(seats: int, version: int, deals: Counts) -> Seating:
+    """For matches in which so many deals have been played."""
+    lengths, position = np.unique(deals, return_inverse=True)
+    of_each = np.array([_imbalance(seats, version, int(length)) for length in lengths])
+    return Seating(of_each[position], imbalance(seats, version, 1), imbalance_between_legs(seats, version))
+
+
+def _imbalance(seats: int, version: int, deals: int) -> float:
+    return imbalance(seats, version, deals // BLOCK_DEALS, deals % BLOCK_DEALS / BLOCK_DEALS)
+
+
+def _games_for_even_seating(schedule: Schedule) -> int | None:
+    seats, version = schedule.seats, schedule.conditions.dice_version
+    if _imbalance(seats, version, schedule.deals) <= _FAIR_SEATING:
+        return None
+    lengths = itertools.count(schedule.deals // BLOCK_DEALS * BLOCK_DEALS + BLOCK_DEALS, BLOCK_DEALS)
+    return schedule.seats * next(deals for deals in lengths if _imbalance(seats, version, deals) <= _FAIR_SEATING)
+
+
+def _games_for_enough_legs(schedule: Schedule, ratings: Ratings) -> int | None:
+    """With too few, the intervals must allow for swings of form that the games can neither show nor rule out."""
+    rated = ratings.games.any(axis=1) & (ratings.dice_margin > 0)
+    legs_a_block = schedule.seats * min(len(schedule.matches_of(bot.name)) for bot in schedule.bots)
+    blocks = -(-_ENOUGH_LEGS // legs_a_block)
+    if schedule.deals > (blocks - 1) * BLOCK_DEALS or not rated.any():
+        return None
+    is_much_wider = np.median(ratings.margin[rated] / ratings.dice_margin[rated]) > 1.3
+    return blocks * BLOCK_DEALS * schedule.seats if is_much_wider else None

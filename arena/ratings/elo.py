@@ -1,21 +1,20 @@
 """One Bradley-Terry fit over all games, with a sandwich covariance from the noise that the games themselves show."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import NormalDist
 
 import numpy as np
-from numpy.typing import NDArray
 
-from arena.ratings.noise import match_noise
-from arena.ratings.tally import Counts, Floats, Tally, by_pair
+from arena.ratings.form import form_noise, form_variances
+from arena.ratings.level import Anchor, Level, evenly_matched
+from arena.ratings.noise import EVEN, Seating, dice_noise, seating_noise
+from arena.ratings.tally import Counts, Flags, Floats, Tally, by_pair
 
-Flags = NDArray[np.bool_]
-
-CENTRE = 1500.0
 ELO_PER_LOGIT = 400 / math.log(10)
 Z95 = NormalDist().inv_cdf(0.975)
 PRIOR_DRAWS = 0.5  # Each bot is credited with this many drawn games, spread over the rivals that it met.
+_CAUTION = 1.1  # so that equal bots are told apart a little less than 5% of the time, rather than about that
 PRIOR_DEALS = 4  # The measured variance is topped up with this many deals' worth of the model's own.
 
 
@@ -25,6 +24,7 @@ class Ratings:
 
     elo: Floats
     covariance: Floats
+    dice_covariance: Floats  # the part that comes from the dice alone
     groups: Counts
     games: Floats
     points: Floats
@@ -35,6 +35,12 @@ class Ratings:
         margin: Floats = Z95 * np.sqrt(np.diag(self.covariance))
         return margin
 
+    @property
+    def dice_margin(self) -> Floats:
+        """What the margins would be if no bot's form ever swung, and the seating didn't matter."""
+        margin: Floats = Z95 * np.sqrt(np.diag(self.dice_covariance))
+        return margin
+
     def lead_in_errors(self) -> Floats:
         """How many standard errors each bot is above each other. 0 across groups, where nothing is known."""
         own = np.diag(self.covariance)
@@ -43,14 +49,39 @@ class Ratings:
         return np.where(self.groups[:, None] == self.groups[None, :], lead, 0.0)
 
 
-def rate(bots: int, tables: Counts, tallies: Tally) -> Ratings:
-    """`tables[t]` lists the bots of a table, and `tallies` is stacked in the same order."""
+def rate(
+    bots: int,
+    tables: Counts,
+    tallies: Tally,
+    *,
+    seating: Seating = EVEN,
+    broken: Flags | None = None,
+    anchor: Anchor | None = None,
+) -> Ratings:
+    """`tables[t]` lists the bots of a table. `tallies` and `seating` go in the same order.
+
+    The `broken` bots are placed against the others, whose ratings are what they would be without those results.
+    """
     beat = by_pair(tallies.beat, tables, bots)
     games = by_pair(tallies.rated[:, :1, None], tables, bots)
     np.fill_diagonal(games, 0)
     points = (games + beat - beat.T) / 2  # A shared place counts half.
+    sound = np.ones(bots, dtype=bool) if broken is None else ~broken
+    both_sound = sound[:, None] & sound
+    level = Level(evenly_matched((beat > 0) & both_sound), sound, anchor)
 
-    met = games > 0
+    def fit(counted: Flags) -> Ratings:
+        return _rate(tables, tallies, games * counted, points * counted, seating, level)
+
+    everyone = fit(np.ones_like(both_sound))
+    has_sound_rival = (games * both_sound).sum(axis=1) > 0
+    if sound.all() or not has_sound_rival.any() or (anchor and not has_sound_rival[anchor.bot]):
+        return everyone
+    return replace(_joined(fit(both_sound), everyone, has_sound_rival), games=games, points=points)
+
+
+def _rate(tables: Counts, tallies: Tally, games: Floats, points: Floats, seating: Seating, level: Level) -> Ratings:
+    bots, met = len(games), games > 0
     groups = _groups(met)
     together = groups[:, None] == groups[None, :]
     share = PRIOR_DRAWS / 2 / np.maximum(met.sum(axis=1), 1)
@@ -60,14 +91,39 @@ def rate(bots: int, tables: Counts, tallies: Tally) -> Ratings:
     chance = _chances(strength)
     information = (games + draws) * chance * chance.T
     fitted = chance[tables[:, :, None], tables[:, None, :]].sum(axis=2) - 0.5
-    noise = by_pair(match_noise(tallies, fitted), tables, bots) + _prior_noise(information, seats=tables.shape[1])
-    centring = np.eye(bots) - _anchor_weights(beat > 0, together)
-    response = centring @ np.linalg.inv(_laplacian(information) + together)
-    covariance = response @ noise @ response.T
+    weights, centres = level.of_each(together)
+    centring = np.eye(bots) - weights
+    response = ELO_PER_LOGIT * centring @ np.linalg.inv(_laplacian(information) + together)
+    # Whether each bot's points at each table count here.
+    counts = met[tables[:, :, None], tables[:, None, :]].sum(axis=2) > 0
+
+    def covariance(noise: Floats) -> Floats:
+        product: Floats = response @ by_pair(noise * counts[:, :, None] * counts[:, None, :], tables, bots) @ response.T
+        return product
+
+    dice = covariance(dice_noise(tallies, fitted)) + response @ _prior_noise(information, tables.shape[1]) @ response.T
     unrated = ~met.any(axis=1)
-    covariance[unrated, unrated] = 4 / PRIOR_DRAWS  # All that is known of such a bot is the prior.
-    elo = CENTRE + ELO_PER_LOGIT * centring @ strength
-    return Ratings(elo, ELO_PER_LOGIT**2 * covariance, groups, games, points)
+    dice[unrated, unrated] = ELO_PER_LOGIT**2 * 4 / PRIOR_DRAWS  # All that is known of such a bot is the prior.
+    counted = counts.any(axis=1)
+    variances = form_variances(bots, tables[counted], Tally(*(each[counted] for each in tallies)), seating)
+    other_noise = form_noise(tallies, variances[tables]) + seating_noise(tallies, seating)
+    elo = centres + ELO_PER_LOGIT * centring @ strength
+    return Ratings(elo, _CAUTION * dice + covariance(other_noise), dice, groups, games, points)
+
+
+def _joined(sound: Ratings, everyone: Ratings, is_sound: Flags) -> Ratings:
+    """The sound bots' own figures, and the others' from the fit to all the games."""
+    both, neither = is_sound[:, None] & is_sound, ~is_sound[:, None] & ~is_sound
+    # A broken bot joins the group of some sound bot that it is connected to.
+    a_sound_one = dict(zip(everyone.groups[is_sound], sound.groups[is_sound], strict=True))
+    groups = np.where(is_sound, sound.groups, [a_sound_one.get(group, group) for group in everyone.groups])
+    return replace(
+        everyone,
+        elo=np.where(is_sound, sound.elo, everyone.elo),
+        covariance=both * sound.covariance + neither * everyone.covariance,
+        dice_covariance=both * sound.dice_covariance + neither * everyone.dice_covariance,
+        groups=groups,
+    )
 
 
 def _fit(points: Floats, games: Floats, together: Flags) -> Floats:
@@ -121,17 +177,3 @@ def _groups(met: Flags) -> Counts:
             labels[frontier] = first
             frontier = met[frontier].any(axis=0) & (labels < 0)
     return labels
-
-
-def _anchor_weights(has_beaten: Flags, together: Flags) -> Floats:
-    """Row i averages the bots that set the level of i's group: those that both beat and lost to another such bot."""
-    anchors = np.ones(len(has_beaten), dtype=bool)
-    while True:
-        kept = anchors & has_beaten[:, anchors].any(axis=1) & has_beaten[anchors].any(axis=0)
-        if (kept == anchors).all():
-            break
-        anchors = kept
-    chosen = together & anchors
-    chosen = np.where(chosen.any(axis=1, keepdims=True), chosen, together)
-    weights: Floats = chosen / chosen.sum(axis=1, keepdims=True)
-    return weights

@@ -1,59 +1,76 @@
-"""How much each bot's points would vary if the matches were played again: a covariance for each match."""
+"""How much each bot's points would vary if the matches were played again: a covariance for each match.
 
-from statistics import NormalDist
-from typing import Any
+There are three kinds of luck. That of the dice is measured here. That of a bot's form, which lasts for a leg, is in
+`form`. That of the seating can't be measured until a match has had many seatings, so it is allowed for.
+"""
+
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from arena.ratings.tally import Floats, Tally
 
-_Z99 = NormalDist().inv_cdf(0.99)
+# In logits, how much it typically helps or harms a bot to have a particular rival on one side of it.
+SEATING_EFFECT = 0.5
 
 
-def match_noise(tallies: Tally, fitted: Floats) -> Floats:
+class Seating(NamedTuple):
+    """How unevenly the bots follow each other, as sums of squared gaps from even shares."""
+
+    of_each_match: Floats | float
+    of_a_block: float
+    between_legs: float  # of a leg from its block
+
+
+EVEN = Seating(0, 0, 0)
+
+
+def dice_noise(tallies: Tally, fitted: Floats) -> Floats:
     """`fitted[t]` holds the points a game that the ratings predict for each bot of table t."""
-    seats = fitted.shape[1]
-    games, deals, blocks = tallies.rated.T
-    lead = (tallies.beat - tallies.beat.swapaxes(1, 2)).sum(axis=2)
-    mean = (seats - 1 + lead / np.maximum(games, 1)[:, None]) / 2
+    _, deals, blocks = tallies.rated.T
     # The luck of the dice is the spread of the deals within their blocks.
-    noise = _squares(tallies.moments - tallies.block_moments, mean) * _column(deals / np.maximum(deals - blocks, 1))
-    if seats == 2:
-        # Blocks differ by more than that if a bot learns in some legs what it doesn't in others. With few blocks this
-        # estimate is rough, so it takes over only where the difference is plain.
-        freedom = np.maximum(blocks - 1, 1)
-        between = _squares(tallies.block_moments, mean) * _column(deals / freedom)
-        noise = np.where(_column(between[:, 0, 0] > _chi_square_99(freedom) * noise[:, 0, 0]), between, noise)
-    else:
-        # Who sits next to whom is luck too, until a whole run of seatings evens it out. The blocks left over are a
-        # sample of a run, and how far the match lies from the fit is the only sign of what that did.
-        run = blocks_to_even_out(seats)
-        share = blocks % run * (1 - blocks % run / run) / np.maximum(blocks, 1)
-        misfit = (mean - fitted) * games[:, None]
-        noise = noise + _column(share) * misfit[:, :, None] * misfit[:, None, :]
+    within = squares(tallies.moments - tallies.block_moments, mean_points(tallies))
+    noise = within * _column(deals / np.maximum(deals - blocks, 1))
     # A match of one deal has no spread of its own, but its distance from the fit shows as much.
-    return np.where(_column(deals > blocks), noise, _squares(tallies.moments, fitted))
+    return np.where(_column(deals > blocks), noise, squares(tallies.moments, fitted))
 
 
-def blocks_to_even_out(seats: int) -> int:
-    """After this many blocks, each bot has sat after each other equally often."""
-    return 1 if seats == 2 else seats - 1 if seats % 2 else 2 * (seats - 1)
+def seating_noise(tallies: Tally, seating: Seating) -> Floats:
+    noise: Floats = seating_noise_a_game(tallies) * _column(seating.of_each_match * tallies.rated[:, 0] ** 2)
+    return noise
 
 
-def _squares(moments: Floats, per_game: Floats) -> Floats:
+def seating_noise_a_game(tallies: Tally) -> Floats:
+    """For an imbalance of 1. A bot has a neighbour on each side."""
+    response = response_to_form(tallies)
+    noise: Floats = 2 * SEATING_EFFECT**2 * response @ response
+    return noise
+
+
+def mean_points(tallies: Tally) -> Floats:
+    seats, games = tallies.beat.shape[1], tallies.rated[:, :1]
+    lead = (tallies.beat - tallies.beat.swapaxes(1, 2)).sum(axis=2)
+    mean: Floats = (seats - 1 + lead / np.maximum(games, 1)) / 2
+    return mean
+
+
+def response_to_form(tallies: Tally) -> Floats:
+    """For each match, the points a game that the row would gain if the column were a logit stronger."""
+    games = _column(tallies.rated[:, 0])
+    ahead = (games + tallies.beat - tallies.beat.swapaxes(1, 2)) / 2 / np.maximum(games, 1)
+    slopes = ahead * (1 - ahead) * (1 - np.eye(tallies.beat.shape[1]))
+    response: Floats = slopes.sum(axis=2, keepdims=True) * np.eye(tallies.beat.shape[1]) - slopes
+    return response
+
+
+def squares(moments: Floats, per_game: Floats) -> Floats:
     """The sums of squares and products of the points, about `per_game` times the games rated."""
     tables, seats = per_game.shape
     halves = np.broadcast_to(np.eye(seats) / 2, (tables, seats, seats))
     to_residual = np.concatenate([halves, -per_game[:, :, None]], axis=2)
-    squares: Floats = to_residual @ moments @ to_residual.swapaxes(1, 2)
-    return squares
-
-
-def _chi_square_99(freedom: Floats) -> Floats:
-    """The 99th percentile of a variance's estimate over its true value, by Wilson and Hilferty's approximation."""
-    ratio: Floats = (1 - 2 / (9 * freedom) + _Z99 * np.sqrt(2 / (9 * freedom))) ** 3
-    return ratio
+    products: Floats = to_residual @ moments @ to_residual.swapaxes(1, 2)
+    return products
 
 
 def _column(values: NDArray[Any]) -> NDArray[Any]:

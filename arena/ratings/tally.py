@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 Counts = NDArray[np.int64]
 Floats = NDArray[np.float64]
+Flags = NDArray[np.bool_]
 
 
 class Tally(NamedTuple):
@@ -21,6 +22,11 @@ class Tally(NamedTuple):
     moments: Floats  # n+1 by n+1: the sum of v v' for each deal's v = (each bot's half points, the games rated)
     block_moments: Floats  # the same, were every deal like the mean of its block
     rated: Floats  # the number of rated games, and of the deals and blocks that hold any
+    legs: Floats  # 2 by n: the sum of squares of each bot's points between the legs of a block; what luck would give
+    leg_sizes: Floats  # over the blocks of several deals: their number, and their deals. Over all: their deals squared
+
+    def plus(self, other: "Tally") -> "Tally":
+        return Tally(*(ours + theirs for ours, theirs in zip(self, other, strict=True)))
 
 
 def tally_block(places: Counts) -> Tally:
@@ -34,8 +40,29 @@ def tally_block(places: Counts) -> Tally:
     whole, deals = each_deal.sum(axis=0), np.count_nonzero(rated)
     block_moments = np.outer(whole, whole) / max(deals, 1)
     counts = np.array([rated.sum(), deals, deals > 0])
-    sums = ahead.sum(axis=0), (lead**2).sum(axis=0), each_deal.T @ each_deal, block_moments, counts
+    sums = (
+        ahead.sum(axis=0),
+        (lead**2).sum(axis=0),
+        each_deal.T @ each_deal,
+        block_moments,
+        counts,
+        *_between_legs(places[rated > 0]),
+    )
     return Tally(*(each.astype(np.float64) for each in sums))
+
+
+def _between_legs(places: Counts) -> tuple[Floats, Floats]:
+    """A two-way analysis of variance, deals by legs. What is left over measures the luck of a leg's deals."""
+    deals, _, seats = places.shape
+    if deals < 2:
+        return np.zeros((2, seats)), np.array([0, 0, deals**2])
+    # Sums of whole half points are exact, so every machine stores the same bytes.
+    half_points = np.sign(places[..., None, :] - places[..., :, None]).sum(axis=3)
+    whole = half_points.sum(axis=(0, 1)) ** 2 / (deals * seats)
+    legs = (half_points.sum(axis=0) ** 2).sum(axis=0) / deals - whole
+    by_deal = (half_points.sum(axis=1) ** 2).sum(axis=0) / seats - whole
+    left_over = (half_points**2).sum(axis=(0, 1)) - whole - legs - by_deal
+    return np.maximum([legs, left_over / (deals - 1)], 0) / 4, np.array([1, deals, deals**2])
 
 
 def tally_matches(matches: Iterable[Iterable[Counts]]) -> Tally:

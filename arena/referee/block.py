@@ -10,7 +10,7 @@ from msgspec.structs import asdict
 
 from arena import protocol
 from arena.errors import ArenaError
-from arena.game import Rules, dice
+from arena.game import Rules, dice, seating
 
 BLOCK_DEALS = 100
 _FORMAT_1_SETTINGS = {"seed", "sandboxed", "dice_version", "rules", "limits"}
@@ -31,7 +31,7 @@ class Conditions(Struct, frozen=True):
     rules: Rules
     limits: Limits
     sandboxed: bool
-    dice_version: int = dice.DICE_VERSION
+    dice_version: int = 1
 
     def __repr__(self) -> str:  # keeps the seed out of logs and notebooks
         return f"Conditions({self.rules}, {self.limits}, sandboxed={self.sandboxed})"
@@ -51,7 +51,7 @@ def block_sizes(deals: int) -> Iterator[tuple[int, int]]:
 
 
 def match_key(conditions: Conditions, bots: tuple[Identity, ...]) -> bytes:
-    if conditions.dice_version != dice.DICE_VERSION:
+    if not 1 <= conditions.dice_version <= dice.NEWEST_VERSION:
         raise ArenaError(f"these dice are of version {conditions.dice_version}, which needs a newer Arena")
     rules, limits = conditions.rules, conditions.limits
     description: list[object] = [
@@ -120,8 +120,7 @@ class Block(Struct, frozen=True, dict=True):
     @cached_property
     def seatings(self) -> list[list[int]]:
         """For each leg, the position in `bots` of each seat's bot."""
-        order = dice.seating(self.key, self.number, self.seats)
-        return [[order[(seat - leg) % self.seats] for seat in range(self.seats)] for leg in range(self.seats)]
+        return seating.seatings(self.key, self.number, self.seats, self.conditions.dice_version)
 
     def hello(self, seat: int, restart: int) -> bytes:
         seed = dice.bot_seed(self.key, self.number, seat, restart)

@@ -1,14 +1,16 @@
 """The standings and the head-to-head results, in each format."""
 
 import dataclasses
+import itertools
 import json
+import math
 from collections.abc import Iterator
+from statistics import NormalDist
 from typing import Any
 
 from arena.config.paths import LeaguePaths
 from arena.files import write_whole
 from arena.league.standings import Standing, Standings
-from arena.ratings.noise import blocks_to_even_out
 from arena.referee.block import BLOCK_DEALS
 from arena.report.formats import csv_table, markdown_table, markdown_text, percent, text_table
 from arena.text import listing, plural, printable
@@ -21,6 +23,7 @@ FAULT_MEANINGS = {
     "protocol": "broke the protocol",
     "illegal": "made an illegal move",
 }
+_ERRORS_TO_TELL = 2.8  # A true gap of this many standard errors is found four times in five.
 _HEADER = ["Rank", "Bot", "Elo", "Games", "Win %", "Faults", "Could rank", "Beats next", "Versions"]
 _CSV_FIELDS = ["rank", "name", "elo", "low", "high", "games", "wins", "faults"]
 _CSV_FIELDS += ["best_rank", "worst_rank", "beats_next", "versions"]
@@ -67,6 +70,7 @@ def standings_json(standings: Standings, *, cross: bool = False) -> dict[str, An
         "fixed_seed": standings.fixed_seed,
         "groups": standings.groups,
         "cycles": standings.cycles,
+        "anchor": standings.anchor,
     }
     return shown | ({"cross": {"points": standings.pair_points, "games": standings.pair_games}} if cross else {})
 
@@ -85,9 +89,16 @@ def caveats(standings: Standings) -> Iterator[str]:
         yield "Played with --no-sandbox: nothing kept the bots from cheating."
     if standings.fixed_seed:
         yield "Played under a fixed seed: whoever can guess it can compute the dice."
-    even = blocks_to_even_out(standings.seats) * BLOCK_DEALS * standings.seats
-    if standings.seats > 2 and standings.games_per_match % even:
-        yield f"Who sits after whom is partly luck here. It evens out at multiples of {even:,} games a match."
+    if standings.anchor:
+        yield f"Ratings and their intervals are measured from {standings.anchor}, which keeps its rating."
+    if games := standings.games_for_even_seating:
+        yield f"Who sits after whom is partly luck here, which widens the intervals. It evens out at games: {games}."
+    if games := standings.games_for_enough_legs:
+        yield (
+            "The intervals are wide, as each bot has played too few legs (runs of up to 100 games) to tell its "
+            f"strength from its luck in a leg. games: {games} would tell."
+        )
+    yield from _too_close_to_tell(standings)
     if len(standings.groups) > 1:
         groups = listing([f"({listing(group)})" for group in standings.groups])
         yield f"Warning: these groups never met, so Elo compares bots only within each: {groups}."
@@ -95,8 +106,25 @@ def caveats(standings: Standings) -> Iterator[str]:
         yield f"Beyond chance, {first} beats {second}, {second} beats {third} and {third} beats {first}."
 
 
+def _too_close_to_tell(standings: Standings) -> Iterator[str]:
+    """Of the highest two neighbours whose order is in doubt."""
+    pairs = itertools.pairwise(row for row in standings.bots if row.rated)
+    close = next(((one, other) for one, other in pairs if (one.beats_next or 1) < 0.975), None)
+    if close and standings.finished:
+        one, other = close
+        gap, errors = one.elo - other.elo, NormalDist().inv_cdf(one.beats_next or 0.5)
+        doubt = f"The games can't tell {one.name} from {other.name}."
+        if errors < _ERRORS_TO_TELL / 10:
+            yield f"{doubt} If they differ at all, a hundred times the games might not show it."
+        else:
+            block = BLOCK_DEALS * standings.seats
+            games = math.ceil(standings.games_per_match * (_ERRORS_TO_TELL / errors) ** 2 / block) * block
+            yield f"{doubt} If their gap of {gap:.0f} Elo is real, games: {games} would probably show it."
+
+
 def elo_text(row: Standing) -> str:
-    return f"{row.elo:.0f} ± {max(1.0, (row.high - row.low) / 2):.0f}" if row.rated else "unrated"
+    margin = max(1.0, (row.high - row.low) / 2) if row.high > row.low else 0  # Only an anchor has none.
+    return f"{row.elo:.0f} ± {margin:.0f}" if row.rated else "unrated"
 
 
 def rank_range(row: Standing) -> str:

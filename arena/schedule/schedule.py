@@ -38,6 +38,7 @@ class Schedule(Struct, frozen=True, dict=True):
     bots: tuple[Identity, ...]  # by name
     matches: tuple[Match, ...]
     packages: dict[str, list[str]] = {}  # the versions of each that Python bots could import, oldest first
+    anchor: tuple[str, float] | None = None  # a bot's name, and the rating that it keeps
 
     @property
     def games_per_match(self) -> int:

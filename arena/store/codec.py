@@ -18,6 +18,13 @@ def pack(value: object) -> bytes:
 
 def unpack(data: bytes, shape: type[T]) -> T:
     try:
-        return msgspec.msgpack.decode(zlib.decompress(data), type=shape)
-    except (zlib.error, msgspec.DecodeError, TypeError) as error:
+        return msgspec.msgpack.decode(decompress(data), type=shape)
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise Damaged(str(error)) from None
+
+
+def decompress(data: bytes) -> bytes:
+    try:
+        return zlib.decompress(data)
+    except (zlib.error, TypeError) as error:
         raise Damaged(str(error)) from None

@@ -8,13 +8,14 @@ import contextlib
 import os
 import sqlite3
 from collections.abc import Iterator, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from arena.errors import ArenaError, HostError
 
 FILE_NAME = "results.sqlite"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # Format 1 differs only in its tallies, which say nothing of legs.
 _APPLICATION_ID = 0x4C444943  # "LDIC"
 
 _SCHEMA = f"""
@@ -39,6 +40,7 @@ CREATE TABLE games (block INTEGER PRIMARY KEY REFERENCES blocks, data BLOB NOT N
 CREATE TABLE notes (block INTEGER PRIMARY KEY REFERENCES blocks, data BLOB NOT NULL);
 COMMIT;
 """
+_LAYOUT = "SELECT type, name, tbl_name, sql FROM sqlite_master WHERE name NOT LIKE 'sqlite_stat%' ORDER BY rowid"
 _HOST_FAILURES = {
     sqlite3.SQLITE_FULL: "the disk is full",
     sqlite3.SQLITE_IOERR: "the disk is full or failing",
@@ -72,14 +74,19 @@ class Database:
     def _check_format(self) -> None:
         if self.query("PRAGMA application_id") != [(_APPLICATION_ID,)]:
             raise DamagedStore(self.path, "it holds no Arena results")
-        ((version,),) = self.query("PRAGMA user_version")
-        if version > FORMAT_VERSION:
+        if (version := self.version) > FORMAT_VERSION:
             raise ArenaError(
                 f"{self.path} is in format {version}, from a newer Arena, and this one reads up to format "
                 f"{FORMAT_VERSION}. It was left as it is; upgrade Arena to open it."
             )
-        if version != FORMAT_VERSION:
+        if version < 1:
             raise DamagedStore(self.path, f"there is no format {version}")
+        if self.query(_LAYOUT) != _expected_layout():
+            raise DamagedStore(self.path, "its tables are not laid out as Arena's are")
+
+    @property
+    def version(self) -> int:
+        return int(self.query("PRAGMA user_version")[0][0])
 
     def close(self) -> None:
         self._connection.close()
@@ -94,10 +101,18 @@ class Database:
             self._connection.execute("BEGIN IMMEDIATE")
             yield self._connection
 
-    def require_intact(self) -> None:
-        ((verdict,),) = self.query("PRAGMA quick_check(1)")
+    def require_intact(self, table: str | None = None) -> None:
+        """Of one table, or of the whole file. `quick_check` would miss an index that hides some of a table's rows."""
+        verdict = str(self.query(f"PRAGMA integrity_check({table or 1})")[0][0])
         if verdict != "ok":
             raise DamagedStore(self.path, verdict.splitlines()[-1])
+
+
+@cache
+def _expected_layout() -> list[Any]:
+    with contextlib.closing(sqlite3.connect(":memory:")) as connection:
+        connection.executescript(_SCHEMA)
+        return connection.execute(_LAYOUT).fetchall()
 
 
 def create_database(path: Path) -> None:

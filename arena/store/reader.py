@@ -16,12 +16,14 @@ from arena.referee.block import BLOCK_DEALS, Block, Conditions, Identity
 from arena.referee.records import Notes, Record
 from arena.sandbox.program import Program
 from arena.schedule.schedule import Match, Schedule
-from arena.store.codec import Damaged, unpack
+from arena.store.codec import Damaged, decompress, unpack
 from arena.store.database import FILE_NAME, DamagedStore, Database
-from arena.store.tallies import Totals, split_totals, tally_width, unpack_tallies
+from arena.store.tallies import Totals, pack_tally, require_checksum, split_totals, tally_width, unpack_tallies
 
 T = TypeVar("T")
 _ROWS_AT_ONCE = 500
+_VersionRow = tuple[str, str, str, float | None, float | None, float | None, int | None]
+_SMALL_TABLES = ("league", "versions", "blocks")  # All that decides which games count. The rest have checksums.
 
 
 class StoredBlock(NamedTuple):
@@ -67,8 +69,10 @@ class Store:
         """Every version that was ever entered, oldest first, by `name_key`."""
         versions: dict[str, list[Version]] = defaultdict(list)
         query = "SELECT name, hash, entered, elo, low, high, games FROM versions ORDER BY rowid"
-        for name, *rest in self.database.query(query):
-            versions[name_key(name)].append(Version(len(versions[name_key(name)]) + 1, *rest))
+        with self._reading():
+            rows = msgspec.convert(self.database.query(query), list[_VersionRow])
+        for name, *rest in rows:
+            versions[name_key(name)].append(Version._make([len(versions[name_key(name)]) + 1, *rest]))
         return dict(versions)
 
     def program(self, content_hash: str) -> Program:
@@ -88,7 +92,45 @@ class Store:
         return self._blob("SELECT data FROM notes WHERE block = ?", stored.row, list[Notes])
 
     def tally(self, stored: StoredBlock) -> bytes:
-        return bytes(self.database.query("SELECT tally FROM blocks WHERE id = ?", [stored.row])[0][0])
+        """In today's format. Until a run has migrated a store of format 1, it is worked out from the games."""
+        if self.database.version == 1:
+            with self._reading():
+                return pack_tally(stored.block, self.records(stored))
+        return self.stored_tally(stored)
+
+    def stored_tally(self, stored: StoredBlock) -> bytes:
+        with self._reading():
+            return msgspec.convert(
+                self.database.query("SELECT tally FROM blocks WHERE id = ?", [stored.row])[0][0], bytes
+            )
+
+    def dice_version(self, seed: str, seats: int) -> int | None:
+        """The oldest under which this seed has been played at this table size, if it has."""
+        query = """SELECT min(json_extract(conditions, '$.dice_version')) FROM matches
+                   WHERE json_extract(conditions, '$.seed') = ? AND json_array_length(bots) = ?"""
+        with self._reading():
+            return msgspec.convert(self.database.query(query, [seed, seats])[0][0], int | None)
+
+    def require_sound_contents(self) -> None:
+        """Tries every checksum, and that every block is of the match that it is filed under. It referees no game."""
+        self.secret_seed()
+        self.versions()
+        for (content_hash,) in self.database.query("SELECT hash FROM snapshots"):
+            self.program(content_hash)
+        for stored in self.all_blocks():
+            query = """SELECT tally, games.data, notes.data FROM blocks JOIN games ON games.block = id
+                       JOIN notes ON notes.block = id WHERE id = ?"""
+            rows = self.database.query(query, [stored.row])
+            with self._reading():
+                if len(rows) != 1 or stored.block.match != stored.match:
+                    raise Damaged(f"{stored.block} is not as it was stored")
+                require_checksum(rows[0][0])
+                for data in rows[0][1:]:
+                    decompress(data)
+
+    def require_sound_index(self) -> None:
+        for table in _SMALL_TABLES:
+            self.database.require_intact(table)
 
     def sizes_stored(self, matches: Sequence[Match]) -> Iterator[tuple[Match, dict[tuple[int, int], int]]]:
         """For each match, the row of each stored block by its number and size, whether it counts or not."""
@@ -123,17 +165,24 @@ class Store:
         """Each match's counted tallies, added up. Reads no moves."""
         sums = np.zeros((len(schedule.matches), tally_width(schedule.seats)))
         position = {match.id: index for index, match in enumerate(schedule.matches)}
-        blocks_each = -(-schedule.deals // BLOCK_DEALS)
-        for batch in _batches(list(position), max(1, _ROWS_AT_ONCE // blocks_each)):
-            rows = self.database.query(
-                f"""SELECT match, tally FROM blocks WHERE match IN ({",".join("?" * len(batch))})
-                    AND size = min({BLOCK_DEALS}, ? - number * {BLOCK_DEALS})""",
-                [*batch, schedule.deals],
-            )
+        for rows in self._counted_tallies(schedule):
             with self._reading():
                 tallies = unpack_tallies([tally for _, tally in rows], schedule.seats)
             np.add.at(sums, np.array([position[match] for match, _ in rows], dtype=np.int64), tallies)
         return split_totals(sums, schedule.seats)
+
+    def _counted_tallies(self, schedule: Schedule) -> Iterator[list[tuple[str, bytes]]]:
+        """Each with its match, in batches."""
+        if self.database.version == 1:
+            yield from ([(stored.match, self.tally(stored))] for stored in self.counted_blocks(schedule))
+            return
+        blocks_each = -(-schedule.deals // BLOCK_DEALS)
+        for batch in _batches([match.id for match in schedule.matches], max(1, _ROWS_AT_ONCE // blocks_each)):
+            yield self.database.query(
+                f"""SELECT match, tally FROM blocks WHERE match IN ({",".join("?" * len(batch))})
+                    AND size = min({BLOCK_DEALS}, ? - number * {BLOCK_DEALS})""",
+                [*batch, schedule.deals],
+            )
 
     def _setting(self, key: str, shape: type[T]) -> T | None:
         rows = self.database.query("SELECT value FROM league WHERE key = ?", [key])
@@ -151,7 +200,7 @@ class Store:
     def _reading(self) -> Iterator[None]:
         try:
             yield
-        except (Damaged, msgspec.DecodeError, TypeError) as error:
+        except (Damaged, msgspec.DecodeError, TypeError, ValueError) as error:
             raise DamagedStore(self.database.path, str(error)) from None
 
 
@@ -166,6 +215,7 @@ def open_results(paths: LeaguePaths) -> Iterator[tuple[Store, Schedule]]:
     if not (paths.results / FILE_NAME).exists():
         raise NotRunYet(paths)
     with Store(Database(paths.results / FILE_NAME)) as store:
+        store.require_sound_index()
         if (schedule := store.last_schedule()) is None:
             raise NotRunYet(paths)
         yield store, schedule

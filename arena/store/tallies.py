@@ -11,6 +11,8 @@ from arena.referee.block import Block
 from arena.referee.records import FAULT_KINDS, Record
 from arena.store.codec import Damaged
 
+_INTACT = zlib.crc32(bytes(4))  # Data followed by its own CRC always has this CRC.
+
 
 class Totals(NamedTuple):
     """Stacked tallies, with what else the standings show. After the first axis, arrays go by the table's bots."""
@@ -35,14 +37,13 @@ def pack_tally(block: Block, records: Sequence[Record]) -> bytes:
         for fault in record.faults:
             faults[block.seatings[record.leg][fault.seat], FAULT_KINDS.index(fault.kind)] += 1
     parts = [*tally_block(places), np.array([block.games]), wins, faults]
-    data = np.concatenate([part.ravel() for part in parts]).astype("<f8").tobytes()
-    return data + zlib.crc32(data).to_bytes(4, "little")
+    return _with_checksum(np.concatenate([part.ravel() for part in parts]))
 
 
 def _shapes(seats: int) -> list[tuple[int, ...]]:
     """Of the fields of a Tally, and then of the rest of Totals."""
     pairs, moments = (seats, seats), (seats + 1, seats + 1)
-    return [pairs, pairs, moments, moments, (3,), (1,), (seats,), (seats, len(FAULT_KINDS))]
+    return [pairs, pairs, moments, moments, (3,), (2, seats), (3,), (1,), (seats,), (seats, len(FAULT_KINDS))]
 
 
 def tally_width(seats: int) -> int:
@@ -52,10 +53,16 @@ def tally_width(seats: int) -> int:
 def unpack_tallies(tallies: Sequence[bytes], seats: int) -> Floats:
     """A row of numbers for each. Rows add up, and `split_totals` makes sense of them."""
     length = 8 * tally_width(seats) + 4
-    intact = zlib.crc32(bytes(4))  # Data followed by its own CRC always has this CRC.
-    if not all(isinstance(each, bytes) and len(each) == length and zlib.crc32(each) == intact for each in tallies):
-        raise Damaged("a tally fails its checksum")
+    for each in tallies:
+        require_checksum(each)
+        if len(each) != length:
+            raise Damaged("a tally has the wrong length")
     return np.frombuffer(b"".join(each[:-4] for each in tallies), "<f8").reshape(-1, length // 8)
+
+
+def require_checksum(tally: bytes) -> None:
+    if not isinstance(tally, bytes) or zlib.crc32(tally) != _INTACT:
+        raise Damaged("a tally fails its checksum")
 
 
 def split_totals(rows: Floats, seats: int) -> Totals:
@@ -63,3 +70,15 @@ def split_totals(rows: Floats, seats: int) -> Totals:
     columns = np.split(rows, np.cumsum([np.prod(shape) for shape in shapes])[:-1], axis=1)
     *tally, games, wins, faults = (part.reshape(len(rows), *shape) for part, shape in zip(columns, shapes, strict=True))
     return Totals(Tally(*tally), games.astype(np.int64), wins.astype(np.int64), faults.astype(np.int64))
+
+
+def as_in_format_1(tally: bytes, seats: int) -> bytes:
+    """The same tally without its sums over legs, which format 2 added."""
+    (row,) = unpack_tallies([tally], seats)
+    start = sum(int(np.prod(shape)) for shape in _shapes(seats)[:5])
+    return _with_checksum(np.delete(row, np.s_[start : start + 2 * seats + 3]))
+
+
+def _with_checksum(numbers: Floats) -> bytes:
+    data = numbers.astype("<f8").tobytes()
+    return data + zlib.crc32(data).to_bytes(4, "little")

@@ -8,7 +8,7 @@ from arena.referee.records import Record
 from arena.referee.rerun import rerun_leg
 from arena.schedule.schedule import Schedule
 from arena.store.reader import Store, StoredBlock
-from arena.store.tallies import pack_tally
+from arena.store.tallies import as_in_format_1, pack_tally
 
 
 class Discrepancy(Exception):
@@ -19,6 +19,7 @@ def verify_results(store: Store, schedule: Schedule, on_progress: Callable[[int]
     """Referee every stored game again, counted or not, on freshly derived dice. Returns how many there are."""
     games = 0
     store.database.require_intact()
+    store.secret_seed()
     _verify_identities(store, schedule)
     for stored in store.all_blocks():
         _verify_block(store, stored)
@@ -49,7 +50,9 @@ def _verify_block(store: Store, stored: StoredBlock) -> None:
         deal, leg, difference = first
         names = " v ".join(block.bots[bot].name for bot in block.seatings[leg])
         raise Discrepancy(f"game {game_id(stored.match, deal, leg)} ({names}, deal {deal}, leg {leg}): {difference}")
-    if store.tally(stored) != pack_tally(block, records):
+    store.notes(stored)
+    tally = pack_tally(block, records)
+    if store.stored_tally(stored) != (tally if store.database.version > 1 else as_in_format_1(tally, block.seats)):
         raise Discrepancy(f"the tally of {block}, which the standings are made from, doesn't match its games")
 
 

@@ -15,9 +15,10 @@ from arena.referee.block import Block, Identity
 from arena.sandbox.program import Program
 from arena.schedule.schedule import Schedule, sample_id
 from arena.store.codec import pack
-from arena.store.database import FILE_NAME, Database, create_database
+from arena.store.database import FILE_NAME, FORMAT_VERSION, DamagedStore, Database, create_database
 from arena.store.packing import PackedBlock
 from arena.store.reader import Store
+from arena.store.tallies import as_in_format_1
 
 # A record lock isn't inherited by workers, so it ends with the run. But it doesn't keep out this process's own threads.
 _held_here: dict[Path, threading.Lock] = {}
@@ -70,9 +71,25 @@ class Writer(Store):
                 update = "UPDATE versions SET elo = ?, low = ?, high = ?, games = ? WHERE name = ? AND hash = ?"
                 sql.executemany(update, changed)
 
+    def migrate(self) -> None:
+        """Bring a store of format 1 up to date, in one transaction. No game changes: the tallies are made again."""
+        if self.database.version == FORMAT_VERSION:
+            return
+        self._check_before_first_write()
+        tallies = []
+        for stored in self.all_blocks():
+            tallies.append((self.tally(stored), stored.row))
+            if as_in_format_1(tallies[-1][0], stored.block.seats) != self.stored_tally(stored):
+                raise DamagedStore(self.database.path, f"the tally of {stored.block} doesn't match its games")
+        with self.database.transaction() as sql:
+            sql.executemany("UPDATE blocks SET tally = ? WHERE id = ?", tallies)
+            sql.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+
     def _check_before_first_write(self) -> None:
+        """Reads the whole file, so a run with nothing to write skips it."""
         if not self._checked:
             self.database.require_intact()
+            self.require_sound_contents()
             self._checked = True
 
 
@@ -83,6 +100,7 @@ def open_writer(results: Path) -> Iterator[Writer]:
         if not os.path.lexists(results / FILE_NAME):
             create_database(results / FILE_NAME)
         with Writer(Database(results / FILE_NAME)) as writer:
+            writer.require_sound_index()
             yield writer
 
 

@@ -1,11 +1,9 @@
 import itertools
 from collections import Counter
 
-import pytest
 from scipy.stats import chisquare
 
 from arena.game import dice
-from arena.ratings.noise import blocks_to_even_out
 
 KEY = dice.match_key("seed", b"table")
 
@@ -40,19 +38,6 @@ def test_words_that_would_bias_the_dice_are_rolled_again(monkeypatch):
     monkeypatch.setattr(dice, "_FAIR_WORDS", 2**63)
     dealer = dice.Dealer(KEY, 2)
     assert all(max(dealer._roll(deal, 0)) < 2**63 for deal in range(100))
-
-
-@pytest.mark.parametrize("seats", range(2, 9))
-def test_odd_blocks_reverse_the_seating_and_a_run_of_blocks_makes_everyone_neighbours_equally(seats):
-    orders = [dice.seating(KEY, block, seats) for block in range(max(2, blocks_to_even_out(seats)))]
-    assert all(sorted(order) == list(range(seats)) for order in orders)
-    assert all(odd == even[::-1] for even, odd in zip(orders[::2], orders[1::2], strict=True))
-    follows = Counter((order[seat - 1], order[seat]) for order in orders for seat in range(seats))
-    assert follows == dict.fromkeys(itertools.permutations(range(seats), 2), len(orders) // (seats - 1))
-
-
-def test_the_seating_depends_on_the_key():
-    assert len({tuple(dice.seating(dice.match_key(str(seed), b""), 0, 4)) for seed in range(300)}) == 24
 
 
 def test_bot_seeds_differ_by_block_seat_and_restart():

@@ -5,7 +5,9 @@ import numpy as np
 import pytest
 
 from arena.ratings.cycles import find_cycles
-from arena.ratings.elo import ELO_PER_LOGIT, rate
+from arena.ratings.elo import ELO_PER_LOGIT, Z95, rate
+from arena.ratings.level import Anchor, broken_bots
+from arena.ratings.noise import Seating
 from arena.ratings.tally import tally_matches
 
 WIN, LOSS, NO_GAME = [1, 2], [2, 1], [1, 1]
@@ -16,23 +18,20 @@ REFERENCE_ELO = np.array([126.679, 38.348, -18.049, -146.978])
 def independent(wins, losses):
     """One block whose deals pair wins and losses as often as chance would."""
     split = 2 * round(wins * losses / (wins + losses) / 2) + wins % 2
-    return [
-        np.array(
-            [[WIN, LOSS]] * split + [[WIN, WIN]] * ((wins - split) // 2) + [[LOSS, LOSS]] * ((losses - split) // 2)
-        )
-    ]
+    splits = ([[WIN, LOSS], [LOSS, WIN]] * split)[:split]
+    return [np.array(splits + [[WIN, WIN]] * ((wins - split) // 2) + [[LOSS, LOSS]] * ((losses - split) // 2))]
 
 
-def fit(matches, bots=None):
+def fit(matches, bots=None, **options):
     """`matches` gives each table's blocks of places[deal, leg, bot], or its wins and losses."""
     blocks = [independent(*match) if isinstance(match, tuple) else match for match in matches.values()]
-    return rate(bots or 1 + max(map(max, matches)), np.array(list(matches)), tally_matches(blocks))
+    return rate(bots or 1 + max(map(max, matches)), np.array(list(matches)), tally_matches(blocks), **options)
 
 
 def test_the_reference_table():
     ratings = fit(REFERENCE)
     assert ratings.elo - 1500 == pytest.approx(REFERENCE_ELO, abs=1)
-    assert ratings.margin == pytest.approx([33.1, 31.5, 31.4, 34.2], rel=0.05)
+    assert ratings.dice_margin == pytest.approx([33.1, 31.5, 31.4, 34.2], rel=0.05)
 
 
 def test_choix_agrees_when_bots_met_unequal_opposition():
@@ -58,7 +57,8 @@ def test_the_order_of_games_and_matches_changes_nothing():
 def test_a_bot_that_loses_or_wins_everything_barely_moves_the_others(newcomer):
     before, after = fit(REFERENCE), fit(REFERENCE | {(bot, 4): newcomer for bot in range(4)})
     assert after.elo[:4] == pytest.approx(before.elo, abs=1)
-    assert after.margin[:4] == pytest.approx(before.margin, abs=0.5)
+    assert after.dice_margin[:4] == pytest.approx(before.dice_margin, abs=0.5)
+    assert after.margin[:4] == pytest.approx(before.margin, rel=0.05)
     assert after.elo[:4].mean() == pytest.approx(1500)
     assert 100 < after.margin[4] < abs(after.elo[4] - 1500) < 2500
 
@@ -76,7 +76,8 @@ def test_a_bot_that_loses_or_wins_everything_barely_moves_the_others(newcomer):
 def test_matches_with_no_spread_get_finite_open_intervals(deals, gap, least, most):
     ratings = fit({(0, 1): [np.array(deals)]})
     assert ratings.elo == pytest.approx([1500 + gap / 2, 1500 - gap / 2], abs=1)
-    assert least < ratings.margin[0] < most
+    assert least < ratings.dice_margin[0] < most
+    assert ratings.dice_margin[0] <= ratings.margin[0] < 600
 
 
 def test_a_long_ladder_of_clean_sweeps_converges():
@@ -87,7 +88,7 @@ def test_a_long_ladder_of_clean_sweeps_converges():
 
 def test_mirroring_narrows_the_interval_as_far_as_the_legs_cancel():
     mirrored = [np.array([[WIN, LOSS]] * 175 + [[WIN, WIN]] * 13 + [[LOSS, LOSS]] * 12)]
-    assert fit({(0, 1): mirrored}).margin[0] == pytest.approx(fit({(0, 1): (201, 199)}).margin[0] / 2, rel=0.06)
+    assert fit({(0, 1): mirrored}).dice_margin == pytest.approx(fit({(0, 1): (201, 199)}).dice_margin / 2, rel=0.06)
 
 
 def test_legs_that_plainly_differ_widen_the_interval():
@@ -96,21 +97,47 @@ def test_legs_that_plainly_differ_widen_the_interval():
 
 
 def test_the_luck_of_seating_counts_until_it_has_evened_out():
-    def margin(blocks):
-        """Bots 0 and 1 do well at one table and badly at the other, as a lucky seating might make them."""
-        first, last = (np.array([[order] * 3 + [order[::-1]]] * 100) for order in ([1, 2, 3, 4], [4, 3, 2, 1]))
-        return fit({(0, 1, 2, 3): [first] * blocks, (0, 1, 2, 4): [last] * blocks}).margin[0]
+    places = 1 + np.random.default_rng(0).random((6, 100, 4, 4)).argsort()
+    even, uneven = (fit({(0, 1, 2, 3): list(places)}, seating=Seating(each, 0, 0)).margin[0] for each in (0, 1 / 6))
+    assert uneven > 5 * even
 
-    assert margin(2) > 10 * margin(6)
+
+@pytest.mark.parametrize("crashers", [1, 2, 9])
+def test_bots_that_only_fault_move_nobody(crashers):
+    bots = 4 + crashers
+    results = REFERENCE | {(bot, other): (100, 0) for bot in range(4) for other in range(4, bots)}
+    results |= dict.fromkeys(itertools.combinations(range(4, bots), 2), (50, 50))
+    tables = np.array(list(results))
+    faults = np.array([result[::-1] for result in results.values()]) * (tables >= 4)
+    broken = broken_bots(bots, tables, np.full((len(tables), 1), 100), faults)
+    assert broken.tolist() == [False] * 4 + [True] * crashers
+    before, after = fit(REFERENCE), fit(results, broken=broken)
+    assert after.elo[:4] == pytest.approx(before.elo)
+    assert after.margin[:4] == pytest.approx(before.margin)
+    assert after.elo[4:].max() < before.elo.min() - 400
+    assert after.lead_in_errors()[3, 4] > 2
+
+
+def test_a_bot_that_faults_in_half_its_games_is_not_broken_nor_one_whose_rivals_all_fault():
+    tables, games = np.array([[0, 1], [2, 3]]), np.array([[100], [100]])
+    assert broken_bots(4, tables, games, np.array([[50, 0], [0, 100]])).tolist() == [False, False, False, True]
+
+
+def test_an_anchor_keeps_its_rating_and_intervals_are_measured_from_it():
+    plain, anchored = fit(REFERENCE), fit(REFERENCE, anchor=Anchor(3, 1000))
+    assert anchored.elo == pytest.approx(plain.elo - plain.elo[3] + 1000)
+    assert anchored.margin[3] == 0
+    assert (anchored.elo[0] - 1000) / anchored.margin[0] * Z95 == pytest.approx(plain.lead_in_errors()[0, 3])
 
 
 def test_a_bot_that_is_always_last_at_a_table_leaves_every_interval_sensible():
     generator = np.random.default_rng(0)
     for _ in range(20):
         places = np.insert(1 + generator.random((6, 100, 4, 3)).argsort(), 3, 4, axis=3)
-        margin = fit({(0, 1, 2, 3): list(places)}).margin
-        assert all(5 < each < 10 for each in margin[:3])
-        assert 200 < margin[3] < 1500
+        ratings = fit({(0, 1, 2, 3): list(places)})
+        assert all(5 < each < 10 for each in ratings.dice_margin[:3])
+        assert all(each < 20 for each in ratings.margin[:3])
+        assert 200 < ratings.margin[3] < 1500
 
 
 def test_the_whole_finishing_order_counts_and_a_shared_place_counts_half():
@@ -148,7 +175,7 @@ def test_intervals_cover_the_truth_when_deals_favour_a_seat(seats):
 
     truth = fit({table: [play(table, 50_000)] for table in tables}).elo
     leagues = [fit({table: [play(table, 40) for _ in range(6)] for table in tables}) for _ in range(300)]
-    assert 0.93 <= np.mean([abs(league.elo - truth) <= league.margin for league in leagues]) <= 0.97
+    assert 0.93 <= np.mean([abs(league.elo - truth) <= league.dice_margin for league in leagues]) <= 0.97
 
 
 @pytest.mark.parametrize(("result", "cycles"), [((140, 60), [(0, 1, 2)]), ((106, 94), [])])

@@ -13,7 +13,7 @@ from tests.support import REPOSITORY, arena
 NEW_FIELDS = [
     ("game/rules.py", "    spot_on: bool = True\n", "    palifico: bool = False\n"),
     ("referee/block.py", "    memory_mb: int = 512\n", "    disk_mb: int = 0\n"),
-    ("referee/block.py", "    dice_version: int = dice.DICE_VERSION\n", "    mirrored: bool = True\n"),
+    ("referee/block.py", "    dice_version: int = 1\n", "    mirrored: bool = True\n"),
 ]
 IDS_WITH_NEW_FIELDS = """
 from arena.game import Rules

@@ -19,6 +19,7 @@ VERSIONS = {
         ("launched", 1, "bots/submitted/cup/launched/*"),
         ("leaver", 1, "bots/submitted/cup/.retired/*/leaver.py"),
     ],
+    "format-2/four-seats": [("entrant", 1, "bots/submitted/cup/entrant.py")],
     "format-1/sampled": [
         ("entrant", 1, "bots/submitted/cup/.retired/*/entrant.py"),
         ("entrant", 2, "bots/submitted/cup/entrant.py"),

@@ -100,11 +100,9 @@ def test_the_notes_under_a_table(played):
     assert "never met, so Elo compares bots only within each: (a and b) and (c and d)" in text
     assert "a beats b, b beats c and c beats a" in text
     assert "Played under a fixed seed" in text
-    for games, is_noted in (800, True), (2400, False):
-        text = render_standings(
-            dataclasses.replace(standings, seats=4, games_per_match=games), LeaguePaths(played.file)
-        )
-        assert ("evens out at multiples of 2,400" in text) == is_noted
+    for games in 2400, None:
+        text = render_standings(dataclasses.replace(standings, games_for_even_seating=games), LeaguePaths(played.file))
+        assert ("It evens out at games: 2400" in text) == bool(games)
 
 
 def test_an_unsandboxed_league_is_marked_in_every_format(league):

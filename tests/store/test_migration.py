@@ -1,0 +1,50 @@
+"""From format 1, whose tallies say nothing of legs."""
+
+import contextlib
+import resource
+import shutil
+import sqlite3
+
+import pytest
+
+from tests.commands import command, refusal
+from tests.support import REPOSITORY, arena
+
+
+@pytest.fixture(params=["two-seats", "sampled"])
+def file(request, tmp_path):
+    return shutil.copytree(REPOSITORY / "tests/released/format-1" / request.param, tmp_path / "league") / "cup.yaml"
+
+
+def store_of(file):
+    return file.parent / "results" / "cup" / "results.sqlite"
+
+
+def sql(file, statement):
+    with contextlib.closing(sqlite3.connect(store_of(file))) as database, database:
+        return database.execute(statement).fetchall()
+
+
+def results(file):
+    return [command(*each).stdout for each in (["table", file, "--format", "json"], ["export", file], ["verify", file])]
+
+
+def test_reading_changes_nothing_and_a_run_migrates_to_the_same_results(file):
+    released = store_of(file).read_bytes()
+    before = results(file)
+    assert store_of(file).read_bytes() == released
+    assert "Nothing to play" in command("run", file).stderr
+    assert (sql(file, "PRAGMA user_version"), results(file)) == ([(2,)], before)
+
+
+def test_a_migration_that_fills_the_disk_leaves_format_1_whole(file):
+    before = results(file)
+    arena("run", file, status=1, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (6000, 6000)))
+    assert (sql(file, "PRAGMA user_version"), results(file)) == ([(1,)], before)
+
+
+def test_a_migration_does_not_hide_a_tally_that_was_wrong(file):
+    sql(file, "UPDATE blocks SET tally = (SELECT max(tally) FROM blocks)")
+    damaged = store_of(file).read_bytes()
+    assert "doesn't match its games" in refusal("run", file)
+    assert store_of(file).read_bytes() == damaged
