@@ -67,7 +67,10 @@ def make_plan(store: Store, tournament: Tournament, lineup: list[Bot], options: 
     to_do = backlog.measure_backlog(store, schedule)
     installed = find_packages(tournament.packages).versions
     schedule = msgspec.structs.replace(
-        schedule, packages=_versions_used(installed, before, schedule, to_do), anchor=_anchor(tournament, lineup)
+        schedule,
+        packages=_versions_used(installed, before, schedule, to_do),
+        packages_named=tournament.packages,
+        anchor=_anchor(tournament, lineup),
     )
     if stranded := describe_stranded(tournament.paths):
         report(Warned(stranded))

@@ -45,7 +45,6 @@ def run_league(
             run.adopt(make_plan(writer, tournament, lineup, options, report))
             while run.play(until=changed.is_set if changed else lambda: False) and changed:
                 changed.clear()
-                _record_ratings(writer, run.schedule)  # A version that is replaced now keeps the rating that it had.
                 tournament = read_tournament(tournament.paths)
                 run.adopt(make_plan(writer, tournament, checked_lineup(tournament, options), options, report))
         return _record_ratings(writer, run.schedule)
@@ -54,8 +53,9 @@ def run_league(
 def _record_ratings(writer: Writer, schedule: Schedule) -> Standings:
     standings = compute_standings(writer, schedule)
     identities = {bot.name: bot for bot in schedule.bots}
+    unfinished = {identities[row.name] for row in standings.bots if row.games < schedule.games_of(row.name)}
     rated = (row for row in standings.bots if row.rated)
-    writer.record_ratings({identities[row.name]: (row.elo, row.low, row.high, row.games) for row in rated})
+    writer.record_ratings({identities[row.name]: (row.elo, row.low, row.high, row.games) for row in rated}, unfinished)
     return standings
 
 
@@ -75,6 +75,8 @@ class _Run:
             self._find_workers(plan)
         self._writer.migrate()
         if plan.is_new:
+            if (before := self._writer.last_schedule()) and not set(before.bots) <= set(plan.schedule.bots):
+                _record_ratings(self._writer, before)  # A version that leaves in mid-play keeps the rating that it had.
             self._writer.start_run(plan.schedule, plan.sources)
         if plan.to_do.can_be_cut:
             backlog.cut_longer_blocks(self._writer, plan.schedule)

@@ -140,7 +140,7 @@ def _versions(versions: list[Version], current: Identity | None) -> str:
             each.entered.replace("T", " ")[:16],
             "unrated"
             if None in (each.elo, each.low, each.high)
-            else f"{each.elo:.0f} ({each.low:.0f} to {each.high:.0f})",
+            else f"{each.elo:.0f} ({each.low:.0f} to {each.high:.0f}){', provisional' * each.is_provisional}",
             f"{each.games or 0:,}",
         ]
         for each in versions

@@ -38,6 +38,7 @@ class Schedule(Struct, frozen=True, dict=True):
     bots: tuple[Identity, ...]  # by name
     matches: tuple[Match, ...]
     packages: dict[str, list[str]] = {}  # the versions of each that Python bots could import, oldest first
+    packages_named: tuple[str, ...] = ()  # those in the tournament file, without what they need
     anchor: tuple[str, float] | None = None  # a bot's name, and the rating that it keeps
 
     @property
@@ -60,6 +61,9 @@ class Schedule(Struct, frozen=True, dict=True):
 
     def matches_of(self, name: str) -> list[Match]:
         return self._matches_by_name[name]
+
+    def games_of(self, name: str) -> int:
+        return len(self.matches_of(name)) * self.games_per_match
 
     @cached_property
     def _matches_by_name(self) -> dict[str, list[Match]]:

@@ -33,7 +33,7 @@ class StoredBlock(NamedTuple):
 
 
 class Version(NamedTuple):
-    """One version of a bot, with its rating in the last finished run that it was in."""
+    """One version of a bot, with the rating that it had when it last played."""
 
     number: int
     hash: str
@@ -42,6 +42,7 @@ class Version(NamedTuple):
     low: float | None
     high: float | None
     games: int | None
+    is_provisional: bool  # It had games left to play then.
 
 
 class Store:
@@ -71,9 +72,15 @@ class Store:
         query = "SELECT name, hash, entered, elo, low, high, games FROM versions ORDER BY rowid"
         with self._reading():
             rows = msgspec.convert(self.database.query(query), list[_VersionRow])
+        provisional = self.provisional_versions()
         for name, *rest in rows:
-            versions[name_key(name)].append(Version._make([len(versions[name_key(name)]) + 1, *rest]))
+            versions[name_key(name)].append(
+                Version._make([len(versions[name_key(name)]) + 1, *rest, Identity(name, str(rest[0])) in provisional])
+            )
         return dict(versions)
+
+    def provisional_versions(self) -> set[Identity]:
+        return set(self._setting("provisional", list[Identity]) or ())
 
     def program(self, content_hash: str) -> Program:
         return self._blob("SELECT program FROM snapshots WHERE hash = ?", content_hash, Program)

@@ -61,15 +61,20 @@ class Writer(Store):
                 sql.execute("INSERT INTO games VALUES (?, ?)", [row, packed.games])
                 sql.execute("INSERT INTO notes VALUES (?, ?)", [row, packed.notes])
 
-    def record_ratings(self, ratings: Mapping[Identity, tuple[float, float, float, int]]) -> None:
+    def record_ratings(
+        self, ratings: Mapping[Identity, tuple[float, float, float, int]], unfinished: set[Identity]
+    ) -> None:
         """Remember each version's Elo, interval and games, for when it has been replaced."""
         query = "SELECT name, hash, elo, low, high, games FROM versions"
         stored = {Identity(name, hashed): tuple(rating) for name, hashed, *rating in self.database.query(query)}
-        if changed := [(*rating, bot.name, bot.hash) for bot, rating in ratings.items() if stored.get(bot) != rating]:
+        changed = [(*rating, bot.name, bot.hash) for bot, rating in ratings.items() if stored.get(bot) != rating]
+        provisional = (earlier := self.provisional_versions()) - ratings.keys() | unfinished & ratings.keys()
+        if changed or provisional != earlier:
             self._check_before_first_write()
             with self.database.transaction() as sql:
                 update = "UPDATE versions SET elo = ?, low = ?, high = ?, games = ? WHERE name = ? AND hash = ?"
                 sql.executemany(update, changed)
+                sql.execute("REPLACE INTO league VALUES ('provisional', ?)", [pack(list(provisional))])
 
     def migrate(self) -> None:
         """Bring a store of format 1 up to date, in one transaction. No game changes: the tallies are made again."""
