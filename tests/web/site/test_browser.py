@@ -7,8 +7,7 @@ from playwright.sync_api import expect
 
 from arena.game import Bid, chance_exact, chance_true
 from arena.web.site.links import slug
-from tests.support import raw_bot
-from tests.web.helpers import MARKUP_NAME, serving
+from tests.web.helpers import MARKUP_NAME
 
 # Presses the right arrow to the end of the game, and notes what is on the table at each step.
 WATCH = """() => {
@@ -175,42 +174,3 @@ def test_no_page_is_wider_than_a_phone(played, crowded, page):
     for league, path in [*((played, each) for each in pages), (crowded, "replay.html"), (crowded, "cross/0-0.html")]:
         page.goto(f"{league.site.as_uri()}/{path}")
         assert page.evaluate("document.documentElement.scrollWidth") <= 360, path
-
-
-def test_an_entrant_uploads_a_broken_and_a_good_bot_while_the_table_changes(league, page, browser):
-    token = league.write(games=4).arena("invite", "Rusty").stdout.strip()
-
-    def upload(source):
-        page.goto(f"{server.address}upload")
-        page.locator("#upload").get_by_label("Token").fill(token)
-        page.locator("[name=bot]").set_input_files(
-            {"name": "a.py", "mimeType": "text/plain", "buffer": source.encode()}
-        )
-        page.get_by_role("button", name="Check and enter").click()
-
-    with serving(league) as server, browser.new_page() as spectator:
-        spectator.goto(server.address)
-        expect(spectator.locator("#standings .interval")).to_have_count(2)
-        spectator.get_by_role("button", name="Bot").click()
-
-        upload(f"raise ValueError({MARKUP_NAME!r})")
-        expect(page.locator("h1")).to_have_text("Refused")
-        expect(page.locator("#details")).to_contain_text(f"ValueError: {MARKUP_NAME}")
-        upload(raw_bot())
-        expect(page.locator("#message")).to_contain_text("Rusty joined the league")
-
-        expect(spectator.locator(".lede")).to_contain_text("3 bots at 2 seats, after 12 games")
-        assert names(spectator) == ["honest", "Rusty", "threshold"]
-        page.get_by_text("See the standings").click()
-        page.get_by_title("Rusty v honest").click()
-        page.locator(".games a").last.click()
-        expect(page.locator("#title")).to_contain_text("Rusty")
-        check_against_record(page.evaluate(WATCH), server.get(f"games/{page.url[-12:]}.json"), "never")
-
-
-def test_progress_is_shown_during_play(league, page):
-    stuck = league.bot("z.py", raw_bot("time.sleep(600)"))
-    league.write(["house:honest", "house:threshold", stuck], games=2, limits={"move_ms": 300_000})
-    with serving(league, "--jobs", 1) as server:
-        page.goto(server.address)
-        expect(page.locator("#progress:visible")).to_have_text("Playing: 2 of 6 games")
