@@ -17,8 +17,8 @@ _SWINGS = np.array([0, 0.12, 0.22, 0.35, 0.55, 0.9, 1.6])
 _PRIOR = np.array([0.3, 0.03, 0.1, 0.22, 0.22, 0.12, 0.01])
 _PRIOR_BOTS = 1.5  # The prior counts as much as this many of the league's own bots.
 _LEAST_LUCK = 0.1  # of a game's usual variance. Twins that split every deal show none at all.
-_SEATING_SHARE = 0.5  # of its usual effect, which the seating may explain before form has to
-_CAUTION = 1.6  # With this and the prior, benchmarks/coverage.py finds no kind of league that is covered too seldom.
+_SEATING_SHARE = 0.35  # of its usual effect, which the seating may explain before form has to
+_CAUTION = 1.9  # With this and the prior, benchmarks/coverage.py finds no kind of league that is covered too seldom.
 _ROUNDS = 6
 
 
