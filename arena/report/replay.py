@@ -16,7 +16,7 @@ def render_replay(game: PlayedGame, rules: Rules) -> str:
         f"Game {game.id}: {seats}. Deal {game.deal}, leg {game.leg}.",
         "Odds are those that the player could work out from its own dice.",
     ]
-    for number, played in enumerate(game.rounds):
+    for number, played in enumerate(game.rounds, 1):
         lines += ["", f"Round {number}", *(f"  {line}" for line in _tell_round(played, game.bots, rules))]
     order = sorted(zip(game.places, game.bots, strict=True))
     places = ", ".join(f"{place}. {name}" for place, name in order)

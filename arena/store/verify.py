@@ -66,7 +66,7 @@ def _first_difference_in_each_leg(stored: StoredBlock, records: list[Record]) ->
 
 
 def _difference(stored: Record, again: Record) -> str:
-    for number, (ours, theirs) in enumerate(zip(stored.rounds, again.rounds, strict=False)):
+    for number, (ours, theirs) in enumerate(zip(stored.rounds, again.rounds, strict=False), 1):
         if ours.hands != theirs.hands:
             return f"round {number} has the hands {ours.hands}, and the seed gives {theirs.hands}"
         if theirs.faults and not ours.faults:

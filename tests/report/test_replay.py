@@ -104,7 +104,7 @@ def test_a_game_is_told_with_hands_odds_and_counts():
     story = render_replay(PlayedGame("abc", ["ann", "bo", "cy"], 7, 1, rounds, [1, 3, 2]), Rules())
     lines = [" ".join(line.split()) for line in story.splitlines()]
     assert lines[3:] == [
-        "Round 0",
+        "Round 1",
         "ann holds 1 4",
         "bo holds 5",
         "cy holds 2",
@@ -113,14 +113,14 @@ def test_a_game_is_told_with_hands_odds_and_counts():
         "cy challenges 96% to be right",  # 1 - (1/3)^3
         "The count of 5s is 2, against 3 bid: bo loses a die. bo is out.",
         "",
-        "Round 1",
+        "Round 2",
         "ann holds 3 3",
         "cy holds 6",
         "cy bids 2 x 3 11% likely, and true",
         "ann says spot on 67% to be right",
         "The count of 3s is 2, against 2 bid: cy loses a die. cy is out.",
         "",
-        "Round 2",
+        "Round 3",
         "ann holds 2",
         "cy holds 6",
         "cy faults (timeout: it slept), and is out",

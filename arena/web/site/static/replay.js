@@ -1,27 +1,65 @@
-// The replay viewer's controls. Its address is replay.html?game=ID, with #step=N&seat=N for one moment and view.
+// The replay viewer's controls.
 "use strict";
 
 const STEP_MS = { roll: 1200, bid: 1300, call: 1500, reveal: 3000 };
+const LINK_WORDS = "Copy a link to this move";
 const byId = (id) => document.getElementById(id);
-const wantedId = (new URLSearchParams(location.search).get("game") ?? byId("viewer").dataset.featured).trim().toLowerCase();
 
 class Viewer {
   constructor(game, ones) {
-    Object.assign(this, { game, ones, steps: stepsOf(game), position: 0, seat: null, timer: null });
+    const labels = shortNames(game.bots, game.bots.length === 2 ? 12 : 9);
+    Object.assign(this, { game: { ...game, labels }, ones, steps: stepsOf(game), position: 0, seat: null, timer: null });
+    this.address = new Address(game);
     this.introduce();
+    this.layTable();
+    this.listRounds();
     this.listen();
     this.followAddress();
   }
 
+  scene(step) {
+    return new Scene(this.game, this.ones, step, this.seat);
+  }
+
   introduce() {
-    const { id, bots, deal, leg } = this.game;
-    byId("title").append(...new Scene(this.game, this.ones, this.steps[0], null).title());
+    const { id, bots, labels, deal, leg } = this.game;
+    const scene = this.scene(this.steps[0]);
+    byId("title").append(...scene.title());
     byId("about").append(`Game ${id} · deal ${deal} · leg ${leg}`);
     document.title = `${bots.join(" v ")} · ${document.title}`;
-    byId("view").append(...bots.map((name, seat) => new Option(`${name}'s view`, seat)));
+    byId("view").append(...labels.map((label, seat) => new Option(`${label}'s view`, seat)));
+    byId("full-names").append(...bots.map((name, seat) => element("li", "", element("small", "", `seat ${seat} `), scene.link(seat, name))));
+    byId("full-names").hidden = bots.length === 2 || labels.every((label, seat) => label === bots[seat]);
     byId("position").max = this.steps.length - 1;
-    byId("felt").dataset.seats = bots.length;
     byId("viewer").hidden = false;
+  }
+
+  // Whatever can be clicked or hold the focus is made once, here and in `listRounds`, and never replaced.
+  layTable() {
+    const felt = byId("felt");
+    const dice = Math.max(...this.steps[0].round.hands.map((hand) => hand.length));
+    const rows = Math.ceil(Math.sqrt(dice / 7));
+    this.seats = this.scene(this.steps[0]).emptySeats();
+    felt.append(...this.seats);
+    felt.dataset.seats = this.seats.length;
+    felt.style.setProperty("--dice-down", rows);
+    felt.style.setProperty("--dice-across", Math.ceil(dice / rows));
+    // The table takes the height that is left under the page's heading, which a style sheet can't measure.
+    const area = byId("play-area");
+    const fit = () => area.style.setProperty("--above", `${area.getBoundingClientRect().top + scrollY}px`);
+    fit();
+    new ResizeObserver(() => requestAnimationFrame(fit)).observe(document.body);
+  }
+
+  // Each leads to its reveal. New ones appear at the end, so that none moves from under the pointer.
+  listRounds() {
+    this.rounds = this.steps.flatMap((step, position) => {
+      if (step.kind !== "reveal") return [];
+      const button = element("button", "", ...this.scene(step).summary());
+      button.addEventListener("click", () => this.jump(position));
+      return [{ position, item: element("li", "", button) }];
+    });
+    byId("rounds").append(...this.rounds.map(({ item }) => item));
   }
 
   listen() {
@@ -38,35 +76,43 @@ class Viewer {
     byId("view").addEventListener("change", (event) => this.watch(event.target.value === "all" ? null : Number(event.target.value)));
     byId("link").addEventListener("click", (event) => this.copyLink(event));
     addEventListener("hashchange", () => this.followAddress());
+    addEventListener("pagehide", () => this.pause());
     addEventListener("keydown", (event) => {
       const action = {
-        " ": actions.play,
+        " ": () => event.repeat || actions.play(),
         ArrowLeft: event.shiftKey ? actions["previous-round"] : actions.back,
         ArrowRight: event.shiftKey ? actions["next-round"] : actions.forward,
         Home: () => this.jump(0),
         End: () => this.jump(Infinity),
         v: () => this.watch(this.seat === this.game.bots.length - 1 ? null : (this.seat ?? -1) + 1),
       }[event.key.length === 1 ? event.key.toLowerCase() : event.key];
-      const pressesAControl = event.key === " " && event.target.matches("button, select");
-      if (!action || pressesAControl || event.altKey || event.ctrlKey || event.metaKey) return;
+      const movesInText = event.target === byId("link-text") && event.key !== " ";
+      if (!action || movesInText || event.altKey || event.ctrlKey || event.metaKey) return;
       event.preventDefault();
       action();
     });
+    // Some browsers press the button that has the focus when Space is let go.
+    addEventListener("keyup", (event) => event.key === " " && event.preventDefault());
   }
 
   followAddress() {
-    const wanted = new URLSearchParams(location.hash.slice(1));
-    const seat = Number.parseInt(wanted.get("seat"));
-    this.seat = seat in this.game.bots ? seat : null;
-    this.jump(Number.parseInt(wanted.get("step")) || 0);
+    const { position, seat } = this.address.read();
+    this.seat = seat;
+    this.jump(position);
   }
 
-  // Without a clipboard, as over plain HTTP, the link is followed, which puts it in the address bar.
+  // Over plain HTTP there is no clipboard, and elsewhere it may be refused. The link is then shown, selected.
   async copyLink(event) {
-    if (!navigator.clipboard) return;
     event.preventDefault();
-    const link = byId("link");
-    await navigator.clipboard.writeText(link.href).then(() => (link.textContent = "Copied"), () => location.assign(link.href));
+    this.pause();
+    try {
+      await navigator.clipboard.writeText(byId("link").href);
+      byId("link").textContent = "Copied";
+    } catch {
+      byId("shown-link").hidden = false;
+      byId("link-text").focus();
+      byId("link-text").select();
+    }
   }
 
   watch(seat) {
@@ -101,48 +147,25 @@ class Viewer {
 
   draw() {
     const step = this.steps[this.position];
-    const scene = new Scene(this.game, this.ones, step, this.seat);
+    const scene = this.scene(step);
     byId("felt").dataset.step = step.kind;
-    for (const seat of document.querySelectorAll(".seat")) seat.remove();
-    byId("felt").append(...scene.seats());
+    this.seats.forEach((box, seat) => scene.fillSeat(box, seat));
     byId("centre").replaceChildren(...scene.centre());
     byId("log").replaceChildren(...scene.log());
+    byId("round").textContent = `Round ${step.round.number} of ${this.game.rounds.length}`;
+    byId("odds-note").replaceChildren(...scene.oddsNote());
+    this.showEarlierRounds();
     byId("log").scrollTop = byId("log").scrollHeight;
-    byId("round").textContent = `Round ${step.round.number + 1} of ${this.game.rounds.length}`;
-    byId("odds-note").replaceChildren("Odds are by ", this.seat === null ? "the mover" : scene.name(this.seat), "'s own dice.");
-    byId("rounds").replaceChildren(...this.earlierRounds(step.round));
-    byId("earlier").hidden = step.round.number === 0;
     byId("position").value = this.position;
-    byId("view").value = this.seat ?? "all";
-    byId("link").textContent = "Copy a link to this move";
-    byId("link").href = `?game=${this.game.id}#step=${this.position}${this.seat === null ? "" : `&seat=${this.seat}`}`;
+    if (byId("view").value !== String(this.seat ?? "all")) byId("view").value = this.seat ?? "all";
+    if (byId("link").textContent !== LINK_WORDS) byId("link").textContent = LINK_WORDS;
+    byId("link").href = byId("link-text").value = this.address.of(this.position, this.seat);
+    this.address.show(this.position, this.seat);
   }
 
-  // The latest first. Each leads to its reveal.
-  earlierRounds(now) {
-    return this.steps.flatMap((step, position) => {
-      if (step.kind !== "reveal" || step.round.number >= now.number) return [];
-      const button = element("button", "", ...new Scene(this.game, this.ones, step, this.seat).summary());
-      button.addEventListener("click", () => this.jump(position));
-      return [element("li", "", button)];
-    }).reverse();
+  showEarlierRounds() {
+    for (const { position, item } of this.rounds) item.hidden = position > this.position && !item.matches(":focus-within");
+    const list = byId("rounds");
+    if (!list.matches(":hover, :focus-within")) list.scrollTop = list.scrollHeight;
   }
-}
-
-function showMissing() {
-  byId("missing").hidden = false;
-}
-
-// A game's script calls this.
-function receiveGames({ ones, games }) {
-  const game = games.find((each) => each.id === wantedId);
-  if (game) new Viewer(game, ones);
-  else showMissing();
-}
-
-if (/^[0-9a-f]{12}$/.test(wantedId)) {
-  const src = `games/${wantedId.slice(0, byId("viewer").dataset.idDigits)}.js`;
-  document.head.append(Object.assign(element("script"), { src, onerror: showMissing }));
-} else {
-  showMissing();
 }

@@ -7,6 +7,13 @@ const SEAT_PLACES = {
   2: "s n", 3: "s nw ne", 4: "s w n e", 5: "s w nw ne e", 6: "s sw nw n ne se", 7: "s sw w nw ne e se", 8: "s sw w nw n ne e se",
 };
 
+const FAULTS = {
+  start: "a failed start", crash: "a crash", timeout: "a timeout", memory: "too much memory", protocol: "a protocol error", illegal: "an illegal move",
+};
+
+// A bot that forfeits wasn't asked to play this game. Its fault's kind is that of its last one in an earlier game.
+const faultWords = ({ kind, stage }) => `${stage === "forfeit" ? "forfeits after" : "is out for"} ${FAULTS[kind]}`;
+const faultLabel = ({ kind, stage }) => `${stage === "forfeit" ? "Forfeit" : "Fault"}: ${kind}`;
 const diceWords = (count) => `${count} ${count === 1 ? "die" : "dice"}`;
 const ordinal = (place) => `${place}${["st", "nd", "rd"][place - 1] ?? "th"}`;
 
@@ -20,17 +27,17 @@ class Scene {
     this.called = this.revealed || step.kind === "call";
   }
 
-  name(seat) {
-    return element("bdi", "", this.game.bots[seat]);
+  name(seat, text = this.game.labels[seat]) {
+    return Object.assign(element("bdi", "", text), { title: this.game.bots[seat] });
   }
 
-  link(seat) {
-    return Object.assign(element("a", "", this.name(seat)), { href: `bots/${this.game.slugs[seat]}.html` });
+  link(seat, text) {
+    return Object.assign(element("a", "", this.name(seat, text)), { href: `bots/${this.game.slugs[seat]}.html` });
   }
 
   title() {
-    const seats = this.game.bots.length;
-    return seats === 2 ? [this.link(0), element("i", "", " v "), this.link(1)] : [`A table of ${seats}`];
+    const { bots } = this.game;
+    return bots.length === 2 ? [this.link(0, bots[0]), element("i", "", " v "), this.link(1, bots[1])] : [`A table of ${bots.length}`];
   }
 
   names(seats) {
@@ -43,34 +50,48 @@ class Scene {
     return chances(bid, this.round.hands[this.viewer ?? mover], this.round.total, this.ones);
   }
 
+  get viewerIsOut() {
+    return this.viewer !== null && !this.round.hands[this.viewer].length;
+  }
+
+  oddsNote() {
+    if (this.viewerIsOut) return [this.name(this.viewer), " is out, so the odds are with no dice seen."];
+    return ["Odds are by ", this.viewer === null ? "the mover" : this.name(this.viewer), "'s own dice."];
+  }
+
   chanceOfCall() {
     const { atLeast, exact } = this.chancesOf(this.standing, this.round.caller);
     return this.round.call === "challenge" ? 1 - atLeast : exact;
   }
 
   get mover() {
-    if (this.step.kind === "roll") return this.round.bids[0]?.seat;
+    const { bids, faults } = this.round;
+    if (this.step.kind === "roll") return (bids[0] ?? faults.find((fault) => fault.stage === "turn"))?.seat;
     return { bid: this.standing?.seat, call: this.round.caller }[this.step.kind];
   }
 
-  seats() {
-    const places = SEAT_PLACES[this.game.bots.length].split(" ");
-    return this.round.hands.map((hand, seat) => {
-      const box = element("div", `seat at-${places[seat]}`, this.label(seat), this.hand(hand, seat), this.speech(seat));
-      box.classList.toggle("moving", seat === this.mover || (this.step.kind === "end" && this.isWinner(seat)));
-      box.classList.toggle("out", !hand.length);
-      return box;
+  emptySeats() {
+    return SEAT_PLACES[this.game.bots.length].split(" ").map((place, seat) => {
+      const label = element("div", "label", element("small", "", element("span", "", "seat "), seat), this.link(seat));
+      return element("div", `seat at-${place}`, label, element("div", "hand"), element("div", "speech"));
     });
   }
 
-  isWinner(seat) {
-    return this.game.places[seat] === 1 && Math.max(...this.game.places) > 1;
+  fillSeat(box, seat) {
+    const hand = this.round.hands[seat];
+    box.querySelector(".hand").replaceWith(this.hand(hand, seat));
+    box.querySelector(".speech").replaceWith(this.speech(seat));
+    box.classList.toggle("moving", seat === this.mover || (this.step.kind === "end" && this.isWinner(seat)));
+    box.classList.toggle("out", !hand.length);
   }
 
-  label(seat) {
-    const label = element("div", "label", element("small", "", `seat ${seat}`), this.link(seat));
-    label.title = this.game.bots[seat];
-    return label;
+  // If no bot could play, all share the first place.
+  get hasResult() {
+    return Math.max(...this.game.places) > 1;
+  }
+
+  isWinner(seat) {
+    return this.hasResult && this.game.places[seat] === 1;
   }
 
   hand(hand, seat) {
@@ -82,11 +103,13 @@ class Scene {
 
   speech(seat) {
     const say = (className, ...words) => element("div", "speech", element("span", className, ...words));
-    const { hands, losers, call, caller } = this.round;
+    const { hands, losers, call, caller, faults } = this.round;
+    if (this.step.kind === "end" && !this.hasResult) return say("", "no result");
     if (this.step.kind === "end") return say(this.isWinner(seat) ? "won" : "", this.isWinner(seat) ? "Winner" : ordinal(this.game.places[seat]));
     if (!hands[seat].length) return say("", `out, ${ordinal(this.game.places[seat])}`);
     if (this.revealed && losers.includes(seat)) {
-      return say("lost", call === "fault" ? "faults, and is out" : hands[seat].length === 1 ? "loses its last die" : "loses a die");
+      const fault = faults.find((each) => each.seat === seat);
+      return say("lost", fault ? faultLabel(fault) : hands[seat].length === 1 ? "loses its last die" : "loses a die");
     }
     if (this.called && seat === caller) return say("latest", CALLS[call]);
     const bid = this.bids.findLast((each) => each.seat === seat);
@@ -98,7 +121,7 @@ class Scene {
     const lines = (above, middle, below) => [element("p", "", ...above), element("p", "headline", ...middle), element("p", "", ...below)];
     const { number, total, call, caller, count, faults, losers } = this.round;
     const { kind } = this.step;
-    if (kind === "roll") return lines([`${diceWords(total)} in play`], [`Round ${number + 1}`], this.mover === undefined ? [] : [this.name(this.mover), " opens"]);
+    if (kind === "roll") return lines([`${diceWords(total)} in play`], [`Round ${number}`], this.mover === undefined ? [] : [this.name(this.mover), " opens"]);
     if (kind === "end") {
       const winner = this.game.bots.findIndex((_, seat) => this.isWinner(seat));
       if (winner < 0) return lines(["No bot could play"], ["No result"], ["The game is not rated"]);
@@ -106,9 +129,11 @@ class Scene {
     }
     if (kind === "bid") {
       const odds = percent(this.chancesOf(this.standing, this.standing.seat).atLeast);
-      return lines([this.name(this.standing.seat), " bids"], [drawBid(this.standing)], [`${odds} likely, by `, this.name(this.viewer ?? this.standing.seat), "'s dice"]);
+      const basis = this.viewerIsOut ? ["with no dice seen"] : ["by ", this.name(this.viewer ?? this.standing.seat), "'s dice"];
+      return lines([this.name(this.standing.seat), " bids"], [drawBid(this.standing)], [`${odds} likely, `, ...basis]);
     }
-    if (call === "fault") return lines(this.names(losers), [`Fault: ${faults[0].kind}`], [faults[0].detail]);
+    if (faults.length > 1) return lines(["Before the first bid"], [`${faults.length} bots are out`], ["Each seat shows why"]);
+    if (call === "fault") return lines(this.names(losers), [faultLabel(faults[0])], [faults[0].detail]);
     if (kind === "call") {
       const words = call === "challenge" ? " challenges" : " says spot on";
       return lines([this.name(caller), words], [drawBid(this.standing)], [`${percent(this.chanceOfCall())} likely to be right`]);
@@ -121,11 +146,11 @@ class Scene {
 
   // One line for a round that is over.
   summary() {
-    const { number, call, caller, losers } = this.round;
-    const how = losers.includes(caller)
-      ? { challenge: " challenged wrongly", spot_on: " missed a spot on", fault: " faulted" }[call]
-      : { challenge: " was caught", spot_on: " was spot on" }[call];
-    return [element("small", "", String(number + 1)), ...this.names(call === "spot_on" ? [caller] : losers), how];
+    const { number, call, caller, losers, faults } = this.round;
+    const line = (...words) => [element("small", "", String(number)), element("span", "", ...words)];
+    if (call === "fault") return line(...faults.flatMap((fault, at) => [at ? "; " : "", this.name(fault.seat), ` ${faultWords(fault)}`]));
+    const [ifRight, ifWrong] = call === "challenge" ? [" was caught", " challenged wrongly"] : [" was spot on", " missed a spot on"];
+    return line(...this.names(call === "spot_on" ? [caller] : losers), losers.includes(caller) ? ifWrong : ifRight);
   }
 
   log() {
@@ -145,8 +170,8 @@ class Scene {
       const lose = losers.length === 1 ? " loses a die." : " each lose a die.";
       entries.push(element("li", "outcome", `The count is ${count}: `, ...this.names(losers), lose));
     }
-    for (const { seat, kind, detail } of this.revealed ? faults : []) {
-      entries.push(element("li", "outcome", this.name(seat), ` is out by a ${kind} fault: ${detail}.`));
+    for (const fault of this.revealed ? faults : []) {
+      entries.push(element("li", "outcome", this.name(fault.seat), ` ${faultWords(fault)}: ${fault.detail}.`));
     }
     return entries;
   }

@@ -2,11 +2,12 @@
 "use strict";
 
 // A step is a roll, a bid, a call, a reveal or the end. `bids` is how many of its round's bids have been made.
+// Rounds are numbered for people, from 1.
 function stepsOf(game) {
-  const rounds = game.rounds.map(([hands, bids, call, caller, count, losers, faults], number) => ({
-    number, hands, call, caller, count, losers,
+  const rounds = game.rounds.map(([hands, bids, call, caller, count, losers, faults], index) => ({
+    number: index + 1, hands, call, caller, count, losers,
     bids: bids.map(([seat, quantity, face]) => ({ seat, quantity, face })),
-    faults: faults.map(([seat, kind, detail]) => ({ seat, kind, detail })),
+    faults: faults.map(([seat, kind, detail, stage]) => ({ seat, kind, detail, stage })),
     total: hands.flat().length,
   }));
   const steps = rounds.flatMap((round) => [
