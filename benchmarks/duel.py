@@ -14,7 +14,7 @@ from arena.referee.block import BLOCK_DEALS
 
 _MARGIN = 10
 _MAX_GAMES = 50_000
-_DUELS = 300
+_DUELS = 200
 
 
 def win_rate(elo: float) -> float:

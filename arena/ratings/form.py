@@ -42,13 +42,8 @@ def form_variances(bots: int, tables: Counts, tallies: Tally, seating: Seating =
     variances = np.zeros(bots)
     for _ in range(_ROUNDS):
         others = (of_others @ variances[tables][:, :, None])[:, :, 0]
-        log_odds = np.stack(
-            [
-                np.bincount(tables.ravel(), _log_likelihood(evidence, others + (own * swing) ** 2).ravel(), bots)
-                for swing in _SWINGS
-            ],
-            axis=1,
-        )
+        by_swing = _log_likelihood(evidence, others + (own * _SWINGS[:, None, None]) ** 2)
+        log_odds = np.stack([np.bincount(tables.ravel(), each.ravel(), bots) for each in by_swing], axis=1)
         league = beliefs[has_played].sum(axis=0) - beliefs * has_played[:, None]
         beliefs = (_PRIOR_BOTS * _PRIOR + league) * np.exp(log_odds - log_odds.max(axis=1, keepdims=True))
         beliefs /= beliefs.sum(axis=1, keepdims=True)
