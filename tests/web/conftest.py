@@ -52,6 +52,24 @@ def crowded(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def awkward(tmp_path_factory):
+    """26 bots whose names are long, alike or not English, at tables of 8. One is the anchor, and Crasher crashes."""
+    league = LeagueFolder(tmp_path_factory.mktemp("awkward"))
+    long = "The_Extraordinarily_Long_Named_Bluffing_Machine_of_Class_"
+    names = ["TeamRocket_v1", "TeamRocket_v2", f"{long}7A", f"{long}7B", "W" * 40, "骰子大师", "吹牛大王二号"]
+    names += ["Zoë", "Søren", "قرصان النرد", *(f"bot{number}" for number in range(15))]
+    kinds = ["house:random_bot", "house:threshold", "house:honest"]
+    bots = [{"name": name, "path": kinds[number % 3]} for number, name in enumerate(names)]
+    bots.append({"name": "Crasher", "path": league.bot("crasher.py", raw_bot("sys.exit(1)"))})
+    keys = {"seats": 8, "games": 8, "matches_per_bot": 2, "rules": {"dice": 1}, "seed": 1}
+    league.write(bots, name="The Autumn Term Liar's Dice Cup: #1", anchor={"bot": "bot0", "elo": 1000}, **keys).run()
+    league.arena("report")
+    league.site = league.results / "site"
+    league.rows, league.exported = league.table(), {game["id"]: game for game in league.games()}
+    return league
+
+
+@pytest.fixture(scope="session")
 def open_client():
     """Gives the live site of a league, in this process. It takes uploads, and plays nothing."""
 

@@ -5,16 +5,20 @@ import logging
 import flask
 from werkzeug.exceptions import HTTPException, NotFound, RequestEntityTooLarge
 
+from arena.config.tournament import read_tournament
 from arena.errors import ArenaError
 from arena.game import Rules
+from arena.referee.block import Conditions
 from arena.report.standings import standings_json
+from arena.schedule.schedule import Schedule
 from arena.store.games import NoSuchGame, PlayedGame, find_game, games_at, played_game
 from arena.store.reader import NotRunYet
 from arena.web.server.entrant_routes import entrant_routes
 from arena.web.server.live import LiveLeague
 from arena.web.server.responses import links_from_here, respond
+from arena.web.site.downloads import downloads
 from arena.web.site.heatmap import bands
-from arena.web.site.pages import Pairing, render
+from arena.web.site.pages import Pairing, render, rules_page
 from arena.web.site.replays import ID_DIGITS, replay_script
 
 log = logging.getLogger(__name__)
@@ -36,6 +40,7 @@ def create_app(league: LiveLeague) -> flask.Flask:
     app.config["MAX_CONTENT_LENGTH"] = (league.uploads.max_megabytes << 20) + _ROOM_FOR_THE_FORM
     app.config["MAX_FORM_PARTS"] = 10
     app.register_blueprint(_page_routes(league))
+    app.register_blueprint(_author_routes(league))
     app.register_blueprint(_data_routes(league))
     app.register_blueprint(entrant_routes(league))
     _explain_errors(app, league)
@@ -59,10 +64,6 @@ def _page_routes(league: LiveLeague) -> flask.Blueprint:
         if pages is None:
             return render("waiting.html", league.name, links_from_here(), revision=revision)
         return pages.standings(revision)
-
-    @routes.get("/rules.html")
-    def rules() -> str:
-        return league.pages().rules()
 
     @routes.get("/replay.html")
     def replay() -> str:
@@ -98,6 +99,46 @@ def _page_routes(league: LiveLeague) -> flask.Blueprint:
             if not 1 <= page <= len(parts):
                 raise NotFound("This pairing has no such page." if parts else "These two bots have not met yet.")
             return pages.whole_pairing(Pairing(one, other, games_at(store, *parts[page - 1])), page, len(parts))
+
+    return routes
+
+
+def _author_routes(league: LiveLeague) -> flask.Blueprint:
+    """Entrants need these before they can enter, so until the first run they follow the tournament file."""
+    routes = flask.Blueprint("authors", __name__)
+
+    def schedule_of_no_bots() -> Schedule:
+        file = read_tournament(league.paths)
+        return Schedule(
+            name=file.name,
+            conditions=Conditions("", file.rules, file.limits, sandboxed=True),
+            seed_source="fixed" if file.seed else "secret",
+            seats=file.seats,
+            deals=file.deals,
+            matches_per_bot=file.matches_per_bot,
+            bots=(),
+            matches=(),
+            packages_named=file.packages,
+            anchor=(file.anchor.bot, file.anchor.elo) if file.anchor else None,
+        )
+
+    @routes.get("/rules.html")
+    def rules() -> str:
+        try:
+            return league.pages().rules()
+        except NotRunYet:
+            return rules_page(schedule_of_no_bots(), links_from_here())
+
+    @routes.get("/starter/<name>")
+    def download(name: str) -> flask.Response:
+        try:
+            files = downloads(league.pages().view.schedule)
+        except NotRunYet:
+            files = downloads(schedule_of_no_bots())
+        if name not in files:
+            raise NotFound("There is no such file. The rules page lists those that there are.")
+        headers = {"Content-Disposition": f"attachment; filename={name}"}
+        return flask.Response(files[name], headers=headers, mimetype="application/octet-stream")
 
     return routes
 

@@ -22,8 +22,8 @@ class Links:
         return f"{self.root}bots/{slug(name)}.html"
 
     def pairing(self, one: str, other: str) -> str:
-        """A static site keeps a bot's pairings in one file: 200 bots have more pairings than some hosts allow files."""
-        first, second = map(slug, sorted((one, other)))
+        """From the side of `one`. A static site keeps a bot's pairings in one file, as some hosts allow few files."""
+        first, second = slug(one), slug(other)
         return f"{self.root}pairs/{first}.{second}.html" if self.live else f"{self.root}pairs/{first}.html#vs-{second}"
 
     def tile(self, row_band: int, column_band: int) -> str:
@@ -31,3 +31,6 @@ class Links:
 
     def replay(self, game_id: str) -> str:
         return f"{self.root}replay.html?game={game_id}"
+
+    def download(self, file_name: str) -> str:
+        return f"{self.root}starter/{file_name}"

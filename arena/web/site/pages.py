@@ -10,10 +10,11 @@ from arena.league.standings import Standing
 from arena.report.formats import percent
 from arena.report.habit_sample import HabitSample
 from arena.report.standings import FAULT_MEANINGS, caveats, confidence, elo_text, rank_range
+from arena.schedule.schedule import Schedule
 from arena.store.games import PlayedGame
 from arena.store.reader import Store
 from arena.text import plural, printable
-from arena.web.site import heatmap, replays
+from arena.web.site import downloads, heatmap, replays
 from arena.web.site.charts import Axis, compare_habits
 from arena.web.site.links import Links, slug
 from arena.web.site.replay_sample import replays_a_pairing
@@ -42,6 +43,30 @@ def render(template: str, league: str, links: Links, **values: object) -> str:
     return _templates.get_template(template).render(league=printable(league), links=links, **values)
 
 
+def rules_page(schedule: Schedule, links: Links, **values: object) -> str:
+    """It needs no results, as entrants read it before the first game."""
+    return render(
+        "rules.html",
+        schedule.name,
+        links,
+        schedule=schedule,
+        rules=schedule.conditions.rules,
+        limits=schedule.conditions.limits,
+        starters=downloads.STARTERS,
+        league_file=downloads.LEAGUE_FILE,
+        **values,
+    )
+
+
+def _faulters(game: PlayedGame) -> list[tuple[str, str]]:
+    """Each bot that faulted, and what it did."""
+    return [
+        (game.bots[fault.seat], "forfeited" if fault.stage == "forfeit" else FAULT_MEANINGS[fault.kind])
+        for played in game.rounds
+        for fault in played.faults
+    ]
+
+
 class Pairing(NamedTuple):
     first: Standing
     second: Standing
@@ -55,28 +80,22 @@ class Pages:
         self._top, self._nested = Links(live), Links(live, "../")
         self._habits = HabitSample(view.schedule)
         self._axis = Axis.for_standings(view.standings.bots)
+        self._caveats = list(caveats(view.standings))
+        self._on_every_page = {"standings": view.standings, "featured": view.featured_game}
 
     def standings(self, revision: str | None = None) -> str:
         """A live page loads itself again when the league's status has another `revision`."""
-        notes = list(caveats(self.view.standings))
         heat = heatmap.whole_map(self.view, self._top)
-        return self._render("standings.html", self._top, axis=self._axis, caveats=notes, heat=heat, revision=revision)
+        return self._render(
+            "standings.html", self._top, axis=self._axis, caveats=self._caveats, heat=heat, revision=revision
+        )
 
     def rules(self) -> str:
-        schedule = self.view.schedule
-        return self._render(
-            "rules.html",
-            self._top,
-            rules=schedule.conditions.rules,
-            limits=schedule.conditions.limits,
-            packages=schedule.packages,
-            matches=len(schedule.matches),
-            matches_per_bot=schedule.matches_per_bot,
-        )
+        return rules_page(self.view.schedule, self._top, **self._on_every_page)
 
     def replay(self) -> str:
         id_digits = replays.ID_DIGITS if self._live else replays.STATIC_ID_DIGITS
-        return self._render("replay.html", self._top, id_digits=id_digits, featured=self.view.featured_game)
+        return self._render("replay.html", self._top, id_digits=id_digits)
 
     def tile(self, row_band: int, column_band: int) -> str:
         bands = heatmap.bands(self.view)
@@ -91,8 +110,9 @@ class Pages:
         versions = self.view.versions.get(name_key(row.name), [])
         current = next(bot.hash for bot in self.view.schedule.bots if bot.name == row.name)
         # A stored rating is as of the last finished run. The current version's is that in the standings.
+        has_games_left = row.games < self.view.schedule.games_of(row.name)
         versions = [
-            each._replace(elo=row.elo, low=row.low, high=row.high, games=row.games)
+            each._replace(elo=row.elo, low=row.low, high=row.high, games=row.games, is_provisional=has_games_left)
             if each.hash == current and row.rated
             else each
             for each in versions
@@ -106,7 +126,9 @@ class Pages:
             habits=compare_habits(own, field),
             games_sampled=own.games,
             versions=versions,
-            current=current,
+            current=next((each for each in versions if each.hash == current), None),
+            has_games_left=has_games_left,
+            caveats=self._caveats,
             axis=Axis.around(intervals),
         )
 
@@ -119,7 +141,7 @@ class Pages:
 
     def _pairings(self, title: str, pairings: Sequence[Pairing], **values: object) -> str:
         scored = [(*each, self.view.score(each.first, each.second)) for each in pairings]
-        return self._render("pairings.html", self._nested, title=title, pairings=scored, **values)
+        return self._render("pairings.html", self._nested, title=title, pairings=scored, faulters=_faulters, **values)
 
     def _render(self, template: str, links: Links, **values: object) -> str:
-        return render(template, self.view.standings.name, links, standings=self.view.standings, **values)
+        return render(template, self.view.standings.name, links, **self._on_every_page, **values)

@@ -12,6 +12,7 @@ from arena.files import DRAFT_PREFIX, locked, remove
 from arena.report.standings import standings_json
 from arena.store.games import PlayedGame
 from arena.store.reader import Store, open_results
+from arena.web.site.downloads import downloads
 from arena.web.site.heatmap import bands
 from arena.web.site.links import slug
 from arena.web.site.pages import Pages, Pairing
@@ -21,7 +22,7 @@ from arena.web.site.replays import STATIC_ID_DIGITS, replay_script
 from arena.web.site.view import LeagueView
 
 _MARK = ".arena-site"
-_FOLDERS = ("bots", "cross", "games", "pairs", "static")
+_FOLDERS = ("bots", "cross", "games", "pairs", "starter", "static")
 
 
 def write_site(paths: LeaguePaths) -> Path:
@@ -44,6 +45,8 @@ def _files(store: Store, view: LeagueView) -> Iterator[tuple[str, str | bytes]]:
     yield _MARK, ""
     for file in Path(__file__).with_name("static").iterdir():
         yield f"static/{file.name}", file.read_bytes()
+    for name, content in downloads(view.schedule).items():
+        yield f"starter/{name}", content
     pages = Pages(view, live=False)
     yield "index.html", pages.standings()
     yield "rules.html", pages.rules()
@@ -57,8 +60,11 @@ def _files(store: Store, view: LeagueView) -> Iterator[tuple[str, str | bytes]]:
 
     sample = sample_replays(store, view)
     for row in view.standings.bots:
-        later = [rival for rival in view.rivals(row) if rival.name > row.name]
-        if pairings := [Pairing(row, rival, sample.get((row.name, rival.name), [])) for rival in later]:
+        pairings = [
+            Pairing(row, rival, sample.get((min(row.name, rival.name), max(row.name, rival.name)), []))
+            for rival in view.rivals(row)
+        ]
+        if pairings:
             yield f"pairs/{slug(row.name)}.html", pages.sampled_pairings(row, pairings)
     by_start: dict[str, dict[str, PlayedGame]] = defaultdict(dict)
     for game in itertools.chain.from_iterable(sample.values()):

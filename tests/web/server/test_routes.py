@@ -22,10 +22,34 @@ def test_a_pairing_lists_every_game_over_its_pages(played, client, monkeypatch):
     monkeypatch.setattr("arena.web.server.app._GAMES_A_PAGE", 20)
     first, second, third = (client.get(f"/pairs/reader.steady.html?page={page}") for page in (1, 2, 3))
     wanted = [game["id"] for game in played.exported.values() if set(game["bots"]) == {"reader", "steady"}]
-    assert re.findall(r"game=(\w+)", first.text + second.text) == wanted
+    assert re.findall(r'<li data-key="\w+"><a href="../replay.html\?game=(\w+)', first.text + second.text) == wanted
     assert 'href="?page=2"' in first.text
     assert third.status_code == 404
     assert client.get(f"/games/{wanted[-1]}.json").json == played.exported[wanted[-1]]
+
+
+@pytest.mark.parametrize(("row", "column"), [("reader", "steady"), ("steady", "reader")])
+def test_a_cell_of_the_map_opens_its_pairing_with_the_row_first(client, row, column):
+    link, share = re.search(f'href="([^"]*)" title="{row} v {column}: (\\S+)', client.get("/").text).groups()
+    page = client.get(f"/{link}").text
+    assert f"<title>{row} v {column} " in page and f'class="tug"><b>{share}</b>' in page
+
+
+def test_the_downloads_are_those_of_the_static_site(played, client):
+    links = re.findall(r'href="([^"]*)" download', client.get("/rules.html").text)
+    assert len(links) == 8
+    for link in links:
+        response = client.get(f"/{link}")
+        assert response.data == (played.site / link).read_bytes()
+        assert response.headers["Content-Disposition"].startswith("attachment")
+
+
+def test_the_rules_and_the_downloads_are_there_before_the_first_bot(league, open_client):
+    client = open_client(league.write([], limits={"move_ms": 77}, packages=["scipy"], seed="PRIVATE-SEED"))
+    rules, file = client.get("/rules.html").text, client.get("/starter/league.yaml").text
+    assert "77 <small>ms" in rules and "these: scipy" in rules
+    assert "move_ms: 77" in file and "- scipy" in file
+    assert "PRIVATE-SEED" not in rules + file
 
 
 def test_a_link_to_a_replaced_versions_game_still_works(played, client):
@@ -57,6 +81,7 @@ def test_public_routes_are_under_a_strict_policy_and_hold_nothing_private(played
         "/games/000000000000.js",
         "/games/ab.js",
         "/results.sqlite",
+        "/starter/spring.yaml",
         "/static/../tokens.py",
     ],
 )
@@ -72,9 +97,12 @@ def test_a_token_shows_its_own_bots_log_and_no_other(client):
     assert client.get("/faults", headers=bearer(client.invite("newcomer"))).status_code == 404
 
 
-def test_a_log_stays_text_in_a_terminal_and_in_a_page(client):
+def test_a_log_stays_text_in_a_terminal_and_in_a_page(played, open_client):
+    client = open_client(played)  # Its own, as this signs it in.
     form = {"token": client.invite(MARKUP_NAME)}
-    text, page = client.post("/faults", data=form), client.post("/faults", data=form, headers=AS_A_BROWSER)
+    text = client.post("/faults", data=form)
+    assert client.post("/faults", data=form, headers=AS_A_BROWSER).location == "upload#log"
+    page = client.get("/upload", headers=AS_A_BROWSER)
     assert text.mimetype == "text/plain" and "<b>bold</b> \\x1b[31m" in text.text
     assert page.mimetype == "text/html" and "&lt;b&gt;bold" in page.text and "<img src=x" not in page.text
 

@@ -1,19 +1,27 @@
 import html
 import json
+import os
 import re
 import shutil
+from dataclasses import replace
+from pathlib import Path
 from urllib.parse import urlsplit
 
+import msgspec
 import pytest
 
+from arena.author import starters
 from arena.config.paths import LeaguePaths
+from arena.config.tournament import read_tournament
 from arena.report import habit_sample
 from arena.report.habits import count_habits
 from arena.store.games import games_in
 from arena.store.reader import open_results
 from arena.web.site import replay_sample, static_site
 from arena.web.site.charts import Axis
+from arena.web.site.downloads import downloads
 from arena.web.site.links import slug
+from arena.web.site.pages import Pages
 from arena.web.site.view import LeagueView
 from tests.commands import command
 from tests.web.helpers import MARKUP_NAME
@@ -49,12 +57,13 @@ def test_names_stay_text(played):
 @pytest.mark.parametrize("fixture", ["played", "crowded"])
 def test_every_link_leads_to_something_in_the_folder(fixture, request):
     files = files_of(request.getfixturevalue(fixture).site)
-    games = "".join(text for path, text in files.items() if path.parent.name == "games")
+    scripts = "".join(text for path, text in files.items() if path.parent.name == "games")
+    games = set(re.findall("[0-9a-f]{12}", scripts))
     seen = set()
     for path in (path for path in files if path.suffix == ".html"):
         for link in map(urlsplit, set(re.findall(r' (?:href|src)="([^"]*)"', files[path]))):
             assert not link.scheme and not link.path.startswith("/")
-            target = (path.parent / link.path).resolve() if link.path else path
+            target = Path(os.path.normpath(path.parent / link.path)) if link.path else path
             assert f'id="{link.fragment}"' in files[target] if link.fragment else target in files
             assert not link.query or link.query.removeprefix("game=") in games
             seen.add(target)
@@ -63,20 +72,21 @@ def test_every_link_leads_to_something_in_the_folder(fixture, request):
 
 def test_each_pairing_has_a_bounded_sample_and_says_so(played):
     sections = (played.site / "pairs" / "random_bot.html").read_text().split("<section")[1:]
-    assert len(sections) == 2
+    assert len(sections) == 3
+    names = {slug(name): name for name in played.rows}
     for rival, section in zip(re.findall('id="vs-(.*?)"', "".join(sections)), sections, strict=True):
         games = re.findall(r"game=(\w+)", section)
         assert len(games) == 12
         assert "30 rated games" in section and "a sample of 12" in section
-        assert all(set(played.exported[game]["bots"]) == {"random_bot", rival} for game in games)
+        assert all(set(played.exported[game]["bots"]) == {"random_bot", names[rival]} for game in games)
 
 
 def test_pairings_beyond_the_budget_are_the_lowest_and_say_that_they_have_no_games(played, copy, monkeypatch):
     monkeypatch.setattr(replay_sample, "_UNPACKED_FOR_REPLAYS", 30)
     files = files_of(static_site.write_site(copy).parent / "pairs")
     pages = "".join(files.values())
-    assert pages.count("none of these") == 5
-    kept = {frozenset(played.exported[game]["bots"]) for game in re.findall(r"game=(\w+)", pages)}
+    assert pages.count("none of these") == 2 * 5  # Each is shown from both sides.
+    kept = {frozenset(played.exported[game]["bots"]) for game in re.findall(r'<li data-key="(\w+)"', pages)}
     assert kept == {frozenset(list(played.rows)[:2])}
 
 
@@ -137,6 +147,73 @@ def test_a_bot_that_never_starts_is_drawn_off_the_scale(league):
     axis = Axis.for_standings(rows)
     assert dead.elo < axis.low < second.low < first.high < axis.high
     assert "◂ below" in static_site.write_site(LeaguePaths(league.file)).read_text()
+
+
+def words_of(markup):
+    return " ".join(html.unescape(re.sub("<[^>]*>", "", markup)).split())
+
+
+def test_the_anchor_is_called_so_and_has_no_margin(awkward, played):
+    for path in "index.html", "bots/bot0.html":
+        words = words_of((awkward.site / path).read_text())
+        assert "1000 anchor" in words and not re.search(r"± ?0", words)
+    rules = words_of((awkward.site / "rules.html").read_text())
+    assert "bot0 is the anchor: it keeps a rating of 1000" in rules and "1500" not in rules
+    assert "The average is about 1500" in (played.site / "rules.html").read_text()
+
+
+def test_a_games_line_says_whose_fault_it_was(awkward):
+    lines = re.findall(r'<li data-key="(\w+)">(.*)', "".join(files_of(awkward.site / "pairs").values()))
+    faulted = {key for key, game in awkward.exported.items() if any("fault" in each for each in game["rounds"])}
+    assert (
+        faulted and {key for key, line in lines if re.search("Crasher (crashed|forfeited)", words_of(line))} == faulted
+    )
+
+
+def test_the_links_to_the_viewer_name_the_leaders_game(played):
+    for path, count in ("index.html", 2), ("rules.html", 1), ("bots/steady.html", 1):
+        games = re.findall(r'href="[./]*replay.html([^"]*)"', (played.site / path).read_text())
+        assert len(games) == count
+        assert all(next(iter(played.rows)) in played.exported[game.removeprefix("?game=")]["bots"] for game in games)
+
+
+def test_a_bots_page_has_the_notes_and_says_which_version_is_shown_and_which_are_provisional(copy):
+    with open_results(copy) as (store, schedule):
+        view = LeagueView(store, schedule)
+        row = view.by_name["steady"]
+        finished = words_of(Pages(view, live=False).bot(store, row))
+        view.standings = replace(view.standings, games=100)
+        view.versions["steady"][0] = view.versions["steady"][0]._replace(is_provisional=True, games=7)
+        unfinished = words_of(Pages(view, live=False).bot(store, replace(row, games=40)))
+    assert "of version 2." in finished and "current, 90 games" in finished
+    assert "games, provisional" not in finished and "Unfinished" not in finished
+    assert "of version 2. They are provisional" in unfinished and "Unfinished: 100 of 180 games" in unfinished
+    assert "current, 40 games, provisional" in unfinished and "7 games, provisional" in unfinished
+
+
+def test_the_rules_page_offers_every_starter_and_a_file_that_checks_and_runs(crowded, tmp_path):
+    offered = re.findall(r'href="([^"]*)" download', (crowded.site / "rules.html").read_text())
+    templates = {path.read_text() for path in Path(starters.__file__).with_name("templates").glob("starter.*")}
+    assert {(crowded.site / each).read_text() for each in offered if "mybot" in each} == templates
+    bot, file = (shutil.copy(crowded.site / "starter" / name, tmp_path) for name in ("mybot.py", "league.yaml"))
+    command("check", bot, "--for", file)
+    command("run", file)
+    table = json.loads(command("table", file, "--format", "json").stdout)
+    assert table["seats"] == 8 and table["games"] == 8 and not table["fixed_seed"]
+
+
+@pytest.mark.parametrize("name", ["Cup: #1", "true", "007", "- [a, 'b\"", "!!python/none *x", "骰子 {seed: 1}"])
+def test_the_tournament_file_has_the_leagues_conditions_and_its_name_as_text(name, copy, tmp_path):
+    with open_results(copy) as (_, schedule):
+        limits = msgspec.structs.replace(schedule.conditions.limits, move_ms=70, average_ms=5)
+        rules = schedule.conditions.rules._replace(dice=3, ones="halve", spot_on=False)
+        conditions = msgspec.structs.replace(schedule.conditions, limits=limits, rules=rules)
+    changes = {"name": name, "conditions": conditions, "seats": 4, "packages_named": ("pandas", "scipy>=1.1")}
+    file = tmp_path / "league.yaml"
+    file.write_bytes(downloads(msgspec.structs.replace(schedule, **changes))["league.yaml"])
+    read = read_tournament(LeaguePaths(file))
+    assert (read.name, read.rules, read.limits, read.seats, read.seed) == (name, rules, limits, 4, None)
+    assert read.packages == changes["packages_named"]
 
 
 def test_slugs_are_safe_and_distinct():
