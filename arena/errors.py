@@ -44,3 +44,7 @@ class MachineNotReady(ArenaError):
 
 class Abandoned(HostError):
     """The work was called off from another thread, because it is no longer wanted."""
+
+
+class TooFewBots(ArenaError):
+    """The league can't fill a table yet."""

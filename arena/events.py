@@ -69,6 +69,9 @@ class Progressed(_Event, frozen=True):
     games_in_play: int
     seconds_left: float
     bots_playing: list[str]
+    bots_waiting: list[
+        str
+    ]  # the next to play first. In a large league, only the first few hundred blocks are looked at
     long_block: str  # in words, how far a long one has come
 
 
@@ -143,7 +146,7 @@ class WorkerFrozen(_Event, frozen=True):
 class Failed(_Event, frozen=True):
     """The run has stopped short. Within a process this is an exception; the event carries it to another."""
 
-    cause: Literal["another_run", "other"]
+    cause: Literal["another_run", "too_few_bots", "other"]
     message: str
 
     def describe(self) -> str:

@@ -13,7 +13,7 @@ from arena.entrants.bots import HOUSE, Bot, load_bot, name_key
 from arena.entrants.globs import MAX_GLOB_LENGTH, Globs
 from arena.entrants.intake.limits import is_left_out
 from arena.entrants.submitted import SubmittedBots, describe_stranded
-from arena.errors import ArenaError
+from arena.errors import ArenaError, TooFewBots
 from arena.text import plural
 
 MAX_BOTS = 1000
@@ -39,7 +39,7 @@ def load_lineup(tournament: Tournament, *, plays_here: bool = True) -> list[Bot]
             refuse_crowded(tournament, len(lineup), size)
     if len(lineup) < tournament.seats:
         stranded = describe_stranded(tournament.paths)
-        raise ArenaError(
+        raise TooFewBots(
             f"{tournament.paths.file}: a table has {tournament.seats} seats, and the league has only "
             f"{plural(len(lineup), 'bot')}; add more, such as house:threshold{stranded and '. '}{stranded}"
         )

@@ -69,6 +69,12 @@ class Dispatcher:
         return [(task.job, task.progress) for task in self._running if task.counts]
 
     @property
+    def waiting(self) -> list[Identity]:
+        """The bots of the work that isn't under way, roughly in the order in which it will be."""
+        self._planner.peek()
+        return [*self._planner.next_bots(), *(bot for task in self._set_aside for bot in task.job.block.bots)]
+
+    @property
     def is_sampling(self) -> bool:
         return any(task.job.is_sample for task in self._running)
 

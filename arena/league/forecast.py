@@ -32,7 +32,8 @@ class Forecaster:
         seconds = core_seconds / cores
         running = self._dispatcher.running
         playing = sorted({bot.name for job, _ in running for bot in job.block.bots})
-        self._report(Progressed(self._dispatcher.games_in_play, seconds, playing, _longest(running)))
+        waiting = list(dict.fromkeys(bot.name for bot in self._dispatcher.waiting if bot.name not in playing))
+        self._report(Progressed(self._dispatcher.games_in_play, seconds, playing, waiting, _longest(running)))
 
         if games_left and now - self._started > (_FIRST_BY if self._dispatcher.is_sampling else _FIRST_AFTER):
             # Worth naming is a bot that is slow, or that costs three times its share.

@@ -60,6 +60,11 @@ class Planner:
         else:
             del self._waiting[match]
 
+    def next_bots(self, most_matches: int = 300) -> list[Identity]:
+        """In the order in which they would next play, as things stand."""
+        matches = (entry[-1] for entry in heapq.nsmallest(most_matches, self._queue[: 8 * most_matches]))
+        return [bot for match in matches for bot in self._bots(match)]
+
     def block_with(self, bots: set[Identity]) -> Block | None:
         """A waiting block with as many of these bots as can be had, but at least one. It isn't taken."""
         positions = {position for position, bot in enumerate(self._schedule.bots) if bot in bots}

@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
 
 from arena.config.paths import LeaguePaths
 from arena.config.yaml_file import suggestion
@@ -49,7 +50,8 @@ def render_stats(store: Store, schedule: Schedule, name: str, paths: LeaguePaths
         *_play(own, field),
         _rivals(store, standings, row, blocks),
         describe_usage([each for _, each in notes], schedule.conditions.limits),
-        *(describe_faults(store, row, bot, notes) if row.faults else []),
+        f"{fault_summary(row)}." if row.faults else "",
+        *(group.as_text() for group in fault_groups(store, row, bot, notes)),
         "\n".join(log_tail(latest_log(notes), lines=10)),
         _versions(versions, bot),
         f"To see a game: {paths.command('replay', 'GAME')}",
@@ -118,18 +120,26 @@ def incidents_with_ids(notes: Sequence[tuple[StoredBlock, Notes]]) -> list[tuple
     ]
 
 
-def describe_faults(
+class FaultGroup(NamedTuple):
+    """Faults that look alike: the ids of some of their games, and the evidence from the first."""
+
+    games: list[str]
+    evidence: str
+
+    def as_text(self) -> str:
+        return f"In {'games' if len(self.games) > 1 else 'game'} {listing(self.games)}:\n{self.evidence}"
+
+
+def fault_groups(
     store: Store, row: Standing, bot: Identity, notes: list[tuple[StoredBlock, Notes]]
-) -> Iterator[str]:
-    yield f"{fault_summary(row)}."
+) -> list[FaultGroup]:
     alike: dict[tuple[str, str], list[tuple[str, Incident]]] = {}
     for identity, incident in incidents_with_ids(notes):
         last_words = last_line(incident.log) if incident.kind in ("start", "crash") else ""
         alike.setdefault((incident.detail, last_words.partition(":")[0][:40]), []).append((identity, incident))
     program = store.program(bot.hash)
-    for group in sorted(alike.values(), key=len, reverse=True)[: max(_INCIDENTS_SHOWN, len(row.faults_by_kind))]:
-        games = f"{'games' if len(group) > 1 else 'game'} {listing([identity for identity, _ in group[:5]])}"
-        yield f"In {games}:\n{describe_incident(group[0][1], program)}"
+    commonest = sorted(alike.values(), key=len, reverse=True)[: max(_INCIDENTS_SHOWN, len(row.faults_by_kind))]
+    return [FaultGroup([game for game, _ in group[:5]], describe_incident(group[0][1], program)) for group in commonest]
 
 
 def _versions(versions: list[Version], current: Identity | None) -> str:

@@ -36,9 +36,17 @@ class Submission(NamedTuple):
 
 
 def submit_bot(
-    bot: Bot, league: Tournament, *, sandboxed: bool = True, say: Callable[[str], None] = lambda _: None
+    bot: Bot,
+    league: Tournament,
+    *,
+    sandboxed: bool = True,
+    say: Callable[[str], None] = lambda _: None,
+    confirm: Callable[[], object] = lambda: None,
 ) -> Submission:
-    """Check the bot and, if it passes, store the very bytes that were checked."""
+    """Check the bot and, if it passes, store the very bytes that were checked.
+
+    A check takes a while, so `confirm` is called after it. It raises if the bot may no longer be entered.
+    """
     bot = as_submitted(bot)
     refuse_holding_league(bot.path, league.paths)
     listed = list(listed_bots(league))
@@ -46,6 +54,7 @@ def submit_bot(
     with SubmittedBots(league.paths.submitted) as submitted:
         _require_room(bot, league, listed, submitted)
     check = check_bot(bot, league, sandboxed=sandboxed, say=say)
+    confirm()
     with SubmittedBots(league.paths.submitted, create=check.passed) as submitted:
         earlier = submitted.find(bot.name)
         unchanged = earlier is not None and _is_stored_as(bot, earlier)

@@ -107,7 +107,12 @@ def test_after_a_full_disk_the_same_command_ends_with_the_same_export(gated, tmp
     def fill_the_disk():
         resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
 
-    assert "the disk is full" in league.run("--results", tmp_path, status=1, preexec_fn=fill_the_disk).stderr
+    assert (
+        "the disk is full"
+        in league.run(
+            "--results", tmp_path, status=1, preexec_fn=fill_the_disk, env=os.environ | {"PYTHONDONTWRITEBYTECODE": "1"}
+        ).stderr
+    )
     assert 0 < games_stored(league, tmp_path) < 720
     league.run("--results", tmp_path)
     assert league.arena("export", "--results", tmp_path).stdout == unbroken

@@ -1,14 +1,14 @@
 """From format 1, whose tallies say nothing of legs."""
 
 import contextlib
-import resource
 import shutil
 import sqlite3
 
 import pytest
 
 from tests.commands import command, refusal
-from tests.support import REPOSITORY, arena
+from tests.disk_trouble import on_a_full_disk
+from tests.support import REPOSITORY
 
 
 @pytest.fixture(params=["two-seats", "sampled"])
@@ -39,7 +39,7 @@ def test_reading_changes_nothing_and_a_run_migrates_to_the_same_results(file):
 
 def test_a_migration_that_fills_the_disk_leaves_format_1_whole(file):
     before = results(file)
-    arena("run", file, status=1, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (6000, 6000)))
+    on_a_full_disk("run", file, room=6000)
     assert (sql(file, "PRAGMA user_version"), results(file)) == ([(1,)], before)
 
 

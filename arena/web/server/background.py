@@ -18,7 +18,7 @@ import msgspec
 
 from arena.config.paths import LeaguePaths
 from arena.errors import ArenaError
-from arena.events import Event, Failed
+from arena.events import Event, Failed, Progressed
 
 log = logging.getLogger(__name__)
 
@@ -40,6 +40,8 @@ class BackgroundPlay:
         self._wanted = False
         self._run_input: IO[bytes] | None = None  # Closing it ends the run.
         self.state: State = "idle"
+        self.failure: Failed | None = None  # of the last run
+        self.progress: Progressed | None = None  # of the run that is under way
 
     def start(self) -> None:
         self.wake()
@@ -82,7 +84,6 @@ class BackgroundPlay:
 
     def _work(self) -> None:
         retry_in: int | None = None
-        last_failure = None
         while True:
             with self._changed:
                 self._changed.wait_for(lambda: self._wanted, retry_in)
@@ -95,9 +96,9 @@ class BackgroundPlay:
                 outcome, retry_in = "playing", _SECONDS_TO_WAIT_FOR_A_RUN
             else:
                 outcome, retry_in = "stalled", _SECONDS_TO_RETRY
-            if failure and failure != last_failure:
+            if failure and failure != self.failure:
                 log.warning("Play is on hold, and is tried again every %d s: %s", retry_in, failure.message)
-            last_failure = failure
+            self.failure, self.progress = failure, None
             with self._changed:
                 self.state = "playing" if self._wanted else outcome
 
@@ -116,21 +117,22 @@ class BackgroundPlay:
                 self._run_input = run.stdin
                 if self._wanted:  # It changed while the process was starting.
                     self.wake()
-                failure = _follow(run.stdout)
+                failure = self._follow(run.stdout)
                 status = run.wait()
         except (ArenaError, OSError) as error:
             return Failed("other", str(error))
         return failure or (Failed("other", f"the run was ended, with status {status}") if status else None)
 
-
-def _follow(lines: IO[bytes]) -> Failed | None:
-    """Log a run's events until it ends. Returns its failure, if it reported one."""
-    for line in lines:
-        if not line.endswith(b"\n"):  # It was ended in mid-line.
-            break
-        event: Event = _decode(line)
-        if isinstance(event, Failed):
-            return event
-        if words := event.describe():
-            log.info("%s", words)
-    return None
+    def _follow(self, lines: IO[bytes]) -> Failed | None:
+        """Log a run's events until it ends. Returns its failure, if it reported one."""
+        for line in lines:
+            if not line.endswith(b"\n"):  # It was ended in mid-line.
+                break
+            event: Event = _decode(line)
+            if isinstance(event, Failed):
+                return event
+            if isinstance(event, Progressed):
+                self.progress = event
+            if words := event.describe():
+                log.info("%s", words)
+        return None

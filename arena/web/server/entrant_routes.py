@@ -1,65 +1,110 @@
-"""The routes for entrants. The token comes with each request, and there are no cookies to forge a request with."""
+"""The routes for entrants: their own page, uploads and their reports, and a bot's log."""
 
 import flask
 from flask import request
-from werkzeug.datastructures import WWWAuthenticate
-from werkzeug.exceptions import BadRequest, NotFound, RequestEntityTooLarge, Unauthorized
+from werkzeug.exceptions import (
+    BadRequest,
+    HTTPException,
+    NotFound,
+    RequestEntityTooLarge,
+    TooManyRequests,
+    Unauthorized,
+)
 
 from arena.entrants.intake.limits import MAX_BOT_FILES
-from arena.report.incidents import describe_usage, log_tail
-from arena.report.stats import describe_faults, latest_log, notes_of
 from arena.sandbox.program import File
+from arena.web.server.entrant_page import entrant_page
 from arena.web.server.live import LiveLeague
-from arena.web.server.responses import links_from_here, respond
+from arena.web.server.reports import Report
+from arena.web.server.responses import links_from_here, respond, wants_a_page
+from arena.web.server.sign_in import SignIn
 from arena.web.site.pages import render
 
 
 def entrant_routes(league: LiveLeague) -> flask.Blueprint:
-    routes = flask.Blueprint("entrants", __name__)
+    routes, sign_in = flask.Blueprint("entrants", __name__), SignIn(league.tokens)
 
-    def bot_name() -> str:
-        header = request.authorization
-        token = header.token if header and header.type == "bearer" else request.form.get("token")
-        if name := league.tokens.owner(token or ""):
-            return name
-        problem = "That token is not valid; a new invitation replaces the last." if token else "No token was sent."
-        raise Unauthorized(f"{problem} The organiser can give you one.", www_authenticate=WWWAuthenticate("Bearer"))
+    def show(name: str | None) -> str:
+        return render(
+            "upload.html",
+            league.name,
+            links_from_here(),
+            closed=league.uploads.why_closed(),
+            megabytes=league.uploads.max_megabytes,
+            proof=sign_in.form_proof(),
+            mine=entrant_page(league, name) if name else None,
+        )
 
     @routes.get("/upload")
-    def form() -> str:
-        closed, megabytes = league.uploads.why_closed(), league.uploads.max_megabytes
-        return render("upload.html", league.name, links_from_here(), closed=closed, megabytes=megabytes)
+    def own_page() -> str:
+        return show(sign_in.signed_in_as())
+
+    @routes.post("/sign-in")
+    def enter() -> flask.Response:
+        sign_in.require()
+        return sign_in.remember(_see("upload"))
+
+    @routes.post("/sign-out")
+    def leave() -> flask.Response:
+        sign_in.require_own_form()
+        return sign_in.forget(_see("upload"))
 
     @routes.post("/upload")
     def upload() -> flask.Response:
         request.max_form_parts = MAX_BOT_FILES + 10
-        name = bot_name()
-        files = [File(file.filename or "", False, file.read()) for file in request.files.getlist("bot")]
-        if not any(file.path or file.data for file in files):  # A browser sends a blank part if none was chosen.
-            raise BadRequest("No file was sent. Send it as the form field `bot`: with curl, -F bot=@mybot.py")
-        if sum(len(file.data) for file in files) > league.uploads.max_megabytes << 20:
-            raise RequestEntityTooLarge
-        submission = league.uploads.submit(name, files)
-        if not submission.check.passed:
-            return respond(league.name, 422, "Refused", submission.verdict(), submission.check.describe())
-        league.background.wake()
-        verdict = submission.verdict() + " Its matches are played in the background." * (not submission.unchanged)
-        return respond(league.name, 200, "Accepted", verdict, submission.check.describe())
+        name, is_from_the_page = sign_in.require(), "scheme" in request.form
+        try:
+            report = _take_upload(league, name, sign_in)
+        except (Unauthorized, TooManyRequests):  # Neither says anything of the bot.
+            raise
+        except HTTPException as refusal:
+            report = league.reports.add(name, False, refusal.description or "")
+            if not is_from_the_page:
+                raise
+        # A browser is sent on, so that Back and reload show the report and don't upload again.
+        return sign_in.remember(_see(f"reports/{report.id}")) if is_from_the_page else _respond_with(league, report)
+
+    @routes.get("/reports/<identity>")
+    def kept_report(identity: str) -> flask.Response:
+        if not (report := league.reports.find(identity)):
+            raise NotFound("No report has that address. Only a bot's latest reports are kept.")
+        response = _respond_with(league, report)
+        response.status_code = 200
+        return response
 
     @routes.route("/faults", methods=["GET", "POST"])
     def faults() -> flask.Response:
-        name, view = bot_name(), league.pages().view
-        if (bot := view.schedule.find_bot(name)) is None:
-            raise NotFound(f"{name} has not played in this league yet.")
-        row = view.by_name[bot.name]
-        with league.store() as store:
-            blocks = view.blocks_with(store, bot.name)
-            notes = [(stored, each) for stored in blocks for each in notes_of(store, stored, bot)]
-            found = list(describe_faults(store, row, bot, notes)) if row.faults else []
-        usage = describe_usage([each for _, each in notes], view.schedule.conditions.limits)
-        last_log = "\n".join(log_tail(latest_log(notes)))
-        summary, *incidents = found or [f"{bot.name} has had no faults in {row.games:,} games."]
-        details = "\n\n".join(filter(None, [*(incidents or [last_log]), usage]))
-        return respond(league.name, 200, "Your bot's log", summary, details)
+        name = sign_in.require()
+        if wants_a_page():
+            return sign_in.remember(_see("upload#log")) if "token" in request.form else flask.Response(show(name))
+        mine = entrant_page(league, name)
+        if mine.log is None:
+            raise NotFound(" ".join([f"{name} has not played in this league yet.", *mine.now]))
+        summary = " ".join([mine.log.summary, f"This is the log of version {mine.version_shown}.", *mine.now])
+        return respond(league.name, 200, "Your bot's log", summary, mine.log.as_text())
 
     return routes
+
+
+def _take_upload(league: LiveLeague, name: str, sign_in: SignIn) -> Report:
+    files = [File(file.filename or "", False, file.read()) for file in request.files.getlist("bot")]
+    if not any(file.path or file.data for file in files):  # A browser sends a blank part if none was chosen.
+        raise BadRequest("No file was sent. Send it as the form field `bot`: with curl, -F bot=@mybot.py")
+    if sum(len(file.data) for file in files) > league.uploads.max_megabytes << 20:
+        raise RequestEntityTooLarge(f"A bot can be at most {league.uploads.max_megabytes} MB here.")
+    submission = league.uploads.submit(name, files, confirm=sign_in.require)  # The token may be replaced meanwhile.
+    check = submission.check
+    if is_new := check.passed and not submission.unchanged:
+        league.enter(check.bot.identity)
+    verdict = submission.verdict() + " Its matches are played in the background." * is_new
+    return league.reports.add(name, check.passed, verdict, check.describe(), check.bot.identity.hash)
+
+
+def _respond_with(league: LiveLeague, report: Report) -> flask.Response:
+    status, title = (200, "Accepted") if report.accepted else (422, "Refused")
+    return respond(league.name, status, title, report.message, report.details)
+
+
+def _see(address: str) -> flask.Response:
+    """The address is relative, so that it holds under any path of a proxy."""
+    return flask.Response(status=303, headers={"Location": address})

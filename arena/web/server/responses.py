@@ -11,11 +11,19 @@ def links_from_here() -> Links:
     return Links(live=True, root="../" * (flask.request.path.count("/") - 1))
 
 
+def wants_a_page() -> bool:
+    return _form_wanted() == "text/html"
+
+
+def _form_wanted() -> str | None:
+    return flask.request.accept_mimetypes.best_match(["text/plain", "text/html", "application/json"])
+
+
 def respond(league: str, status: int, title: str, message: str, details: str = "") -> flask.Response:
     """`details` may quote a bot, so its control codes are spelt out: curl prints to a terminal."""
     message, details = printable(message), printable(details)
-    form = flask.request.accept_mimetypes.best_match(["text/plain", "text/html", "application/json"])
-    if form == "text/html":
+    form = _form_wanted()
+    if wants_a_page():
         page = render(
             "message.html", league, links_from_here(), status=status, title=title, message=message, details=details
         )

@@ -8,18 +8,24 @@ import os
 import sys
 import threading
 from pathlib import Path
+from typing import Literal
 
 import msgspec
 
 from arena.config.paths import LeaguePaths
 from arena.config.tournament import read_tournament
-from arena.errors import ArenaError
+from arena.errors import ArenaError, TooFewBots
 from arena.events import Event, Failed
 from arena.league.plan import RunOptions
 from arena.league.run import run_league
 from arena.report.standings import write_standings_files
 from arena.store.writer import AlreadyRunning
 from arena.text import printable
+
+_CAUSES: dict[type, Literal["another_run", "too_few_bots"]] = {
+    AlreadyRunning: "another_run",
+    TooFewBots: "too_few_bots",
+}
 
 
 def main(file: str, results: str, jobs: str) -> None:
@@ -29,7 +35,7 @@ def main(file: str, results: str, jobs: str) -> None:
         paths = LeaguePaths(Path(file), Path(results) if results else None)
         write_standings_files(run_league(read_tournament(paths), RunOptions(jobs=int(jobs)), _send, changed), paths)
     except (ArenaError, OSError) as error:
-        _send(Failed("another_run" if isinstance(error, AlreadyRunning) else "other", printable(str(error))))
+        _send(Failed(_CAUSES.get(type(error), "other"), printable(str(error))))
 
 
 def _send(event: Event) -> None:

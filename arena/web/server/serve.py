@@ -4,8 +4,12 @@ import ipaddress
 import logging
 import socket
 from collections.abc import Callable
+from typing import Any
 
+from waitress.channel import HTTPChannel
 from waitress.server import create_server
+from waitress.task import ErrorTask
+from waitress.utilities import RequestEntityTooLarge
 
 from arena.config.paths import LeaguePaths
 from arena.entrants.intake.snapshot import MAX_BOT_BYTES
@@ -18,7 +22,7 @@ from arena.web.server.uploads import MOST_QUEUED
 log = logging.getLogger(__name__)
 
 _THREADS_FOR_PAGES = 8
-# Above this, waitress itself answers 413 and hangs up. Below it, the sender gets our explanation.
+# Above this, waitress answers at once and hangs up. Below it, a browser finishes sending, and so shows the answer.
 _LARGEST_BODY = MAX_BOT_BYTES + (14 << 20)
 
 
@@ -40,6 +44,7 @@ def serve_league(
             asyncore_use_poll=True,
             ident="arena",
         )
+        server.channel_class = _channel_that_names(max_megabytes)  # type: ignore[union-attr]
         address, port = listener.getsockname()[:2]
         if not ipaddress.ip_address(address).is_loopback:
             log.warning("Warning: this is plain HTTP, so tokens travel in the clear. Put a proxy with TLS in front.")
@@ -48,6 +53,22 @@ def serve_league(
         league.background.start()
         announce(f"http://{f'[{address}]' if ':' in address else address}:{port}/")
         server.run()
+
+
+def _channel_that_names(max_megabytes: int) -> type[HTTPChannel]:
+    """A body too large to take in is refused by waitress itself, which would name its own limit."""
+
+    class Refusal(ErrorTask):
+        def execute(self) -> None:
+            request: Any = self.request  # waitress's type stubs take it for the error itself.
+            if isinstance(request.error, RequestEntityTooLarge):
+                request.error = RequestEntityTooLarge(f"A bot can be at most {max_megabytes} MB here.")
+            super().execute()
+
+    class Channel(HTTPChannel):
+        error_task_class = Refusal
+
+    return Channel
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -39,23 +39,29 @@ class CheckQueue:
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
         self._clock = clock
         self._books, self._checking = threading.Lock(), threading.Lock()
-        self._queued: set[str] = set()
+        self._queued: dict[str, str] = {}  # each name by its key, the one that is being checked first
         self._times: dict[str, list[float]] = defaultdict(list)
 
     def __len__(self) -> int:
         return len(self._queued)
 
+    @property
+    def names(self) -> list[str]:
+        with self._books:
+            return list(self._queued.values())
+
     @contextlib.contextmanager
     def turn(self, name: str) -> Iterator[None]:
-        self._join(name_key(name))
+        self._join(name)
         try:
             with self._checking:
                 yield
         finally:
             with self._books:
-                self._queued.remove(name_key(name))
+                del self._queued[name_key(name)]
 
-    def _join(self, key: str) -> None:
+    def _join(self, name: str) -> None:
+        key = name_key(name)
         with self._books:
             now = self._clock()
             recent = self._times[key] = [each for each in self._times[key] if each > now - WINDOW_SECONDS]
@@ -68,7 +74,7 @@ class CheckQueue:
             if len(self._queued) >= MOST_QUEUED:
                 raise ServiceUnavailable("Too many bots are waiting for a check. Try again soon.", retry_after=15)
             recent.append(now)
-            self._queued.add(key)
+            self._queued[key] = name
 
 
 class Uploads:
@@ -89,14 +95,14 @@ class Uploads:
                 return "the league was last played without the sandbox"
         return None
 
-    def submit(self, name: str, files: list[File]) -> Submission:
+    def submit(self, name: str, files: list[File], confirm: Callable[[], object]) -> Submission:
         """Waits for the verdict. By then, a bot that passed is safe on disk."""
         if reason := self.why_closed():
             raise Forbidden(f"Uploads are closed: {reason}.")
         with self.queue.turn(name), _in_words_for_the_entrant():
             self._require_quota(name)
             bot = _as_bot(name, files)  # Unpacking is work too, so it waits for its turn.
-            submission = submit_bot(bot, read_tournament(self._paths))
+            submission = submit_bot(bot, read_tournament(self._paths), confirm=confirm)
         log.info("Upload: %s", submission.verdict())
         return submission
 

@@ -1,16 +1,17 @@
-// On a served site: shows how background play is going, and keeps the league table up to date.
+// On a served site: says what is happening to the bots, and keeps the open page up to date.
 "use strict";
 
-const POLL_MS = { playing: 1000, stalled: 4000, idle: 4000 };
+const POLL_MS = { playing: 1000, stalled: 2000, idle: 2000 };
+const MOST_LISTED = 6;
 const banner = document.getElementById("progress");
-let revisionShown = document.querySelector("main").dataset.revision;
+let stateShown;
 
-function showProgress({ state, games, games_planned: planned }) {
+function showProgress({ state, games, games_planned: planned, needs_entrants: needsEntrants, time_left: timeLeft }) {
   const counts = `${games.toLocaleString("en")} of ${planned.toLocaleString("en")} games`;
   const bar = banner.querySelector("progress");
   const words = {
-    playing: games < planned ? `Playing: ${counts}` : "Getting ready to play…",
-    stalled: "Play is on hold. The organiser's log says why.",
+    playing: games < planned ? `Playing: ${counts}${timeLeft ? `, about ${timeLeft} left` : ""}` : "Getting ready to play…",
+    stalled: needsEntrants ? "Waiting for entrants." : "Play is on hold. The organiser's log says why.",
     idle: `Played so far: ${counts}`,
     lost: "The server isn't answering. Trying again…",
   };
@@ -20,45 +21,49 @@ function showProgress({ state, games, games_planned: planned }) {
   Object.assign(bar, { max: planned || 1, value: games });
 }
 
-async function get(address) {
-  const response = await fetch(address, { headers: { Accept: "text/html" } });
-  if (!response.ok) throw new Error(response.statusText);
-  return response;
+// A bot's pages tell of that bot. The front page tells of all, folded up when they are many.
+function showActivity(bots) {
+  const name = document.querySelector("[data-bot]")?.dataset.bot;
+  const isFrontPage = /(\/|index\.html)$/.test(location.pathname);
+  const told = bots.filter((bot) => (name === undefined ? isFrontPage : bot.name.toLowerCase() === name.toLowerCase()));
+  const shown = document.getElementById("activity");
+  const newer = shown.cloneNode(true);
+  const item = (bot) => Object.assign(document.createElement("li"), { textContent: bot.words, className: bot.state });
+  const [first, rest] = newer.querySelectorAll("ul");
+  const inView = name === undefined ? Math.min(MOST_LISTED, Math.floor(innerHeight / 300)) : MOST_LISTED;
+  first.replaceChildren(...told.slice(0, inView).map(item));
+  rest.replaceChildren(...told.slice(inView).map(item));
+  newer.querySelector("details").hidden = told.length <= inView;
+  newer.querySelector("summary").textContent = `${told.length - inView} more`;
+  newer.hidden = !told.length;
+  morph(shown, newer);
 }
 
-// The reader's order, search and place in the page are kept.
 async function refreshPage() {
-  const page = new DOMParser().parseFromString(await (await get(location.pathname)).text(), "text/html");
-  const sorted = document.querySelector("#standings [aria-sort]");
-  const search = document.getElementById("find");
-  const wasTyping = search === document.activeElement;
-  const scrolled = document.querySelector(".scroll")?.scrollLeft;
-  document.querySelector("main").replaceWith(page.querySelector("main"));
-  const heading = sorted && document.getElementById("standings")?.rows[0].cells[sorted.cellIndex];
-  if (heading) sortTable(heading, sorted.getAttribute("aria-sort"));
-  if (search && document.getElementById("find")) {
-    document.getElementById("find").replaceWith(search);
-    filterTable(search);
-    if (wasTyping) search.focus({ preventScroll: true });
-  }
-  document.querySelector(".scroll")?.scrollTo(scrolled, 0);
+  if (document.querySelector("#viewer, [data-still]")) return; // A game and a report never change.
+  const response = await fetch(location.href, { headers: { Accept: "text/html" } });
+  if (!response.ok && response.status !== 404) throw new Error(response.statusText);
+  const newer = new DOMParser().parseFromString(await response.text(), "text/html").querySelector("main");
+  arrangeTables(newer);
+  morphKeepingFocus(document.querySelector("main"), newer);
 }
 
 async function poll() {
   let status = { state: "idle" };
   try {
     if (!document.hidden) {
-      status = await (await get(`${document.body.dataset.root}status.json`)).json();
+      status = await (await fetch(`${document.body.dataset.root}status.json`)).json();
       showProgress(status);
-      if (revisionShown !== undefined && revisionShown !== status.revision) {
-        await refreshPage();
-        revisionShown = document.querySelector("main").dataset.revision;
-      }
+      showActivity(status.bots);
+      // An entrant's page also changes when a version does, before any game is stored.
+      const state = JSON.stringify([status.revision, status.uploads, document.getElementById("own") && status.bots]);
+      if (state !== stateShown) await refreshPage();
+      stateShown = state;
     }
   } catch {
     showProgress({ state: "lost", games: 0, games_planned: 0 });
   }
-  setTimeout(poll, POLL_MS[status.state]);
+  setTimeout(poll, POLL_MS[status.state] ?? POLL_MS.idle);
 }
 
-poll();
+addEventListener("DOMContentLoaded", poll);

@@ -1,5 +1,7 @@
-// The form works without this. It adds the page's address to the curl line, and early word of a file that is too large.
+// The forms work without this. It adds the page's address and scheme, and early word of a file that is too large.
 "use strict";
+
+addEventListener("submit", ({ target }) => target.elements.scheme && (target.elements.scheme.value = location.protocol), true);
 
 const form = document.getElementById("upload");
 if (form) {

@@ -1,0 +1,68 @@
+"""Which version of each bot is in what state, from its upload to its rating."""
+
+from typing import Literal, NamedTuple
+
+from arena.entrants.bots import name_key
+from arena.events import Progressed
+from arena.referee.block import Identity
+from arena.web.site.view import LeagueView
+
+State = Literal["checking", "waiting", "playing"]
+
+
+class Activity(NamedTuple):
+    """A version that isn't fully rated yet."""
+
+    name: str
+    version: int | None  # None while it is being checked
+    state: State
+    place: int | None  # among those that wait for a check, or to play
+    version_shown: int | None  # the one that the standings hold, if it is another
+
+
+def activities(
+    view: LeagueView | None, being_checked: list[str], accepted: list[Identity], progress: Progressed | None
+) -> list[Activity]:
+    """`accepted` are uploads that may not be in the schedule yet."""
+    planned = {name_key(bot.name): bot for bot in view.schedule.bots} if view else {}
+
+    def shown(name: str) -> int | None:
+        return version_number(view, planned[name_key(name)]) if name_key(name) in planned else None
+
+    found = [Activity(name, None, "checking", place, shown(name)) for place, name in enumerate(being_checked, 1)]
+    playing, in_turn = (progress.bots_playing, progress.bots_waiting) if progress else ([], [])
+    unplanned = [bot for bot in accepted if planned.get(name_key(bot.name)) != bot]
+    replaced = {name_key(bot.name) for bot in unplanned}
+    unfinished = [
+        bot
+        for key, bot in planned.items()
+        if view and key not in replaced and view.by_name[bot.name].games < view.schedule.games_of(bot.name)
+    ]
+    found += [Activity(bot.name, shown(bot.name), "playing", None, None) for bot in unfinished if bot.name in playing]
+    turn = {name: place for place, name in enumerate(in_turn)}
+    waiting = sorted(
+        (bot for bot in unfinished if bot.name not in playing), key=lambda bot: turn.get(bot.name, len(turn))
+    )
+    for place, bot in enumerate([*waiting, *unplanned], 1):
+        found.append(
+            Activity(
+                bot.name, version_number(view, bot), "waiting", place, shown(bot.name) if bot in unplanned else None
+            )
+        )
+    return found
+
+
+def version_number(view: LeagueView | None, bot: Identity) -> int:
+    """The one that it has, or will get."""
+    versions = view.versions.get(name_key(bot.name), []) if view else []
+    return next((each.number for each in versions if each.hash == bot.hash), len(versions) + 1)
+
+
+def in_words(activity: Activity) -> str:
+    name, version, state, place, shown = activity
+    older = f" The results shown are those of version {shown}." if shown else ""
+    if state == "checking":
+        ahead = "is being checked" if place == 1 else f"is number {place} in the queue for a check"
+        return f"A new version of {name} {ahead}.{older}"
+    now = "is playing" if state == "playing" else f"is waiting to play, number {place} in the queue"
+    return f"Version {version} of {name} {now}.{older}"

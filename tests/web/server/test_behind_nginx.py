@@ -1,0 +1,82 @@
+"""The nginx configuration in docs/hosting.md, on loopback, with only its port, certificate and upstream changed."""
+
+import contextlib
+import re
+import socket
+import subprocess
+
+from tests.commands import write
+from tests.support import REPOSITORY, raw_bot, require_tool, wait_until
+from tests.web.helpers import serving
+
+AROUND = """
+daemon off; master_process off; pid {0}/pid; error_log {0}/errors; events {{}}
+http {{
+    access_log off; client_body_temp_path {0}/body; proxy_temp_path {0}/proxy;
+    fastcgi_temp_path {0}/other; uwsgi_temp_path {0}/other; scgi_temp_path {0}/other;
+    {1}
+}}
+"""
+
+
+@contextlib.contextmanager
+def nginx(folder, upstream):
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    certificate = ["-subj", "/CN=localhost", "-keyout", folder / "privkey.pem", "-out", folder / "fullchain.pem"]
+    subprocess.run(
+        [require_tool("openssl"), "req", "-x509", "-newkey", "rsa:2048", "-nodes", *certificate],
+        check=True,
+        capture_output=True,
+    )
+    server = re.search(r"```nginx\n(.*?)```", (REPOSITORY / "docs" / "hosting.md").read_text(), re.DOTALL)[1]
+    for documented, here in [
+        ("443", f"127.0.0.1:{port}"),
+        ("/etc/letsencrypt/live/dice.example.org", folder),
+        ("http://127.0.0.1:8000/", upstream),
+    ]:
+        assert documented in server
+        server = server.replace(documented, str(here))
+    config = write(folder / "nginx.conf", AROUND.format(folder, server))
+    with subprocess.Popen([require_tool("nginx"), "-p", folder, "-c", config]) as process:
+        try:
+            wait_until((folder / "pid").exists)
+            yield f"https://127.0.0.1:{port}/spring/"
+        finally:
+            process.kill()
+
+
+def curl(*arguments):
+    """The body, the last address and the status."""
+    command = [
+        require_tool("curl"),
+        "-skL",
+        "--noproxy",
+        "*",
+        "-w",
+        "\n%{url_effective}\n%{http_code}",
+        *map(str, arguments),
+    ]
+    return subprocess.run(command, capture_output=True, text=True, timeout=120).stdout.rsplit("\n", 2)
+
+
+def test_uploads_reports_and_the_cookie_work_under_a_sub_path_and_too_much_is_refused_by_the_leagues_limit(
+    league, tmp_path
+):
+    token = league.write(games=2).arena("invite", "Rusty").stdout.strip()
+    bearer, jar = ["-H", f"Authorization: Bearer {token}"], ["-c", tmp_path / "jar", "-b", tmp_path / "jar"]
+    bot = write(tmp_path / "bot.py", raw_bot() + ("#" * 999 + "\n") * 2000)  # over nginx's own default of 1 MB
+    with serving(league) as server, nginx(tmp_path, server.address) as site:
+        body, address, status = curl(
+            *jar, "-F", f"token={token}", "-F", "scheme=https:", "-F", f"bot=@{bot}", f"{site}upload"
+        )
+        assert (status, "Rusty joined the league" in body, address.startswith(f"{site}reports/")) == ("200", True, True)
+        assert re.search(r"\t/spring/?\tTRUE\t", (tmp_path / "jar").read_text())
+        assert "Sign out" in curl(*jar, f"{site}upload")[0]
+        assert curl(f"{site}static/live.js")[2] == "200"
+
+        for megabytes, through in (10.5, site), (12, site), (70, server.address):
+            with (tmp_path / "large.py").open("wb") as large:
+                large.truncate(int(megabytes * 2**20))
+            body, _, status = curl(*bearer, "-F", f"bot=@{tmp_path / 'large.py'}", f"{through}upload")
+            assert (status, "A bot can be at most 10 MB here." in body) == ("413", True), megabytes

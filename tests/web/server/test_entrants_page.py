@@ -1,0 +1,106 @@
+"""An entrant's own page, its cookie and its reports, through Flask's test client."""
+
+import io
+import re
+
+import pytest
+
+from arena.season import submit
+from tests.commands import command
+from tests.support import raw_bot
+from tests.web.helpers import bearer, upload
+
+GOOD, HTML = raw_bot(), {"Accept": "text/html"}
+
+
+@pytest.fixture
+def client(league, open_client):
+    return open_client(league.write(games=4, rules={"dice": 1}))
+
+
+def from_the_form(client, source, headers=HTML, **fields):
+    return client.post(
+        "/upload", data={"bot": (io.BytesIO(source.encode()), "a.py"), "scheme": "https:", **fields}, headers=headers
+    )
+
+
+def proof(client):
+    return re.search(r'name="proof" value="(\w+)"', client.get("/upload").text)[1]
+
+
+def states(client):
+    return re.findall(r'<b>(.*?)</b>\s*<span class="state">(.*?)<', client.get("/upload").text)
+
+
+def test_an_upload_from_the_form_signs_in_and_leads_to_a_report_that_anyone_with_its_address_can_read(client):
+    token = client.invite("Rusty")
+    response = from_the_form(client, "raise ValueError('<b>')", token=token)
+    assert response.status_code == 303
+    assert re.fullmatch(r"reports/\d+-[0-9a-f]{32}", response.location)
+    cookie = response.headers["Set-Cookie"]
+    assert all(part in cookie for part in ("HttpOnly", "SameSite=Lax", "Secure"))
+    assert "Path" not in cookie
+    stranger = client.application.test_client()
+    assert "ValueError: &lt;b&gt;" in stranger.get(f"/{response.location}", headers=HTML).text
+    assert [stranger.get(f"/reports/{each}").status_code for each in ("*", response.location[8:-1])] == [404, 404]
+    assert "Rusty" not in stranger.get("/upload").text
+    assert states(client) == [("Upload", "refused")]
+    assert token not in client.get("/upload").text
+
+
+def test_the_cookie_acts_only_through_our_own_form_and_ends_with_its_token(league, client):
+    client.post("/sign-in", data={"token": client.invite("Rusty")})
+    for forged in {}, {"proof": "0" * 64}, {"proof": "é"}:
+        assert from_the_form(client, GOOD, **forged).status_code == 403
+        assert client.post("/sign-out", data=forged).status_code == 403
+    assert not (league.root / "bots" / "submitted").exists()
+    old_proof = proof(client)
+    assert from_the_form(client, GOOD, proof=old_proof).status_code == 303
+    client.invite("Rusty")
+    assert from_the_form(client, GOOD, proof=old_proof).status_code == 401
+    assert "Sign out" not in client.get("/upload").text
+
+
+def test_another_site_cannot_sign_a_browser_in_and_signing_out_ends_the_cookie(client):
+    token = client.invite("Rusty")
+    assert (
+        "Set-Cookie"
+        not in client.post("/sign-in", data={"token": token}, headers={"Sec-Fetch-Site": "cross-site"}).headers
+    )
+    client.post("/sign-in", data={"token": token})
+    client.post("/sign-out", data={"proof": proof(client)})
+    assert client.get("/faults").status_code == 401
+
+
+def test_a_token_that_is_replaced_during_the_check_enters_nothing(league, client, monkeypatch):
+    check = submit.check_bot
+
+    def check_and_replace(*given, **named):
+        assert client.live.status()["bots"][0]["words"] == "A new version of Rusty is being checked."
+        client.invite("Rusty")
+        return check(*given, **named)
+
+    monkeypatch.setattr(submit, "check_bot", check_and_replace)
+    assert upload(client, client.invite("Rusty"), GOOD).status_code == 401
+    assert not (league.root / "bots" / "submitted").exists()
+
+
+def test_each_version_shows_its_state_and_the_log_says_which_version_it_is_of(league, client):
+    token = client.invite("Rusty")
+    client.post("/sign-in", data={"token": token})
+    upload(
+        client, token, raw_bot("assert message['game'] != 1 or seed == 1", on_line="seed = message.get('seed') or seed")
+    )
+    assert states(client) == [("Version 1", "waiting")]
+    assert "Version 1 of Rusty is waiting to play, number 1" in client.get("/faults", headers=bearer(token)).text
+    command("run", league.file)
+    client.live.background.state = "idle"
+    assert states(client) == [("Version 1", "rated")]
+
+    upload(client, token, GOOD)
+    assert sorted(states(client)) == [("Version 1", "rated"), ("Version 2", "waiting")]
+    log = client.get("/faults", headers=bearer(token)).text
+    assert "This is the log of version 1. Version 2 of Rusty is waiting to play" in log
+    page = client.get("/upload").text
+    assert 'id="message" class="note bad"' in page
+    assert client.get(f"/games/{re.search(r'replay.html[?]game=([0-9a-f]+)', page)[1]}.json").status_code == 200
