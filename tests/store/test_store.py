@@ -71,9 +71,9 @@ def alter_a_loser(record):
     ("alter", "complaint"),
     [
         (alter_a_die, "the seed gives"),
-        (alter_a_bid, "can't have gone as stored"),
+        (alter_a_bid, "round 1 can't have gone as stored"),
         (alter_a_place, "has the places"),
-        (alter_a_loser, "has losers"),
+        (alter_a_loser, "round 1 has losers"),
     ],
 )
 def test_verify_names_the_first_game_that_was_altered(copy, alter, complaint):

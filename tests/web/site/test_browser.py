@@ -155,7 +155,7 @@ def test_the_keyboard_plays_pauses_and_steps_and_the_link_returns_to_the_move(pl
 
 def test_a_game_outside_the_sample_is_explained(played, page):
     open_from_disk(page, played, f"replay.html?game={list(played.exported)[-1]}")
-    expect(page.get_by_text("only a sample")).to_be_visible()
+    expect(page.locator(".problem:visible")).to_contain_text(re.compile("replaced or withdrawn.*only a sample"))
 
 
 def test_a_large_league_has_a_search_and_a_map_in_bands(crowded, page):

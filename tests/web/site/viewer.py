@@ -24,7 +24,8 @@ LAYOUT_FLAWS = """() => {
   const flaws = new Set(), all = selector => [...document.querySelectorAll(selector)];
   const box = each => each.getBoundingClientRect(), name = each => each.id || each.className || each.textContent;
   const within = (a, b) => a.left > b.left - 1 && a.right < b.right + 1 && a.top > b.top - 1 && a.bottom < b.bottom + 1;
-  const overlap = (a, b) => a.left < b.right - 1 && b.left < a.right - 1 && a.top < b.bottom - 1 && b.top < a.bottom - 1;
+  const overlap = (a, b) =>
+    a.left < b.right - 1 && b.left < a.right - 1 && a.top < b.bottom - 1 && b.top < a.bottom - 1;
   const felt = document.getElementById("felt"), slider = document.getElementById("position");
   const screen = {left: 0, top: 0, right: innerWidth, bottom: innerHeight};
   for (let step = 0; step <= slider.max; step++) {
