@@ -2,7 +2,6 @@
 
 import itertools
 import json
-from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -66,7 +65,9 @@ def _files(store: Store, view: LeagueView) -> Iterator[tuple[str, str | bytes]]:
         ]
         if pairings:
             yield f"pairs/{slug(row.name)}.html", pages.sampled_pairings(row, pairings)
-    by_start: dict[str, dict[str, PlayedGame]] = defaultdict(dict)
+    # Empty files too, so that the viewer can tell a game that isn't there from a file that didn't arrive.
+    starts = (f"{number:0{STATIC_ID_DIGITS}x}" for number in range(16**STATIC_ID_DIGITS))
+    by_start: dict[str, dict[str, PlayedGame]] = {start: {} for start in starts}
     for game in itertools.chain.from_iterable(sample.values()):
         by_start[game.id[:STATIC_ID_DIGITS]][game.id] = game
     for start, games in by_start.items():

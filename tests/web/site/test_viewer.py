@@ -77,6 +77,15 @@ def test_a_failed_load_can_be_tried_again(played, page, tmp_path, damage):
     expect(page.locator("h1:visible")).to_have_text("ann v bo")
 
 
+def test_a_static_site_knows_that_a_game_is_not_in_it_whatever_its_id(league, page):
+    league.write(games=2, rules={"dice": 1}).run()
+    league.arena("report")
+    taken = {game["id"][:2] for game in league.games()}
+    start = next(each for each in ("00", "7f", "ff") if each not in taken)
+    page.goto(f"{(league.results / 'site').as_uri()}/replay.html?game={start}0123456789")
+    expect(page.locator("h1:visible")).to_have_text("That game is not in this report")
+
+
 def test_a_live_site_tells_a_failed_load_from_an_unknown_game(league, page):
     league.write(games=2, rules={"dice": 1}).run()
     with serving(league) as server:
