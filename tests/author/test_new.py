@@ -57,7 +57,9 @@ def answers(run, folder):
 def python_answers(tmp_path_factory):
     folder = tmp_path_factory.mktemp("starter")
     command("new", folder / "mybot.py")
-    return answers([sys.executable, "mybot.py"], folder)
+    # It has no hooks, so it declines the events. The compiled starters have hooks.
+    lines = answers([sys.executable, "mybot.py"], folder)
+    return [b'{"ready":true}' if line == b'{"ready":true,"events":false}' else line for line in lines]
 
 
 @pytest.mark.parametrize("name", COMPILED)

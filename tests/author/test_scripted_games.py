@@ -18,6 +18,8 @@ STYLES = {
 
 
 class Listener:
+    wants_events = True
+
     def __init__(self, style, seconds_a_move):
         self.heard, self.now = [], 0
         self._style, self._seconds_a_move = style, seconds_a_move

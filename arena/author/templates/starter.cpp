@@ -156,7 +156,7 @@ Turn read_turn(Json message, const Rules &rules) {
     int seat = message["seat"].integer();
     return {message["game"].integer(), message["round"].integer(), seat, read_ints(message["dice"]),
             read_ints(message["counts"]), read_bids(message["bids"]), read_bids(message["raises"], seat), rules,
-            message["bank_ms"].integer()};
+            message["bank_ms"].is_null() ? 0 : message["bank_ms"].integer()};
 }
 
 Reveal read_reveal(Json message) {

@@ -50,7 +50,7 @@ type Turn struct {
 	Raises            []Bid // the lowest legal bid on each face. Empty when no raise is left
 	Rules             Rules
 	// BankMs is the time in your bank, or 0 if the league has none. Think for a 20th of it, and it never runs out.
-	BankMs int `json:"bank_ms"`
+	BankMs float64 `json:"bank_ms"`
 }
 
 type Reveal struct {

@@ -40,7 +40,7 @@ class Bot {
         Bid bid;          // the standing bid, or null if you open
         List<Bid> raises; // the lowest legal bid on each face. Empty when no raise is left
         Rules rules;
-        int bankMs; // the time in your bank, or 0 if the league has none. Think for a 20th of it, and it never runs out
+        double bankMs; // the time in your bank, or 0 if there is none. Think for a 20th of it, and it never runs out
 
         /** How many of your dice count as the face, wild ones included. */
         int held(int face) {
@@ -195,7 +195,7 @@ class Bot {
         turn.bid = turn.bids.isEmpty() ? null : turn.bids.get(turn.bids.size() - 1);
         turn.raises = readBids(message.get("raises"), turn.seat);
         turn.rules = rules;
-        turn.bankMs = message.get("bank_ms").integer();
+        turn.bankMs = message.get("bank_ms").isNull() ? 0 : message.get("bank_ms").number();
         return turn;
     }
 

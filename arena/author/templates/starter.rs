@@ -62,7 +62,7 @@ struct Turn {
     bids: Vec<Bid>,     // this round's bids, oldest first. Empty if you open
     raises: Vec<Bid>,   // the lowest legal bid on each face. Empty when no raise is left
     rules: Rules,
-    bank_ms: usize, // the time in your bank, or 0 if the league has none. Think for a 20th of it, and it never runs out
+    bank_ms: f64, // the time in your bank, or 0 if the league has none. Think for a 20th of it, and it never runs out
 }
 
 #[derive(Clone, Debug)]
@@ -223,7 +223,7 @@ fn main() {
                     bids: read_bids(get("bids"), seat),
                     raises: read_bids(get("raises"), seat),
                     rules: rules.clone(),
-                    bank_ms: get("bank_ms").integer(),
+                    bank_ms: get("bank_ms").parse().unwrap_or(0.0),
                 };
                 match bot.play(&turn) {
                     Move::Bid(quantity, face) => println!(r#"{{"action":"bid","quantity":{quantity},"face":{face}}}"#),
