@@ -42,7 +42,7 @@ def form_variances(bots: int, tables: Counts, tallies: Tally, seating: Seating =
     variances = np.zeros(bots)
     for _ in range(_ROUNDS):
         others = (of_others @ variances[tables][:, :, None])[:, :, 0]
-        by_swing = _log_likelihood(evidence, others + (own * _SWINGS[:, None, None]) ** 2)
+        by_swing = (_log_likelihood(evidence, others + (own * swing) ** 2) for swing in _SWINGS)
         log_odds = np.stack([np.bincount(tables.ravel(), each.ravel(), bots) for each in by_swing], axis=1)
         league = beliefs[has_played].sum(axis=0) - beliefs * has_played[:, None]
         beliefs = (_PRIOR_BOTS * _PRIOR + league) * np.exp(log_odds - log_odds.max(axis=1, keepdims=True))
@@ -84,7 +84,7 @@ def _evidence(tallies: Tally, least_luck: Floats, seating: Seating) -> list[_Evi
 
 def _log_likelihood(evidence: list[_Evidence], form: Floats) -> Floats:
     total = np.zeros_like(form)
-    for each in evidence:
+    for each in (each for each in evidence if each.freedom.any()):
         least = each.luck + each.games * form
         variance = np.clip(each.squares / np.maximum(each.freedom, 1), least, least + _SEATING_SHARE * each.seating)
         total -= (each.freedom * np.log(variance) + each.squares / variance) / 2
