@@ -1,5 +1,8 @@
 """Wording helpers, and the one place that makes strangers' text safe for a terminal."""
 
+import functools
+import hashlib
+import re
 import shlex
 import unicodedata
 from collections.abc import Sequence
@@ -44,3 +47,10 @@ def duration(seconds: float) -> str:
         if seconds < below:
             return f"{seconds / size:.{1 if seconds / size < 9.95 else 0}f} {unit}"
     return f"{seconds / 86_400:,.0f} days"
+
+
+@functools.cache
+def slug(name: str) -> str:
+    """A bot's name in an address or a file's name. A name that had to be changed gets a hash, to keep it apart."""
+    plain = re.sub(r"[^a-z0-9_]+", "_", name.lower())
+    return name if plain == name else f"{plain.strip('_') or 'bot'}-{hashlib.sha256(name.encode()).hexdigest()[:8]}"

@@ -12,7 +12,7 @@ from typing import Any
 import click
 
 import arena
-from arena.cli import authors, hosting, organisers, readers
+from arena.cli import authors, grading, hosting, organisers, readers
 from arena.cli.common import warn
 from arena.errors import ArenaError, HostError
 
@@ -27,6 +27,7 @@ _COMMANDS_BY_AUDIENCE: dict[str, list[click.Command]] = {
         hosting.report,
         hosting.serve,
         hosting.invite,
+        grading.grades,
     ],
     "For a bot's author": [
         authors.new,
@@ -37,7 +38,7 @@ _COMMANDS_BY_AUDIENCE: dict[str, list[click.Command]] = {
         authors.source,
         authors.play,
     ],
-    "For readers": [readers.table, readers.replay, readers.export],
+    "For readers": [readers.table, readers.history, readers.replay, readers.export],
 }
 
 

@@ -11,7 +11,16 @@ from typing import TYPE_CHECKING
 
 import click
 
-from arena.cli.common import jobs_option, league_argument, league_paths, no_sandbox_option, results_option, show, warn
+from arena.cli.common import (
+    jobs_option,
+    late_option,
+    league_argument,
+    league_paths,
+    no_sandbox_option,
+    results_option,
+    show,
+    warn,
+)
 from arena.text import command_line
 
 if TYPE_CHECKING:
@@ -138,7 +147,8 @@ def duel(
 @click.option("--name", metavar="N", help="Its name in the league.  [default: the file's]")
 @results_option
 @no_sandbox_option
-def submit(bot: str, file: Path, name: str | None, results: Path | None, no_sandbox: bool) -> None:
+@late_option
+def submit(bot: str, file: Path, name: str | None, late: bool, results: Path | None, no_sandbox: bool) -> None:
     """Check a bot, and enter it in a league.
 
     A bot that fails the check is refused, with exit status 1.
@@ -150,12 +160,13 @@ def submit(bot: str, file: Path, name: str | None, results: Path | None, no_sand
     from arena.config.tournament import read_tournament
     from arena.entrants.bots import load_bot
     from arena.season.added_time import describe_added_time
-    from arena.season.submit import has_fixed_seed, submit_bot
+    from arena.season.hand_entry import enter_by_hand
+    from arena.season.submit import has_fixed_seed
 
     league = read_tournament(league_paths(file, results))
     if has_fixed_seed(league):
         warn("Warning: this league has a fixed seed. A bot whose author can guess it can compute the dice.")
-    submission = submit_bot(load_bot(bot, name), league, sandboxed=not no_sandbox, say=warn)
+    submission = enter_by_hand(load_bot(bot, name), league, late=late, sandboxed=not no_sandbox, say=warn)
     show(f"{submission.check.describe()}\n\n{submission.verdict()}")
     if not submission.check.passed:
         sys.exit(1)

@@ -24,6 +24,11 @@ jobs_option = click.option(
 no_sandbox_option = click.option(
     "--no-sandbox", is_flag=True, help="Run bots with all your rights. Only for code that you trust."
 )
+late_option = click.option("--late", is_flag=True, help="Enter it even after the deadline, and mark it late.")
+encoding_option = click.option(
+    "--encoding", metavar="NAME", help="The class list's code page, if it isn't Unicode.  [default: cp1252]"
+)
+rows_format_option = click.option("--format", "style", type=click.Choice(["text", "json", "csv"]), default="text")
 
 
 class Duration(click.ParamType):  # type: ignore[type-arg]
@@ -59,6 +64,11 @@ def league_argument(command: Command) -> Command:
 
 def show(text: str) -> None:
     click.echo(printable(text))
+
+
+def show_csv(text: str) -> None:
+    """Without the byte-order mark, Excel garbles accents."""
+    click.echo(f"{printable(text)}\n".encode("utf-8-sig", "backslashreplace"), nl=False)
 
 
 def warn(text: str) -> None:

@@ -10,11 +10,14 @@ import click
 
 from arena.cli.common import (
     Duration,
+    encoding_option,
     jobs_option,
+    late_option,
     league_argument,
     league_paths,
     no_sandbox_option,
     results_option,
+    rows_format_option,
     show,
     warn,
 )
@@ -45,8 +48,9 @@ def init(folder: Path) -> None:
 @click.argument("source", type=click.Path(path_type=Path))
 @click.option("--to", "file", metavar="FILE", type=click.Path(path_type=Path), required=True, help="The league.")
 @click.option("--roster", metavar="CSV", type=click.Path(path_type=Path), help="The class list, with the bots' names.")
-@click.option("--encoding", metavar="NAME", help="The class list's code page, if it isn't Unicode.  [default: cp1252]")
-@click.option("--format", "style", type=click.Choice(["text", "json", "csv"]), default="text")
+@encoding_option
+@rows_format_option
+@late_option
 @results_option
 @click.option(
     "--jobs", "-j", metavar="N", type=click.IntRange(1, 1024), help="Bots to check at once.  [default: the cores]"
@@ -58,6 +62,7 @@ def import_(
     roster: Path | None,
     encoding: str | None,
     style: str,
+    late: bool,
     results: Path | None,
     jobs: int | None,
     no_sandbox: bool,
@@ -77,15 +82,23 @@ def import_(
     from arena.season.class_list import read_class_list
     from arena.season.importing.class_import import import_class
     from arena.season.importing.import_report import notes_for_organiser, render_import
-    from arena.season.submit import has_fixed_seed
+    from arena.season.submit import has_fixed_seed, refuse_after_deadline
     from arena.workers.cores import available_cores
 
     league = read_tournament(league_paths(file, results))
+    if not late:
+        refuse_after_deadline(league)
     class_list = read_class_list(roster, encoding, say=warn) if roster else None
     if has_fixed_seed(league):
         warn("Warning: this league has a fixed seed. A bot whose author can guess it can compute the dice.")
     done = import_class(
-        source, league, class_list, leave_out=roster, jobs=jobs or available_cores(), sandboxed=not no_sandbox
+        source,
+        league,
+        class_list,
+        leave_out=roster,
+        jobs=jobs or available_cores(),
+        sandboxed=not no_sandbox,
+        late=late,
     )
     show(render_import(done, style))
     if style != "text":

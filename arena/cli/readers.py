@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from arena.cli.common import league_argument, show, warn
+from arena.cli.common import league_argument, rows_format_option, show, show_csv, warn
 
 if TYPE_CHECKING:
     from arena.config.paths import LeaguePaths
@@ -35,6 +35,23 @@ def table(paths: LeaguePaths, style: str, cross: bool) -> None:
     if style in ("csv", "json"):
         for caveat in caveats(standings):
             warn(caveat)
+
+
+@click.command()
+@league_argument
+@rows_format_option
+def history(paths: LeaguePaths, style: str) -> None:
+    """Print the standings after each finished run.
+
+    \b
+    Example:
+      arena history tournaments/spring.yaml --format csv > season.csv
+    """
+    from arena.report.history import render_history
+    from arena.store.reader import open_results
+
+    with open_results(paths) as (store, _):
+        (show_csv if style == "csv" else show)(render_history(store.history(), style))
 
 
 @click.command()

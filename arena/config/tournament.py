@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import cast
 
 from arena.config import yaml_file
+from arena.config.deadline import Deadline, read_deadline
 from arena.config.paths import LeaguePaths
 from arena.config.yaml_file import Value
 from arena.errors import ArenaError
@@ -19,7 +20,19 @@ MAX_GAMES = 10_000_000
 DEFAULT_DEALS = 200
 DEFAULT_ANCHOR_ELO = 1500.0
 
-_KEYS = ("name", "bots", "seats", "games", "matches_per_bot", "rules", "limits", "seed", "packages", "anchor")
+_KEYS = (
+    "name",
+    "bots",
+    "seats",
+    "games",
+    "matches_per_bot",
+    "rules",
+    "limits",
+    "seed",
+    "packages",
+    "anchor",
+    "deadline",
+)
 _LIMIT_RANGES = {
     "move_ms": (1, 600_000),
     "start_ms": (1, 600_000),
@@ -62,6 +75,7 @@ class Tournament:
     seed: str | None
     packages: tuple[str, ...]
     anchor: AnchorKey | None
+    deadline: Deadline | None
 
 
 def read_tournament(paths: LeaguePaths) -> Tournament:
@@ -88,6 +102,7 @@ def read_tournament(paths: LeaguePaths) -> Tournament:
         seed=_seed(values["seed"]) if "seed" in values else None,
         packages=_packages(values["packages"]) if "packages" in values else (),
         anchor=_anchor(values["anchor"]) if "anchor" in values else None,
+        deadline=read_deadline(values["deadline"]) if "deadline" in values else None,
     )
 
 

@@ -71,6 +71,7 @@ def make_plan(store: Store, tournament: Tournament, lineup: list[Bot], options: 
         packages=_versions_used(installed, before, schedule, to_do),
         packages_named=tournament.packages,
         anchor=_anchor(tournament, lineup),
+        deadline=tournament.deadline.words if tournament.deadline else None,
     )
     if stranded := describe_stranded(tournament.paths):
         report(Warned(stranded))

@@ -14,10 +14,11 @@ from arena.league.forecast import Forecaster
 from arena.league.paces import Paces, stored_paces
 from arena.league.plan import Plan, RunOptions, checked_lineup, make_plan
 from arena.league.planner import Planner
-from arena.league.standings import Standings, compute_standings
+from arena.league.standings import Standing, Standings, compute_standings
 from arena.referee.block import Block
 from arena.sandbox.program import Program
 from arena.schedule.schedule import Schedule
+from arena.store.history import PastRow
 from arena.store.packing import PackedBlock, faults_by_bot
 from arena.store.writer import Writer, open_writer
 from arena.workers.cores import available_cores
@@ -56,7 +57,14 @@ def _record_ratings(writer: Writer, schedule: Schedule) -> Standings:
     unfinished = {identities[row.name] for row in standings.bots if row.games < schedule.games_of(row.name)}
     rated = (row for row in standings.bots if row.rated)
     writer.record_ratings({identities[row.name]: (row.elo, row.low, row.high, row.games) for row in rated}, unfinished)
+    if standings.finished:
+        writer.add_to_history([_past_row(row, identities[row.name].hash) for row in standings.bots], standings.anchor)
     return standings
+
+
+def _past_row(row: Standing, content_hash: str) -> PastRow:
+    figures = row.elo, row.low, row.high, row.games, row.wins, row.faults
+    return PastRow(row.rank, row.name, *figures, row.rated, content_hash)
 
 
 class _Run:

@@ -10,6 +10,7 @@ from arena.entrants.bots import name_key
 from arena.game.seating import imbalance, imbalance_between_legs
 from arena.ratings.cycles import find_cycles
 from arena.ratings.elo import Z95, Ratings, rate
+from arena.ratings.head_to_head import HeadToHead
 from arena.ratings.level import Anchor, broken_bots
 from arena.ratings.noise import Seating
 from arena.ratings.tally import Counts, by_pair
@@ -129,13 +130,22 @@ def compute_standings(store: Store, schedule: Schedule) -> Standings:
     )
 
 
+def head_to_head(store: Store, schedule: Schedule) -> HeadToHead:
+    tables, totals = np.array([match.bots for match in schedule.matches], dtype=np.int64), store.totals(schedule)
+    return HeadToHead(len(schedule.bots), tables, totals.tally, _seating(schedule, totals))
+
+
+def _seating(schedule: Schedule, totals: Totals) -> Seating:
+    return seating_of(schedule.seats, schedule.conditions.dice_version, totals.games[:, 0] // schedule.seats)
+
+
 def _rate(schedule: Schedule, tables: Counts, totals: Totals) -> Ratings:
     names = [bot.name for bot in schedule.bots]
     return rate(
         len(names),
         tables,
         totals.tally,
-        seating=seating_of(schedule.seats, schedule.conditions.dice_version, totals.games[:, 0] // schedule.seats),
+        seating=_seating(schedule, totals),
         broken=broken_bots(len(names), tables, totals.games, totals.faults.sum(axis=2)),
         anchor=schedule.anchor and Anchor(names.index(schedule.anchor[0]), schedule.anchor[1]),
     )

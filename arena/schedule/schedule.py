@@ -40,6 +40,7 @@ class Schedule(Struct, frozen=True, dict=True):
     packages: dict[str, list[str]] = {}  # the versions of each that Python bots could import, oldest first
     packages_named: tuple[str, ...] = ()  # those in the tournament file, without what they need
     anchor: tuple[str, float] | None = None  # a bot's name, and the rating that it keeps
+    deadline: str | None = None  # in words, for the site
 
     @property
     def games_per_match(self) -> int:

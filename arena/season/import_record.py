@@ -1,19 +1,24 @@
-"""What the imports have learnt of each entrant. It holds real names and addresses, so only its owner can read it."""
+"""What imports and invitations have learnt of each entrant.
 
+It holds real names and addresses, so only its owner can read it.
+"""
+
+import contextlib
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal
 
 import msgspec
 
 from arena.errors import ArenaError
-from arena.files import write_whole
+from arena.files import locked, write_whole
 from arena.season.class_list import Student
 
 FILE_NAME = "imports.json"
 FORMAT_VERSION = 1
 
 # "unchecked" is never the entrant's fault: the import was interrupted, or the machine lacks something.
-Status = Literal["accepted", "refused", "unchecked"]
+Status = Literal["invited", "accepted", "refused", "unchecked"]
 
 
 class Entered(msgspec.Struct, frozen=True):
@@ -45,6 +50,7 @@ class _Versioned(msgspec.Struct):
 class ImportRecord(_Versioned):
     entrants: list[Entrant] = []
     class_list: list[Student] = []  # the last one given
+    submitted_late: list[Entered] = []  # by `arena submit --late`
 
 
 def read_record(results: Path) -> ImportRecord:
@@ -65,3 +71,12 @@ def read_record(results: Path) -> ImportRecord:
 
 def write_record(record: ImportRecord, results: Path) -> None:
     write_whole(results / FILE_NAME, msgspec.json.format(msgspec.json.encode(record)) + b"\n", mode=0o600)
+
+
+@contextlib.contextmanager
+def editing_record(results: Path) -> Iterator[ImportRecord]:
+    """It is written when the block ends without an error."""
+    results.mkdir(parents=True, exist_ok=True)
+    with locked(results / ".imports.lock"):
+        yield (record := read_record(results))
+        write_record(record, results)

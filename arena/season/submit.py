@@ -79,6 +79,13 @@ def _require_room(bot: Bot, league: Tournament, listed: list[Bot], submitted: Su
         raise LeagueFull(f"the league has no room for {bot.name}: {error}") from None
 
 
+def refuse_after_deadline(league: Tournament) -> None:
+    if league.deadline and league.deadline.has_passed:
+        raise ArenaError(
+            f"the deadline was {league.deadline.words}; to enter a bot all the same, marked late, add --late"
+        )
+
+
 def has_fixed_seed(league: Tournament) -> bool:
     """By its file, or by --seed in its last run."""
     if league.seed:

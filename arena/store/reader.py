@@ -18,6 +18,7 @@ from arena.sandbox.program import Program
 from arena.schedule.schedule import Match, Schedule
 from arena.store.codec import Damaged, decompress, unpack
 from arena.store.database import FILE_NAME, DamagedStore, Database
+from arena.store.history import KEY_PREFIX, PastStandings
 from arena.store.tallies import Totals, pack_tally, require_checksum, split_totals, tally_width, unpack_tallies
 
 T = TypeVar("T")
@@ -79,6 +80,17 @@ class Store:
             )
         return dict(versions)
 
+    def history(self) -> list[PastStandings]:
+        """Oldest first."""
+        return [self._past_standings(key) for key in self._history_keys()]
+
+    def _history_keys(self) -> list[str]:
+        query = "SELECT key FROM league WHERE key LIKE ? ORDER BY key"
+        return [key for (key,) in self.database.query(query, [f"{KEY_PREFIX}%"])]
+
+    def _past_standings(self, key: str) -> PastStandings:
+        return self._blob("SELECT value FROM league WHERE key = ?", key, PastStandings)
+
     def provisional_versions(self) -> set[Identity]:
         return set(self._setting("provisional", list[Identity]) or ())
 
@@ -122,6 +134,7 @@ class Store:
         """Tries every checksum, and that every block is of the match that it is filed under. It referees no game."""
         self.secret_seed()
         self.versions()
+        self.history()
         for (content_hash,) in self.database.query("SELECT hash FROM snapshots"):
             self.program(content_hash)
         for stored in self.all_blocks():

@@ -20,6 +20,7 @@ def verify_results(store: Store, schedule: Schedule, on_progress: Callable[[int]
     games = 0
     store.database.require_intact()
     store.secret_seed()
+    store.history()
     _verify_identities(store, schedule)
     for stored in store.all_blocks():
         _verify_block(store, stored)

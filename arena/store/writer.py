@@ -16,6 +16,7 @@ from arena.sandbox.program import Program
 from arena.schedule.schedule import Schedule, sample_id
 from arena.store.codec import pack
 from arena.store.database import FILE_NAME, FORMAT_VERSION, DamagedStore, Database, create_database
+from arena.store.history import KEY_PREFIX, PastRow, PastStandings
 from arena.store.packing import PackedBlock
 from arena.store.reader import Store
 from arena.store.tallies import as_in_format_1
@@ -35,7 +36,7 @@ class Writer(Store):
     def start_run(self, schedule: Schedule, programs: Mapping[str, Program]) -> None:
         """From now on, this schedule is what counts."""
         self._check_before_first_write()
-        now = datetime.datetime.now(datetime.UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+        now = _now()
         with self.database.transaction() as sql:
             sql.execute("REPLACE INTO league VALUES ('schedule', ?)", [pack(schedule)])
             if schedule.seed_source != "fixed":
@@ -75,6 +76,16 @@ class Writer(Store):
                 update = "UPDATE versions SET elo = ?, low = ?, high = ?, games = ? WHERE name = ? AND hash = ?"
                 sql.executemany(update, changed)
                 sql.execute("REPLACE INTO league VALUES ('provisional', ?)", [pack(list(provisional))])
+
+    def add_to_history(self, rows: list[PastRow], anchor: str | None) -> None:
+        """Unless nothing has changed since the last entry."""
+        keys = self._history_keys()
+        if keys and self._past_standings(keys[-1]).bots == rows:
+            return
+        self._check_before_first_write()
+        with self.database.transaction() as sql:
+            entry = [f"{KEY_PREFIX}{len(keys):09}", pack(PastStandings(_now(), rows, anchor))]
+            sql.execute("INSERT INTO league VALUES (?, ?)", entry)
 
     def migrate(self) -> None:
         """Bring a store of format 1 up to date, in one transaction. No game changes: the tallies are made again."""
@@ -123,6 +134,10 @@ def _only_run(results: Path) -> Iterator[None]:
             yield
     finally:
         here.release()
+
+
+def _now() -> str:
+    return datetime.datetime.now(datetime.UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
 def _json(value: object) -> str:

@@ -14,11 +14,10 @@ from arena.entrants.bots import Bot, default_name, name_key
 from arena.entrants.lineup import listed_bots
 from arena.entrants.submitted import SubmittedBots, as_submitted
 from arena.errors import ArenaError, MachineNotReady, NotABot, SandboxUnavailable
-from arena.files import locked
 from arena.league.progress import progress_bar
 from arena.report.incidents import describe_incident
 from arena.season.class_list import Student
-from arena.season.import_record import Entered, Entrant, ImportRecord, read_record, write_record
+from arena.season.import_record import Entered, Entrant, ImportRecord, editing_record, write_record
 from arena.season.importing.download import HandIn, Sender, open_download
 from arena.season.importing.enrolment import enrol, student_mark
 from arena.season.importing.matching import match_students
@@ -57,22 +56,20 @@ def import_class(
     leave_out: Path | None = None,
     jobs: int = 1,
     sandboxed: bool = True,
+    late: bool = False,
 ) -> ClassImport:
     """Without a class list, the one from an earlier import is used. `leave_out` is a file that is no submission."""
     prepare_play([], league, sandboxed=sandboxed)  # What would stop every check is said once.
     listed_names = [bot.name for bot in listed_bots(league)]
     results = league.paths.results
-    with open_download(source, league.paths, leave_out) as hand_ins:
-        results.mkdir(parents=True, exist_ok=True)
-        with locked(results / ".imports.lock"):
-            record = read_record(results)
-            record.class_list = class_list or record.class_list
-            senders = [each.sender for each in hand_ins]
-            students, unmatched = match_students(senders, record.class_list) if record.class_list else ({}, {})
-            entrants = enrol(senders, students, record, listed_names)
-            write_record(record, results)  # Each name is spoken for before its bot enters, whatever happens next.
-            outcomes = _Importer(league, record, sandboxed).enter_all(hand_ins, entrants, jobs)
-    heard_from = {mark for entrant in record.entrants for mark in entrant.known_as}
+    with open_download(source, league.paths, leave_out) as hand_ins, editing_record(results) as record:
+        record.class_list = class_list or record.class_list
+        senders = [each.sender for each in hand_ins]
+        students, unmatched = match_students(senders, record.class_list) if record.class_list else ({}, {})
+        entrants = enrol(senders, students, record, listed_names)
+        write_record(record, results)  # Each name is spoken for before its bot enters, whatever happens next.
+        outcomes = _Importer(league, record, sandboxed, late).enter_all(hand_ins, entrants, jobs)
+    heard_from = {mark for entrant in record.entrants if entrant.status != "invited" for mark in entrant.known_as}
     missing = [student for student in record.class_list if student_mark(student) not in heard_from]
     return ClassImport(
         outcomes, unmatched, missing, {sender: each.bot for sender, each in students.items() if each.bot}
@@ -82,8 +79,8 @@ def import_class(
 class _Importer:
     """Its threads mostly wait for bots' processes. Each records its own result, so an interruption loses none."""
 
-    def __init__(self, league: Tournament, record: ImportRecord, sandboxed: bool) -> None:
-        self._league, self._record, self._sandboxed = league, record, sandboxed
+    def __init__(self, league: Tournament, record: ImportRecord, sandboxed: bool, late: bool) -> None:
+        self._league, self._record, self._sandboxed, self._late = league, record, sandboxed, late
         self._reading, self._writing = threading.Lock(), threading.Lock()
         self._is_stopping = False
 
@@ -135,6 +132,8 @@ class _Importer:
                     submitted.retire(path)
         is_new = not (submission.had_earlier_version or earlier)
         result: Result = "unchanged" if submission.unchanged else "joined" if is_new else "replaced"
+        if self._late and not submission.unchanged:
+            entered = Entered(entered.bot, entered.hash, late=True)
         return self._keep(Outcome(sender, entrant, result), entered=entered)
 
     def _was_retired(self, name: str) -> bool:
@@ -147,7 +146,8 @@ class _Importer:
         with self._writing:
             entrant = outcome.entrant
             entrant.status = "accepted" if entered else "refused" if outcome.result == "refused" else "unchecked"
-            entrant.late, entrant.reason = outcome.sender.late, reason and printable(reason)
+            entrant.late = outcome.sender.late or (entered.late if entered else self._late)
+            entrant.reason = reason and printable(reason)
             entrant.entered = entered or entrant.entered
             write_record(self._record, self._league.paths.results)
         return outcome

@@ -39,6 +39,24 @@ def enrol(
     return {sender: entrants[sender] for sender in senders}
 
 
+def enrol_class(
+    students: list[Student], record: ImportRecord, listed_names: list[str], in_use: set[str]
+) -> list[Entrant]:
+    """An entrant for each student, who may have handed nothing in. A bot whose name's key is `in_use` isn't renamed."""
+    record.class_list = students
+    known = {mark: entrant for entrant in record.entrants for mark in entrant.known_as}
+    for student in sorted(students, key=lambda student: not student.bot):
+        if (mark := student_mark(student)) not in known:
+            known[mark] = Entrant(name=student.name, bot="", status="invited", reason=None, known_as=[mark])
+            record.entrants.append(known[mark])
+        entrant = known[mark]
+        entrant.name, entrant.id, entrant.email = student.name, student.id, student.email
+        if not entrant.bot or (student.bot and name_key(entrant.bot) not in in_use):
+            held = [each.bot for each in record.entrants if each is not entrant]
+            entrant.bot = _free_name(student.bot or student.name, {*map(name_key, held + listed_names)})
+    return [known[student_mark(student)] for student in students]
+
+
 def student_mark(student: Student) -> str:
     """It is in the `known_as` of the entrant who is this student."""
     return f"student {id_key(student.id or student.email or student.bot or student.name)}"

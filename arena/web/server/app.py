@@ -120,6 +120,7 @@ def _author_routes(league: LiveLeague) -> flask.Blueprint:
             matches=(),
             packages_named=file.packages,
             anchor=(file.anchor.bot, file.anchor.elo) if file.anchor else None,
+            deadline=file.deadline.words if file.deadline else None,
         )
 
     @routes.get("/rules.html")

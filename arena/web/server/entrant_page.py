@@ -6,10 +6,10 @@ from arena.entrants.bots import name_key
 from arena.league.standings import Standing
 from arena.referee.block import Identity
 from arena.report.bot_log import BotLog, read_bot_log
+from arena.season.reports import Report
 from arena.store.reader import Version
 from arena.web.server.activity import in_words, version_number
 from arena.web.server.live import LiveLeague
-from arena.web.server.reports import Report
 
 
 class Row(NamedTuple):

@@ -11,11 +11,12 @@ from werkzeug.exceptions import (
     Unauthorized,
 )
 
+from arena.config.tournament import read_tournament
 from arena.entrants.intake.limits import MAX_BOT_FILES
 from arena.sandbox.program import File
+from arena.season.reports import Report
 from arena.web.server.entrant_page import entrant_page
 from arena.web.server.live import LiveLeague
-from arena.web.server.reports import Report
 from arena.web.server.responses import links_from_here, respond, wants_a_page
 from arena.web.server.sign_in import SignIn
 from arena.web.site.pages import render
@@ -29,7 +30,8 @@ def entrant_routes(league: LiveLeague) -> flask.Blueprint:
             "upload.html",
             league.name,
             links_from_here(),
-            closed=league.uploads.why_closed(),
+            closed=league.uploads.why_refused(),
+            deadline=read_tournament(league.paths).deadline,
             megabytes=league.uploads.max_megabytes,
             proof=sign_in.form_proof(),
             mine=entrant_page(league, name) if name else None,

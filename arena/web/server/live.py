@@ -10,12 +10,12 @@ from arena.config.paths import LeaguePaths
 from arena.config.tournament import read_tournament
 from arena.entrants.bots import name_key
 from arena.referee.block import Identity
+from arena.season.reports import Reports
 from arena.store.database import FILE_NAME, Database
 from arena.store.reader import NotRunYet, Store, open_results
 from arena.text import duration
 from arena.web.server.activity import Activity, activities, in_words
 from arena.web.server.background import BackgroundPlay
-from arena.web.server.reports import Reports
 from arena.web.server.tokens import Tokens
 from arena.web.server.uploads import Uploads
 from arena.web.site.pages import Pages

@@ -31,14 +31,19 @@ class Tokens:
 
     def issue(self, name: str) -> tuple[str, bool]:
         """A new token for this name, and whether it replaces one."""
-        token = f"arena_{secrets.token_hex(20)}"
+        (token,), replaced = self.issue_all([name])
+        return token, bool(replaced)
+
+    def issue_all(self, names: list[str]) -> tuple[list[str], int]:
+        """All are stored, or none. Also returns how many earlier tokens they replace."""
+        tokens, keys = [f"arena_{secrets.token_hex(20)}" for _ in names], set(map(name_key, names))
         self._path.parent.mkdir(parents=True, exist_ok=True)
         with locked(self._path.with_name(".tokens.lock")):
             earlier = self.hashes()
-            others = {each: hashed for each, hashed in earlier.items() if name_key(each) != name_key(name)}
-            stored = _Stored(FORMAT_VERSION, {**others, name: _hash(token)})
+            others = {each: hashed for each, hashed in earlier.items() if name_key(each) not in keys}
+            stored = _Stored(FORMAT_VERSION, others | dict(zip(names, map(_hash, tokens), strict=True)))
             write_whole(self._path, msgspec.json.format(msgspec.json.encode(stored)) + b"\n", mode=0o600)
-        return token, len(others) < len(earlier)
+        return tokens, len(earlier) - len(others)
 
     def owner(self, token: str) -> str | None:
         given = _hash(token.strip()).encode()

@@ -95,9 +95,14 @@ class Uploads:
                 return "the league was last played without the sandbox"
         return None
 
+    def why_refused(self) -> str | None:
+        """After the deadline the league plays on, but takes no uploads."""
+        deadline = read_tournament(self._paths).deadline
+        return f"the deadline was {deadline.words}" if deadline and deadline.has_passed else self.why_closed()
+
     def submit(self, name: str, files: list[File], confirm: Callable[[], object]) -> Submission:
         """Waits for the verdict. By then, a bot that passed is safe on disk."""
-        if reason := self.why_closed():
+        if reason := self.why_refused():  # Its arrival counts, however long it then waits for its check.
             raise Forbidden(f"Uploads are closed: {reason}.")
         with self.queue.turn(name), _in_words_for_the_entrant():
             self._require_quota(name)

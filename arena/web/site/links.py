@@ -1,16 +1,8 @@
 """The site's addresses. All are relative, so that it works from a disk, and under any path of a host."""
 
-import functools
-import hashlib
-import re
 from dataclasses import dataclass
 
-
-@functools.cache
-def slug(name: str) -> str:
-    """A bot's name in an address or a file's name. A name that had to be changed gets a hash, to keep it apart."""
-    plain = re.sub(r"[^a-z0-9_]+", "_", name.lower())
-    return name if plain == name else f"{plain.strip('_') or 'bot'}-{hashlib.sha256(name.encode()).hexdigest()[:8]}"
+from arena.text import slug
 
 
 @dataclass(frozen=True)

@@ -12,12 +12,14 @@ from arena.report.habit_sample import HabitSample
 from arena.report.standings import FAULT_MEANINGS, caveats, confidence, elo_text, rank_range
 from arena.schedule.schedule import Schedule
 from arena.store.games import PlayedGame
+from arena.store.history import PastStandings
 from arena.store.reader import Store
-from arena.text import plural, printable
+from arena.text import plural, printable, slug
 from arena.web.site import downloads, heatmap, replays
 from arena.web.site.charts import Axis, compare_habits
-from arena.web.site.links import Links, slug
+from arena.web.site.links import Links
 from arena.web.site.replay_sample import replays_a_pairing
+from arena.web.site.season_chart import season_drawings
 from arena.web.site.view import LeagueView
 
 _templates = jinja2.Environment(
@@ -80,6 +82,7 @@ class Pages:
         self._top, self._nested = Links(live), Links(live, "../")
         self._habits = HabitSample(view.schedule)
         self._axis = Axis.for_standings(view.standings.bots)
+        self._history: list[PastStandings] = []  # read for the first bot's page
         self._caveats = list(caveats(view.standings))
         self._on_every_page = {"standings": view.standings, "featured": view.featured_game}
 
@@ -87,7 +90,13 @@ class Pages:
         """A live page loads itself again when the league's status has another `revision`."""
         heat = heatmap.whole_map(self.view, self._top)
         return self._render(
-            "standings.html", self._top, axis=self._axis, caveats=self._caveats, heat=heat, revision=revision
+            "standings.html",
+            self._top,
+            deadline=self.view.schedule.deadline,
+            axis=self._axis,
+            caveats=self._caveats,
+            heat=heat,
+            revision=revision,
         )
 
     def rules(self) -> str:
@@ -117,6 +126,7 @@ class Pages:
             else each
             for each in versions
         ]
+        self._history = self._history or store.history()
         intervals = [(each.low, each.high) for each in versions if each.low is not None and each.high is not None]
         return self._render(
             "bot.html",
@@ -130,6 +140,7 @@ class Pages:
             has_games_left=has_games_left,
             caveats=self._caveats,
             axis=Axis.around(intervals),
+            season=season_drawings(self._history, row.name),
         )
 
     def sampled_pairings(self, row: Standing, pairings: Sequence[Pairing]) -> str:

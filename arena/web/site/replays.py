@@ -6,7 +6,7 @@ import msgspec
 
 from arena.game import Rules
 from arena.store.games import PlayedGame
-from arena.web.site.links import slug
+from arena.text import slug
 
 # A game's script is named by the start of its id. On a static site, many games share one.
 STATIC_ID_DIGITS = 2

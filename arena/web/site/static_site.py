@@ -11,9 +11,9 @@ from arena.files import DRAFT_PREFIX, locked, remove
 from arena.report.standings import standings_json
 from arena.store.games import PlayedGame
 from arena.store.reader import Store, open_results
+from arena.text import slug
 from arena.web.site.downloads import downloads
 from arena.web.site.heatmap import bands
-from arena.web.site.links import slug
 from arena.web.site.pages import Pages, Pairing
 from arena.web.site.publishing import publishing
 from arena.web.site.replay_sample import sample_replays

@@ -7,7 +7,7 @@ from arena.league.standings import Standing, compute_standings
 from arena.referee.block import game_id
 from arena.schedule.schedule import Schedule
 from arena.store.reader import Store, StoredBlock
-from arena.web.site.links import slug
+from arena.text import slug
 
 
 class Score(NamedTuple):

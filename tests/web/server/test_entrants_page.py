@@ -5,7 +5,9 @@ import re
 
 import pytest
 
+from arena.config.paths import LeaguePaths
 from arena.season import submit
+from arena.web.server.uploads import Uploads
 from tests.commands import command
 from tests.support import raw_bot
 from tests.web.helpers import bearer, upload
@@ -104,3 +106,14 @@ def test_each_version_shows_its_state_and_the_log_says_which_version_it_is_of(le
     page = client.get("/upload").text
     assert 'id="message" class="note bad"' in page
     assert client.get(f"/games/{re.search(r'replay.html[?]game=([0-9a-f]+)', page)[1]}.json").status_code == 200
+
+
+def test_after_the_deadline_uploads_are_refused_and_play_goes_on(league, open_client):
+    client = open_client(league.write(games=4, deadline="2099-01-01 12:00 +01:00"))
+    token = command("invite", league.file, "Rusty").stdout.strip()
+    assert all("2099-01-01 12:00 UTC+01:00" in client.get(page).text for page in ("/upload", "/rules.html"))
+    league.write(games=4, deadline="2020-01-01 12:00 Europe/Oslo")
+    answer = from_the_form(client, GOOD, bearer(token), scheme=[])
+    assert (answer.status_code, "the deadline was 2020-01-01 12:00 Europe/Oslo" in answer.text) == (403, True)
+    assert not list(league.root.glob("bots/submitted/*/*"))
+    assert Uploads(LeaguePaths(league.file), 1).why_closed() is None

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from arena.store.games import games_in
-from arena.web.site.links import slug
+from arena.text import slug
 from tests.web.helpers import MARKUP_NAME, bearer
 
 AS_A_BROWSER = {"Accept": "text/html,*/*;q=0.8"}

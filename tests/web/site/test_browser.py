@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from arena.game import Bid, chance_exact, chance_true
-from arena.web.site.links import slug
+from arena.text import slug
 from tests.web.helpers import MARKUP_NAME
 
 # Presses the right arrow to the end of the game, and notes what is on the table at each step.

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from arena.web.site.links import slug
+from arena.text import slug
 
 # The text that a reader can't get at: it isn't drawn, is cut by a box, spills out of its cell, or is off the page.
 LOST_TEXT = """() => {

@@ -17,10 +17,10 @@ from arena.report import habit_sample
 from arena.report.habits import count_habits
 from arena.store.games import games_in
 from arena.store.reader import open_results
+from arena.text import slug
 from arena.web.site import replay_sample, static_site
 from arena.web.site.charts import Axis
 from arena.web.site.downloads import downloads
-from arena.web.site.links import slug
 from arena.web.site.pages import Pages
 from arena.web.site.view import LeagueView
 from tests.commands import command

@@ -9,7 +9,7 @@ import msgspec
 
 from arena.entrants.bots import name_key
 from arena.files import write_whole
-from arena.web.site.links import slug
+from arena.text import slug
 
 MOST_KEPT = 50  # for each bot
 _ID = re.compile(r"\d{20}-[0-9a-f]{32}")

@@ -1,0 +1,1 @@
+"""From a league's results to a row for each student."""

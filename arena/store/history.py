@@ -1,0 +1,28 @@
+"""The standings as they were after each finished run. They are kept under numbered keys of the `league` table."""
+
+from msgspec import Struct
+
+KEY_PREFIX = "history "
+
+
+class PastRow(Struct, frozen=True, array_like=True, gc=False):
+    """This shape is stored: add fields only at the end, with defaults."""
+
+    rank: int
+    name: str
+    elo: float
+    low: float
+    high: float
+    games: int
+    wins: int
+    faults: int
+    rated: bool
+    hash: str
+
+
+class PastStandings(Struct, frozen=True):
+    """This shape is stored: add fields only with defaults."""
+
+    time: str
+    bots: list[PastRow]  # by rank
+    anchor: str | None = None

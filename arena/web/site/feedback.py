@@ -1,0 +1,54 @@
+"""A page for each student. It is one file, to be handed to them alone."""
+
+import itertools
+from importlib import resources
+from pathlib import Path
+
+from arena.config.paths import LeaguePaths
+from arena.errors import ArenaError
+from arena.files import write_whole
+from arena.report.bot_log import read_bot_log
+from arena.report.habit_sample import HabitSample
+from arena.schedule.schedule import Schedule
+from arena.season.grading.grades import Grade, Grades
+from arena.store.reader import Store
+from arena.text import slug
+from arena.web.site.charts import compare_habits
+from arena.web.site.links import Links
+from arena.web.site.pages import render
+from arena.web.site.view import LeagueView
+
+
+def write_feedback(folder: Path, grades: Grades, paths: LeaguePaths, store: Store, schedule: Schedule) -> None:
+    if folder.resolve().is_relative_to((paths.results / "site").resolve()):
+        raise ArenaError(f"{folder} is part of the public site, and feedback is private; choose another folder")
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    view, habits = LeagueView(store, schedule), HabitSample(schedule)
+    style = (resources.files("arena.web.site") / "static" / "site.css").read_text(encoding="utf-8")
+    taken: set[str] = set()
+    for grade in grades.rows:
+        results = {}
+        if (row := grade.standing) and (bot := schedule.find_bot(row.name)):
+            results = {
+                "rivals": [(rival, view.score(row, rival)) for rival in view.rivals(row)],
+                "habits": compare_habits(habits.own(store, row.name), habits.field(store, without=row.name)),
+                "log": read_bot_log(store, schedule, bot, row),
+            }
+        page = render(
+            "feedback.html",
+            schedule.name,
+            Links(live=False),
+            style=style,
+            grade=grade,
+            standings=grades.standings,
+            **results,
+        )
+        taken.add(name := _file_name(grade, taken))
+        write_whole(folder / name, page.encode(errors="backslashreplace"), mode=0o600)
+
+
+def _file_name(grade: Grade, taken: set[str]) -> str:
+    """By the student's id, which is what a course site files it under."""
+    stem = slug((grade.entrant.id or grade.entrant.name).lower()[:100])
+    names = (f"{stem}{f'.{number}' * (number > 1)}.html" for number in itertools.count(1))
+    return next(name for name in names if name not in taken)

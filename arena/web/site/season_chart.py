@@ -1,0 +1,55 @@
+"""A bot's rating and rank over the season, as the points of two drawings."""
+
+import functools
+from typing import NamedTuple
+
+from arena.entrants.bots import name_key
+from arena.store.history import PastRow, PastStandings
+
+_MOST_POINTS = 60
+_key = functools.cache(name_key)  # The same few names come in every run.
+
+
+class Point(NamedTuple):
+    """Positions are SVG lengths."""
+
+    time: str
+    row: PastRow
+    x: str
+    y: str
+    y_low: str  # the ends of its interval
+    y_high: str
+
+
+class Drawing(NamedTuple):
+    top: float
+    bottom: float
+    points: list[Point]
+
+
+def season_drawings(history: list[PastStandings], name: str) -> dict[str, Drawing]:
+    """By title. Runs are evenly spaced, as uploads come in bursts. One run makes no drawing."""
+    runs = [(past, row) for past in history for row in past.bots if row.rated and _key(row.name) == _key(name)]
+    if len(runs) < 2:
+        return {}
+    count = min(len(runs), _MOST_POINTS)
+    runs = [runs[step * (len(runs) - 1) // (count - 1)] for step in range(count)]
+
+    def drawing(top: float, bottom: float, values: list[tuple[float, float, float]]) -> Drawing:
+        points = [
+            Point(
+                past.time[:16].replace("T", " "),
+                row,
+                f"{step / (count - 1):.1%}",
+                *(f"{(top - value) / (top - bottom):.1%}" for value in each),
+            )
+            for step, ((past, row), each) in enumerate(zip(runs, values, strict=True))
+        ]
+        return Drawing(top, bottom, points)
+
+    rows = [row for _, row in runs]
+    highest, lowest = max(row.high for row in rows) + 1, min(row.low for row in rows) - 1
+    return {
+        "Elo": drawing(highest, lowest, [(row.elo, row.low, row.high) for row in rows]),
+        "Rank": drawing(1, max(len(past.bots) for past, _ in runs), [(row.rank, row.rank, row.rank) for row in rows]),
+    }
