@@ -2,7 +2,6 @@
 
 import datetime
 import re
-import zoneinfo
 from typing import NamedTuple
 
 from arena.config.yaml_file import Value
@@ -44,6 +43,8 @@ def _zone(name: str, value: Value) -> datetime.tzinfo:
         return datetime.timezone(-size if offset[1] == "-" else size)
     # Abbreviations are left out, as EST would be an hour off in summer. So is Etc/GMT+1, which means -01:00.
     if "/" in name and not name.lower().startswith("etc/gmt"):
+        import zoneinfo  # It loads the build's configuration, which few commands need.
+
         try:
             return zoneinfo.ZoneInfo(name)
         except (zoneinfo.ZoneInfoNotFoundError, ValueError, OSError):
