@@ -10,9 +10,9 @@ from typing import Literal
 
 import msgspec
 
-from arena.errors import ArenaError
 from arena.files import locked, write_whole
 from arena.season.class_list import Student
+from arena.store.json_files import read_versioned
 
 FILE_NAME = "imports.json"
 FORMAT_VERSION = 1
@@ -43,30 +43,16 @@ class Entrant(msgspec.Struct, kw_only=True):
     known_as: list[str] = []  # what a later import recognises them by
 
 
-class _Versioned(msgspec.Struct):
+class ImportRecord(msgspec.Struct):
     version: int = FORMAT_VERSION
-
-
-class ImportRecord(_Versioned):
     entrants: list[Entrant] = []
     class_list: list[Student] = []  # the last one given
     submitted_late: list[Entered] = []  # by `arena submit --late`
 
 
 def read_record(results: Path) -> ImportRecord:
-    path = results / FILE_NAME
-    try:
-        data = path.read_bytes()
-        if (version := msgspec.json.decode(data, type=_Versioned).version) > FORMAT_VERSION:
-            raise ArenaError(f"{path} is in format {version}, from a newer Arena; upgrade Arena to use it")
-        return msgspec.json.decode(data, type=ImportRecord)
-    except FileNotFoundError:
-        return ImportRecord()
-    except (msgspec.DecodeError, UnicodeDecodeError) as error:
-        raise ArenaError(
-            f"{path} is damaged ({error}), and was left as it is. "
-            "Restore it from a backup, or move it away and import everything again."
-        ) from None
+    record = read_versioned(results / FILE_NAME, ImportRecord, FORMAT_VERSION, "import everything again")
+    return record or ImportRecord()
 
 
 def write_record(record: ImportRecord, results: Path) -> None:

@@ -8,18 +8,15 @@ from pathlib import Path
 import msgspec
 
 from arena.entrants.bots import name_key
-from arena.errors import ArenaError
 from arena.files import locked, write_whole
+from arena.store.json_files import read_versioned
 
 FILE_NAME = "tokens.json"
 FORMAT_VERSION = 1
 
 
-class _Versioned(msgspec.Struct):
+class _Stored(msgspec.Struct):
     version: int
-
-
-class _Stored(_Versioned):
     sha256_by_name: dict[str, str]
 
 
@@ -50,18 +47,8 @@ class Tokens:
         return next((name for name, kept in self.hashes().items() if hmac.compare_digest(kept.encode(), given)), None)
 
     def hashes(self) -> dict[str, str]:
-        try:
-            data = self._path.read_bytes()
-            if (version := msgspec.json.decode(data, type=_Versioned).version) > FORMAT_VERSION:
-                raise ArenaError(f"{self._path} is in format {version}, from a newer Arena; upgrade Arena to use it")
-            return msgspec.json.decode(data, type=_Stored).sha256_by_name
-        except FileNotFoundError:
-            return {}
-        except (msgspec.DecodeError, UnicodeDecodeError) as error:
-            raise ArenaError(
-                f"{self._path} is damaged ({error}), and was left as it is. "
-                "Restore it from a backup, or move it away and invite everyone again."
-            ) from None
+        stored = read_versioned(self._path, _Stored, FORMAT_VERSION, "invite everyone again")
+        return stored.sha256_by_name if stored else {}
 
 
 def _hash(token: str) -> str:
