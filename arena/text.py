@@ -49,6 +49,11 @@ def duration(seconds: float) -> str:
     return f"{seconds / 86_400:,.0f} days"
 
 
+def to_the_minute(timestamp: str) -> str:
+    """A stored time, such as 2027-03-01T09:30:59Z, as 2027-03-01 09:30."""
+    return timestamp[:16].replace("T", " ")
+
+
 @functools.cache
 def slug(name: str) -> str:
     """A bot's name in an address or a file's name. A name that had to be changed gets a hash, to keep it apart."""

@@ -6,6 +6,7 @@ from msgspec.structs import asdict, astuple
 
 from arena.report.formats import csv_table, percent, text_table
 from arena.store.history import PastRow, PastStandings
+from arena.text import to_the_minute
 
 
 def render_history(history: list[PastStandings], style: str) -> str:
@@ -32,7 +33,7 @@ def _as_text(past: PastStandings, earlier: PastStandings | None) -> str:
         for row in past.bots
     ]
     table = text_table(["Rank", "Bot", "Elo", "Win %", "Change"], rows, "rlrrl")
-    return f"{past.time[:16].replace('T', ' ')} UTC\n{table}"
+    return f"{to_the_minute(past.time)} UTC\n{table}"
 
 
 def _change(row: PastRow, before: PastRow | None) -> str:

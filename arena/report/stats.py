@@ -19,7 +19,7 @@ from arena.report.standings import caveats, elo_text, fault_summary
 from arena.schedule.schedule import Schedule
 from arena.store.games import games_in
 from arena.store.reader import Store, StoredBlock, Version
-from arena.text import last_line, listing
+from arena.text import last_line, listing, to_the_minute
 
 _INCIDENTS_SHOWN = 3
 
@@ -147,7 +147,7 @@ def _versions(versions: list[Version], current: Identity | None) -> str:
         [
             f"{each.number}{' (current)' if current and each.hash == current.hash else ''}",
             each.hash[:12],
-            each.entered.replace("T", " ")[:16],
+            to_the_minute(each.entered),
             "unrated"
             if None in (each.elo, each.low, each.high)
             else f"{each.elo:.0f} ({each.low:.0f} to {each.high:.0f}){', provisional' * each.is_provisional}",

@@ -14,7 +14,7 @@ from arena.schedule.schedule import Schedule
 from arena.store.games import PlayedGame
 from arena.store.history import PastStandings
 from arena.store.reader import Store
-from arena.text import plural, printable, slug
+from arena.text import plural, printable, slug, to_the_minute
 from arena.web.site import downloads, heatmap, replays
 from arena.web.site.charts import Axis, compare_habits
 from arena.web.site.links import Links
@@ -30,7 +30,7 @@ _templates = jinja2.Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-_templates.filters |= {"number": "{:,}".format, "slug": slug, "printable": printable}
+_templates.filters |= {"number": "{:,}".format, "slug": slug, "printable": printable, "to_the_minute": to_the_minute}
 _templates.globals |= {
     "percent": percent,
     "plural": plural,

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from arena.entrants.bots import name_key
 from arena.store.history import PastRow, PastStandings
+from arena.text import to_the_minute
 
 _MOST_POINTS = 60
 _key = functools.cache(name_key)  # The same few names come in every run.
@@ -38,7 +39,7 @@ def season_drawings(history: list[PastStandings], name: str) -> dict[str, Drawin
     def drawing(top: float, bottom: float, values: list[tuple[float, float, float]]) -> Drawing:
         points = [
             Point(
-                past.time[:16].replace("T", " "),
+                to_the_minute(past.time),
                 row,
                 f"{step / (count - 1):.1%}",
                 *(f"{(top - value) / (top - bottom):.1%}" for value in each),
