@@ -12,7 +12,7 @@ from typing import Any
 import click
 
 import arena
-from arena.cli import authors, grading, hosting, organisers, readers
+from arena.cli import authors, grading, hosting, organisers, playoff, readers
 from arena.cli.common import warn
 from arena.errors import ArenaError, HostError
 
@@ -28,6 +28,8 @@ _COMMANDS_BY_AUDIENCE: dict[str, list[click.Command]] = {
         hosting.serve,
         hosting.invite,
         grading.grades,
+        grading.audit,
+        playoff.playoff,
     ],
     "For a bot's author": [
         authors.new,

@@ -19,6 +19,7 @@ from arena.schedule.schedule import Match, Schedule
 from arena.store.codec import Damaged, decompress, unpack
 from arena.store.database import FILE_NAME, DamagedStore, Database
 from arena.store.history import KEY_PREFIX, PastStandings
+from arena.store.playoffs import PLAYOFF_PREFIX, Playoff
 from arena.store.tallies import Totals, pack_tally, require_checksum, split_totals, tally_width, unpack_tallies
 
 T = TypeVar("T")
@@ -82,11 +83,17 @@ class Store:
 
     def history(self) -> list[PastStandings]:
         """Oldest first."""
-        return [self._past_standings(key) for key in self._history_keys()]
+        return [self._past_standings(key) for key in self._keys(KEY_PREFIX)]
 
-    def _history_keys(self) -> list[str]:
+    def playoffs(self) -> list[Playoff]:
+        """Oldest first."""
+        return [
+            self._blob("SELECT value FROM league WHERE key = ?", key, Playoff) for key in self._keys(PLAYOFF_PREFIX)
+        ]
+
+    def _keys(self, prefix: str) -> list[str]:
         query = "SELECT key FROM league WHERE key LIKE ? ORDER BY key"
-        return [key for (key,) in self.database.query(query, [f"{KEY_PREFIX}%"])]
+        return [key for (key,) in self.database.query(query, [f"{prefix}%"])]
 
     def _past_standings(self, key: str) -> PastStandings:
         return self._blob("SELECT value FROM league WHERE key = ?", key, PastStandings)
@@ -117,6 +124,10 @@ class Store:
                 return pack_tally(stored.block, self.records(stored))
         return self.stored_tally(stored)
 
+    def block_totals(self, stored: StoredBlock) -> Totals:
+        with self._reading():
+            return split_totals(unpack_tallies([self.tally(stored)], stored.block.seats), stored.block.seats)
+
     def stored_tally(self, stored: StoredBlock) -> bytes:
         with self._reading():
             return msgspec.convert(
@@ -135,6 +146,7 @@ class Store:
         self.secret_seed()
         self.versions()
         self.history()
+        self.playoffs()
         for (content_hash,) in self.database.query("SELECT hash FROM snapshots"):
             self.program(content_hash)
         for stored in self.all_blocks():
@@ -160,6 +172,11 @@ class Store:
             for match_id, number, size, row in self.database.query(query, [match.id for match in batch]):
                 rows[match_id][number, size] = row
             yield from ((match, rows[match.id]) for match in batch)
+
+    def find_block(self, block: Block) -> StoredBlock | None:
+        query = "SELECT id FROM blocks WHERE match = ? AND number = ? AND size = ?"
+        rows = self.database.query(query, [block.match, block.number, block.size])
+        return StoredBlock(rows[0][0], block.match, block) if rows else None
 
     def counted_blocks(self, schedule: Schedule, matches: Sequence[Match] | None = None) -> Iterator[StoredBlock]:
         """The played blocks of these matches. By default, of all the schedule's, in the order of their bots' names."""

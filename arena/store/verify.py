@@ -7,6 +7,7 @@ from arena.referee.block import BLOCK_DEALS, game_id, match_id, match_key
 from arena.referee.records import Record
 from arena.referee.rerun import rerun_leg
 from arena.schedule.schedule import Schedule
+from arena.store.bracket import read_bracket
 from arena.store.reader import Store, StoredBlock
 from arena.store.tallies import as_in_format_1, pack_tally
 
@@ -26,7 +27,19 @@ def verify_results(store: Store, schedule: Schedule, on_progress: Callable[[int]
         _verify_block(store, stored)
         games += stored.block.games
         on_progress(stored.block.games)
+    _verify_playoffs(store)
     return games
+
+
+def _verify_playoffs(store: Store) -> None:
+    """A playoff's games are checked like any others. Here, each must also be one that its bracket calls for."""
+    for playoff in store.playoffs():
+        # Listed before the bracket is read, since a playoff that is under way adds more.
+        played = [each for each in store.all_blocks() if each.block.conditions.seed == playoff.conditions.seed]
+        in_bracket = {each.row for ties in read_bracket(store, playoff).rounds for tie in ties for each in tie.blocks}
+        for stored in played:
+            if stored.row not in in_bracket:
+                raise Discrepancy(f"playoff {playoff.number} holds {stored.block}, which its other games don't lead to")
 
 
 def _verify_identities(store: Store, schedule: Schedule) -> None:

@@ -18,6 +18,7 @@ from arena.store.codec import pack
 from arena.store.database import FILE_NAME, FORMAT_VERSION, DamagedStore, Database, create_database
 from arena.store.history import KEY_PREFIX, PastRow, PastStandings
 from arena.store.packing import PackedBlock
+from arena.store.playoffs import PLAYOFF_PREFIX, Playoff
 from arena.store.reader import Store
 from arena.store.tallies import as_in_format_1
 
@@ -36,7 +37,7 @@ class Writer(Store):
     def start_run(self, schedule: Schedule, programs: Mapping[str, Program]) -> None:
         """From now on, this schedule is what counts."""
         self._check_before_first_write()
-        now = _now()
+        entered = now()
         with self.database.transaction() as sql:
             sql.execute("REPLACE INTO league VALUES ('schedule', ?)", [pack(schedule)])
             if schedule.seed_source != "fixed":
@@ -44,7 +45,7 @@ class Writer(Store):
             for bot in schedule.bots:
                 if not sql.execute("SELECT 1 FROM snapshots WHERE hash = ?", [bot.hash]).fetchone():
                     sql.execute("INSERT INTO snapshots VALUES (?, ?)", [bot.hash, pack(programs[bot.hash])])
-                version = [bot.name, bot.hash, now]
+                version = [bot.name, bot.hash, entered]
                 sql.execute("INSERT OR IGNORE INTO versions (name, hash, entered) VALUES (?, ?, ?)", version)
             if schedule.matches_per_bot:
                 sample = sample_id(schedule.conditions, schedule.seats)
@@ -79,13 +80,18 @@ class Writer(Store):
 
     def add_to_history(self, rows: list[PastRow], anchor: str | None) -> None:
         """Unless nothing has changed since the last entry."""
-        keys = self._history_keys()
+        keys = self._keys(KEY_PREFIX)
         if keys and self._past_standings(keys[-1]).bots == rows:
             return
         self._check_before_first_write()
         with self.database.transaction() as sql:
-            entry = [f"{KEY_PREFIX}{len(keys):09}", pack(PastStandings(_now(), rows, anchor))]
+            entry = [f"{KEY_PREFIX}{len(keys):09}", pack(PastStandings(now(), rows, anchor))]
             sql.execute("INSERT INTO league VALUES (?, ?)", entry)
+
+    def add_playoff(self, playoff: Playoff) -> None:
+        self._check_before_first_write()
+        with self.database.transaction() as sql:
+            sql.execute("INSERT INTO league VALUES (?, ?)", [f"{PLAYOFF_PREFIX}{playoff.number:09}", pack(playoff)])
 
     def migrate(self) -> None:
         """Bring a store of format 1 up to date, in one transaction. No game changes: the tallies are made again."""
@@ -136,7 +142,7 @@ def _only_run(results: Path) -> Iterator[None]:
         here.release()
 
 
-def _now() -> str:
+def now() -> str:
     return datetime.datetime.now(datetime.UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
 
 

@@ -1,0 +1,67 @@
+"""The command for a league's knockout."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import click
+
+from arena.cli.common import jobs_option, league_argument, no_sandbox_option, show, warn
+
+if TYPE_CHECKING:
+    from arena.config.paths import LeaguePaths
+
+
+@click.command()
+@league_argument
+@click.option("--top", metavar="N", type=click.IntRange(2, 100_000), help="How many bots take part.  [default: 8]")
+@click.option(
+    "--without", metavar="NAME", multiple=True, help="Leave out a bot, such as a baseline. It may be repeated."
+)
+@click.option(
+    "--games",
+    metavar="N",
+    type=click.IntRange(1, 1_000_000),
+    help="Games in a tie.  [default: as many deals as a league match]",
+)
+@click.option("--new", is_flag=True, help="Start another playoff, on new dice. The earlier ones stay stored.")
+@click.option("--show", "number", metavar="N", type=click.IntRange(1), help="Only print the league's Nth playoff.")
+@click.option("--format", "style", type=click.Choice(["text", "json"]), default="text")
+@jobs_option
+@no_sandbox_option
+def playoff(
+    paths: LeaguePaths,
+    top: int | None,
+    without: tuple[str, ...],
+    games: int | None,
+    new: bool,
+    number: int | None,
+    style: str,
+    jobs: int | None,
+    no_sandbox: bool,
+) -> None:
+    """Play a knockout among the best bots, on fresh dice.
+
+    The standings are left as they are. Stop it at any time: the same command goes on, and once the playoff has
+    finished, it prints the same result. The site gets a bracket that reveals one round at a time.
+
+    \b
+    Examples:
+      arena playoff tournaments/spring.yaml
+      arena playoff tournaments/spring.yaml --new --top 16 --without threshold
+    """
+    from arena.entrants.bots import name_key
+    from arena.season.playoff.play import PlayoffRun, stored_bracket
+    from arena.season.playoff.report import render_playoff
+    from arena.store.playoffs import Request
+    from arena.workers.cores import available_cores
+
+    request = Request(top, games, tuple(sorted(set(map(name_key, without)))), new)
+    if number:
+        if request != Request():
+            raise click.UsageError("--show plays nothing, so it can't go with --top, --without, --games or --new")
+        return show(render_playoff(stored_bracket(paths, number), style))
+    click.get_current_context().meta["how_to_go_on"] = "Finished blocks are stored: run the same command to go on."
+    bracket = PlayoffRun(paths, request, jobs or available_cores(), sandboxed=not no_sandbox, say=warn).finish()
+    show(render_playoff(bracket, style))
+    warn(f"\nFor a bracket with replays: {paths.command('report')}. A running `arena serve` has it already.")

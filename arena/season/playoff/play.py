@@ -1,0 +1,124 @@
+"""Starts a league's playoff, goes on with it, or finds it finished."""
+
+import contextlib
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from arena.builds.cache import BuildCache
+from arena.config.paths import LeaguePaths
+from arena.entrants.bots import Bot
+from arena.entrants.privacy import require_private
+from arena.errors import ArenaError
+from arena.league.progress import progress_bar
+from arena.referee.block import Block
+from arena.sandbox.packages import find_packages
+from arena.sandbox.program import Program
+from arena.season.playoff.draw import draw_playoff, is_out_of_date, mismatch
+from arena.season.playoff.words import round_names
+from arena.store.bracket import Bracket, read_bracket
+from arena.store.playoffs import Playoff, Request
+from arena.store.reader import Store, open_results
+from arena.store.writer import AlreadyRunning, Writer, open_writer
+from arena.text import plural
+from arena.workers.in_order import play_in_order
+from arena.workers.ready import build_all, require_fit_machine, with_packages
+from arena.workers.run_log import logging_to
+
+_HOW_TO_START_ANOTHER = "To start another on new dice, add --new. This one stays stored."
+
+
+def stored_bracket(paths: LeaguePaths, number: int) -> Bracket:
+    with open_results(paths) as (store, _):
+        playoffs = store.playoffs()
+        if number > len(playoffs):
+            raise ArenaError(f"there is no playoff {number}; this league has had {plural(len(playoffs), 'playoff')}")
+        return read_bracket(store, playoffs[number - 1])
+
+
+@dataclass(frozen=True)
+class PlayoffRun:
+    paths: LeaguePaths
+    request: Request
+    jobs: int
+    sandboxed: bool
+    say: Callable[[str], None]
+
+    def finish(self) -> Bracket:
+        with open_results(self.paths) as (store, schedule):  # A finished playoff can be read during a run.
+            bracket = self._bracket_meant(store)
+            if bracket and is_out_of_date(bracket.playoff, store, schedule):
+                self.say("The league has changed since this playoff began. It keeps the bots and rules that it had.")
+        if bracket and bracket.winner:
+            self.say(f"This playoff was played before. {_HOW_TO_START_ANOTHER}")
+            return bracket
+        try:
+            with open_writer(self.paths.results) as writer, logging_to(self.paths.results / "run.log"):
+                return self._play(writer)
+        except AlreadyRunning:
+            raise ArenaError(
+                f"`arena run`, `arena serve` or another playoff is playing games in {self.paths.results}; try again "
+                "when those are done. A server can stay up: it is in the way only while it plays"
+            ) from None
+
+    def _bracket_meant(self, store: Store) -> Bracket | None:
+        """The latest playoff, or None if one is to be drawn up."""
+        if not (playoffs := store.playoffs()):
+            return None
+        bracket = read_bracket(store, latest := playoffs[-1])
+        same_sandbox = latest.conditions.sandboxed == self.sandboxed
+        if self.request.new:  # Even with --new, the same command goes on where it was stopped.
+            return bracket if not bracket.winner and latest.request == self.request and same_sandbox else None
+        if difference := mismatch(latest, self.request):
+            raise ArenaError(f"this league already has a playoff, which {difference}. {_HOW_TO_START_ANOTHER}")
+        if not bracket.winner and not same_sandbox:
+            began = "without" if latest.conditions.sandboxed else "with"
+            raise ArenaError(f"this playoff began {began} --no-sandbox, and must go on so. {_HOW_TO_START_ANOTHER}")
+        return bracket
+
+    def _play(self, writer: Writer) -> Bracket:
+        schedule = writer.last_schedule()
+        assert schedule
+        if begun := self._bracket_meant(writer):  # Asked again, now that nobody else can start one.
+            playoff = begun.playoff
+            self.say(f"Going on with playoff {playoff.number}.")
+        else:
+            playoff = draw_playoff(writer, schedule, self.request, sandboxed=self.sandboxed, say=self.say)
+        programs = self._ready_programs(writer, playoff)  # Nothing is written until it is clear that play can start.
+        writer.migrate()
+        if not begun:
+            writer.add_playoff(playoff)
+        while not (bracket := read_bracket(writer, playoff)).winner:
+            blocks = [block for tie in bracket.rounds[bracket.rounds_finished] for block in tie.to_play]
+            stage = round_names(bracket)[bracket.rounds_finished]
+            is_tie_break = all(block.deals.start >= playoff.deals for block in blocks)
+            self._play_blocks(writer, blocks, programs, f"{stage}, tie-break" if is_tie_break else stage)
+        return bracket
+
+    def _ready_programs(self, store: Store, playoff: Playoff) -> dict[str, Program]:
+        """From the stored versions, whatever has become of the bots' files."""
+        find_packages(playoff.packages)
+        bots = [Bot(bot.name, store.program(bot.hash), bot.name) for bot in playoff.bots]
+        for bot in bots:
+            bot.require_runtime()
+        if self.sandboxed:
+            require_private(bots, self.paths)
+        programs = {bot.identity.hash: with_packages(bot.program, playoff.packages) for bot in bots}
+        require_fit_machine(programs, playoff.conditions)
+        return build_all(programs, self.sandboxed, BuildCache(self.paths.results, sandboxed=self.sandboxed))
+
+    def _play_blocks(self, writer: Writer, blocks: list[Block], programs: dict[str, Program], stage: str) -> None:
+        games = sum(block.games for block in blocks)
+        self.say(f"{stage}: {plural(games, 'game')} to play.")
+        with progress_bar(games, shown=True, leave=not sys.stderr.isatty()) as bar:  # A log file can't take it back.
+            played = play_in_order(
+                blocks,
+                programs,
+                self.jobs,
+                sandboxed=self.sandboxed,
+                log_file=self.paths.results / "run.log",
+                on_progress=lambda so_far: bar.update(so_far - bar.n),
+            )
+            with contextlib.closing(played):
+                for block in played:
+                    writer.add_blocks([block])
