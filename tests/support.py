@@ -12,14 +12,23 @@ from pathlib import Path
 import pytest
 import yaml
 
+from tests import warm_start
+
 REPOSITORY = Path(__file__).parent.parent
 ARENA = [sys.executable, "-m", "arena"]
+_WARM_PYTHON = warm_start.WarmPython()
 
 
 def arena(*arguments, status=0, **options):
-    """Run the command as a user would, and require its exit status and that it shows no traceback of its own."""
-    options = {"capture_output": True, "text": True, "timeout": 180} | options
-    done = subprocess.run([*ARENA, *map(str, arguments)], **options)
+    """Run the command as a user would, and require its exit status and that it shows no traceback of its own.
+
+    To start Python from cold, give an option that a warm start lacks, such as `env=os.environ`.
+    """
+    arguments, options = list(map(str, arguments)), {"timeout": 180} | options
+    if options.keys() <= warm_start.OPTIONS:
+        done = _WARM_PYTHON.run(arguments, **options)
+    else:
+        done = subprocess.run([*ARENA, *arguments], **{"capture_output": True, "text": True} | options)
     assert done.returncode == status, f"{done.stdout}\n{done.stderr}"
     assert "Traceback" not in str(done.stderr), done.stderr
     return done
