@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
@@ -85,7 +87,8 @@ def open_client():
 @pytest.fixture(scope="module")
 def browser():
     """For one module only: while Playwright runs, this thread has an event loop, which other tests don't expect."""
-    chromium = require_tool("chromium")
+    # The shell is the same engine without the browser's own windows, which cost more than most of these pages.
+    chromium = shutil.which("chromium-headless-shell") or require_tool("chromium")
     expect.set_options(timeout=60_000)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium, args=_OFFLINE)
