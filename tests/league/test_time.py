@@ -17,11 +17,14 @@ HANGS_AT_START = "if message['type'] == 'hello' and {}: time.sleep(60)"
 
 def test_beside_a_sleeper_the_quick_match_is_stored_and_the_sleeper_is_named(league):
     league.write([league.bot("a_sleeper.py", raw_bot("time.sleep(2.1)")), *QUICK], games=400)
-    with started("run", league.file, "--jobs", 1) as run:
+    said = league.root / "stderr"
+    with said.open("w") as stderr, started("run", league.file, "--jobs", 1, stderr=stderr) as run:
         wait_until(lambda: games_stored(league, league.results) == 400)
         wait_until(lambda: "a_sleeper (" in (league.results / "run.log").read_text())
+        wait_until(lambda: "a_sleeper (" in said.read_text())  # The log gets each line first.
         run.send_signal(signal.SIGINT)
-        assert re.search(r"Forecast: about [\d.]+ hours more.*cost most: a_sleeper \([\d.]+ hours", run.stderr.read())
+        run.wait(60)
+    assert re.search(r"Forecast: about [\d.]+ hours more.*cost most: a_sleeper \([\d.]+ hours", said.read_text())
 
 
 def test_a_paused_block_and_one_played_leg_by_leg_hold_the_same_games_as_any(league, tmp_path):
