@@ -63,7 +63,7 @@ def test_a_runtime_that_cannot_start_in_the_sandbox_is_not_blamed_on_its_bots(le
     (tmp_path / "node").write_text(f"#!/bin/sh\nexec {tmp_path}/real\n")
     for name in "real", "node":
         (tmp_path / name).chmod(0o755)
-    environment = {**os.environ, "PATH": f"{tmp_path}:{os.environ['PATH']}"}
+    environment = {**os.environ, "PATH": str(tmp_path)}  # The doctor then has no compilers to try.
     league.write([str(EXAMPLES / "node_bot.js"), "house:honest"])
     assert "doesn't start in the sandbox" in league.run(status=2, env=environment).stderr
     assert "unusable  JavaScript: node" in arena("doctor", env=environment).stdout
