@@ -6,8 +6,9 @@ BIN := .venv/bin
 run: .venv/.has-arena
 	$(BIN)/arena run tournaments/spring.yaml
 
+# Three workers keep two cores busy while tests wait. Work stealing splits few files, so few fixtures are built twice.
 test: .venv/.has-test
-	$(BIN)/pytest --numprocesses 2
+	$(BIN)/pytest --numprocesses 3 --dist worksteal
 
 lint: .venv/.has-test .venv/.has-lint
 	$(BIN)/ruff check
