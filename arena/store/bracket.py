@@ -37,10 +37,6 @@ class Tie:
         return sum(stored.block.games for stored in self.blocks)
 
     @property
-    def tie_break_games(self) -> int:
-        return sum(stored.block.games for stored in self.tie_breaks)
-
-    @property
     def was_played(self) -> bool:
         return self.decided_by not in (None, "bye")
 

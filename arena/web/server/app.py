@@ -15,6 +15,7 @@ from arena.store.games import NoSuchGame, PlayedGame, find_game, games_at, playe
 from arena.store.reader import NotRunYet
 from arena.web.server.entrant_routes import entrant_routes
 from arena.web.server.live import LiveLeague
+from arena.web.server.playoff_routes import playoff_routes
 from arena.web.server.responses import links_from_here, respond
 from arena.web.site.downloads import downloads
 from arena.web.site.heatmap import bands
@@ -40,6 +41,7 @@ def create_app(league: LiveLeague) -> flask.Flask:
     app.config["MAX_CONTENT_LENGTH"] = (league.uploads.max_megabytes << 20) + _ROOM_FOR_THE_FORM
     app.config["MAX_FORM_PARTS"] = 10
     app.register_blueprint(_page_routes(league))
+    app.register_blueprint(playoff_routes(league))
     app.register_blueprint(_author_routes(league))
     app.register_blueprint(_data_routes(league))
     app.register_blueprint(entrant_routes(league))

@@ -26,10 +26,12 @@ def entrant_routes(league: LiveLeague) -> flask.Blueprint:
     routes, sign_in = flask.Blueprint("entrants", __name__), SignIn(league.tokens)
 
     def show(name: str | None) -> str:
+        pages = league.reading().pages
         return render(
             "upload.html",
             league.name,
             links_from_here(),
+            has_playoff=bool(pages and pages.view.bracket),
             closed=league.uploads.why_refused(),
             deadline=read_tournament(league.paths).deadline,
             megabytes=league.uploads.max_megabytes,

@@ -18,6 +18,10 @@ class Links:
         first, second = slug(one), slug(other)
         return f"{self.root}pairs/{first}.{second}.html" if self.live else f"{self.root}pairs/{first}.html#vs-{second}"
 
+    def tie(self, round_number: int, position: int) -> str:
+        """No bot's slug looks like this."""
+        return f"{self.root}pairs/playoff-{round_number}-{position}.html"
+
     def tile(self, row_band: int, column_band: int) -> str:
         return f"{self.root}cross/{row_band}-{column_band}.html"
 

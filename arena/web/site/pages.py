@@ -11,6 +11,8 @@ from arena.report.formats import percent
 from arena.report.habit_sample import HabitSample
 from arena.report.standings import FAULT_MEANINGS, caveats, confidence, elo_text, rank_range
 from arena.schedule.schedule import Schedule
+from arena.season.playoff.words import how_it_was_won, how_ties_are_won, round_names
+from arena.store.bracket import Bracket
 from arena.store.games import PlayedGame
 from arena.store.history import PastStandings
 from arena.store.reader import Store
@@ -84,7 +86,11 @@ class Pages:
         self._axis = Axis.for_standings(view.standings.bots)
         self._history: list[PastStandings] = []  # read for the first bot's page
         self._caveats = list(caveats(view.standings))
-        self._on_every_page = {"standings": view.standings, "featured": view.featured_game}
+        self._on_every_page = {
+            "standings": view.standings,
+            "featured": view.featured_game,
+            "has_playoff": view.bracket is not None,
+        }
 
     def standings(self, revision: str | None = None) -> str:
         """A live page loads itself again when the league's status has another `revision`."""
@@ -149,6 +155,36 @@ class Pages:
 
     def whole_pairing(self, pairing: Pairing, page: int, pages: int) -> str:
         return self._pairings(f"{pairing.first.name} v {pairing.second.name}", [pairing], page=page, pages=pages)
+
+    def playoff(self, bracket: Bracket) -> str:
+        return self._render(
+            "playoff.html",
+            self._top,
+            bracket=bracket,
+            names=round_names(bracket),
+            byes=[tie.winner for tie in bracket.rounds[0] if tie.decided_by == "bye"],
+            rule=how_ties_are_won(bracket.playoff),
+        )
+
+    def tie(
+        self, bracket: Bracket, place: tuple[int, int], games: Sequence[PlayedGame], page: int = 1, pages: int = 1
+    ) -> str:
+        round_number, position = place
+        tie = bracket.rounds[round_number - 1][position - 1]
+        return self._render(
+            "tie.html",
+            self._nested,
+            tie=tie,
+            round=round_number,
+            round_name=round_names(bracket)[round_number - 1],
+            how=how_it_was_won(tie),
+            rule=how_ties_are_won(bracket.playoff),
+            regular_deals=bracket.playoff.deals,
+            games=games,
+            faulters=_faulters,
+            page=page,
+            pages=pages,
+        )
 
     def _pairings(self, title: str, pairings: Sequence[Pairing], **values: object) -> str:
         scored = [(*each, self.view.score(each.first, each.second)) for each in pairings]

@@ -1,6 +1,6 @@
 """Games as the replay viewer loads them. They are scripts, because a page opened from a disk may not fetch data."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable, Mapping
 
 import msgspec
 
@@ -13,7 +13,20 @@ STATIC_ID_DIGITS = 2
 ID_DIGITS = 12
 
 
-def replay_script(games: Iterable[PlayedGame], rules: Rules) -> bytes:
-    """A round is an array, in the order of the fields of `Round`."""
-    shown = [{**vars(game), "slugs": list(map(slug, game.bots))} for game in games]
+def replay_script(
+    games: Iterable[PlayedGame],
+    rules: Rules,
+    *,
+    own_rules: Mapping[str, Rules] | None = None,
+    departed: Container[str] = (),
+) -> bytes:
+    """A round is an array, in the order of the fields of `Round`.
+
+    A league may change after its playoff. So a game may have `own_rules`, by its id, and a `departed` bot has no page.
+    """
+    shown = []
+    for game in games:
+        shown.append({**vars(game), "slugs": [None if name in departed else slug(name) for name in game.bots]})
+        if own_rules and game.id in own_rules:
+            shown[-1]["ones"] = own_rules[game.id].ones
     return b"receiveGames(%b);\n" % msgspec.json.encode({"ones": rules.ones, "games": shown})

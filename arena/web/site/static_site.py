@@ -8,13 +8,16 @@ from pathlib import Path
 from arena.config.paths import LeaguePaths
 from arena.errors import ArenaError
 from arena.files import DRAFT_PREFIX, locked, remove
+from arena.game import Rules
 from arena.report.standings import standings_json
 from arena.store.games import PlayedGame
 from arena.store.reader import Store, open_results
 from arena.text import slug
 from arena.web.site.downloads import downloads
 from arena.web.site.heatmap import bands
+from arena.web.site.links import Links
 from arena.web.site.pages import Pages, Pairing
+from arena.web.site.playoff_games import played_ties, sample_of_tie
 from arena.web.site.publishing import publishing
 from arena.web.site.replay_sample import sample_replays
 from arena.web.site.replays import STATIC_ID_DIGITS, replay_script
@@ -65,10 +68,20 @@ def _files(store: Store, view: LeagueView) -> Iterator[tuple[str, str | bytes]]:
         ]
         if pairings:
             yield f"pairs/{slug(row.name)}.html", pages.sampled_pairings(row, pairings)
+    playoff_games: list[PlayedGame] = []
+    own_rules: dict[str, Rules] = {}
+    if bracket := view.bracket:
+        yield "playoff.html", pages.playoff(bracket)
+        for place, tie in played_ties(bracket):
+            playoff_games += (of_tie := sample_of_tie(store, tie))
+            yield Links(live=False).tie(*place), pages.tie(bracket, place, of_tie)
+        own_rules = {game.id: bracket.playoff.conditions.rules for game in playoff_games}
+    departed = {name for game in playoff_games for name in game.bots} - view.by_name.keys()
     # Empty files too, so that the viewer can tell a game that isn't there from a file that didn't arrive.
     starts = (f"{number:0{STATIC_ID_DIGITS}x}" for number in range(16**STATIC_ID_DIGITS))
     by_start: dict[str, dict[str, PlayedGame]] = {start: {} for start in starts}
-    for game in itertools.chain.from_iterable(sample.values()):
+    for game in itertools.chain(playoff_games, *sample.values()):
         by_start[game.id[:STATIC_ID_DIGITS]][game.id] = game
     for start, games in by_start.items():
-        yield f"games/{start}.js", replay_script(games.values(), view.schedule.conditions.rules)
+        rules = view.schedule.conditions.rules
+        yield f"games/{start}.js", replay_script(games.values(), rules, own_rules=own_rules, departed=departed)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from arena.league.standings import Standing, compute_standings
 from arena.referee.block import game_id
 from arena.schedule.schedule import Schedule
+from arena.store.bracket import read_bracket
 from arena.store.reader import Store, StoredBlock
 from arena.text import slug
 
@@ -28,6 +29,8 @@ class LeagueView:
         self.by_slug = {slug(row.name): row for row in self.standings.bots}
         best = next(self.blocks_from_the_top(store), None)
         self.featured_game = game_id(best.match, best.block.deals.start, 0) if best else None
+        playoffs = store.playoffs()
+        self.bracket = read_bracket(store, playoffs[-1]) if playoffs else None
 
     def score(self, row: Standing, rival: Standing) -> Score:
         ours, theirs = row.rank - 1, rival.rank - 1

@@ -40,12 +40,13 @@ function showActivity(bots) {
 }
 
 async function refreshPage() {
-  if (document.querySelector("#viewer, [data-still]")) return; // A game and a report never change.
+  if (document.querySelector("#viewer, [data-still]")) return; // A game, a report and a finished playoff never change.
   const response = await fetch(location.href, { headers: { Accept: "text/html" } });
   if (!response.ok && response.status !== 404) throw new Error(response.statusText);
   const newer = new DOMParser().parseFromString(await response.text(), "text/html").querySelector("main");
   arrangeTables(newer);
   morphKeepingFocus(document.querySelector("main"), newer);
+  dispatchEvent(new Event("refreshed"));
 }
 
 async function poll() {

@@ -13,7 +13,7 @@ function explain(problem) {
 function receiveGames({ ones, games }) {
   const game = games.find((each) => each.id === wantedId);
   explain(game ? null : "missing");
-  if (game) new Viewer(game, ones);
+  if (game) new Viewer(game, game.ones ?? ones);
 }
 
 // A script that fails doesn't say why. Only a live site can be asked whether it has the game.

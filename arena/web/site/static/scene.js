@@ -32,7 +32,8 @@ class Scene {
   }
 
   link(seat, text) {
-    return Object.assign(element("a", "", this.name(seat, text)), { href: `bots/${this.game.slugs[seat]}.html` });
+    const slug = this.game.slugs[seat]; // null for a bot that has left the league
+    return Object.assign(element("a", "", this.name(seat, text)), slug && { href: `bots/${slug}.html` });
   }
 
   title() {

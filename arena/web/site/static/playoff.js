@@ -1,0 +1,68 @@
+// The playoff's bracket. Its address, playoff.html#round=N, says how many rounds are revealed.
+"use strict";
+
+const byId = (id) => document.getElementById(id);
+const all = (selector) => [...byId("playoff").querySelectorAll(selector)];
+const roundsFinished = () => Number(byId("playoff").dataset.finished);
+const withinPlayed = (rounds) => Math.max(0, Math.min(rounds, roundsFinished()));
+const roundsRevealed = () => withinPlayed(Number.parseInt(new URLSearchParams(location.hash.slice(1)).get("round")) || 0);
+const isStacked = matchMedia("(width < 56rem)"); // as in playoff.css
+
+function draw() {
+  const revealed = roundsRevealed();
+  for (const each of all("[data-after]")) each.hidden = Number(each.dataset.after) > revealed;
+  for (const round of all(".round")) {
+    round.classList.toggle("revealed", Number(round.dataset.round) <= revealed);
+    round.classList.toggle("next", Number(round.dataset.round) === revealed + 1);
+  }
+  const next = all(".round h2")[revealed]?.textContent.toLowerCase();
+  const canReveal = revealed < roundsFinished();
+  byId("reveal").textContent = canReveal ? `Reveal the ${next}` : next ? "Not played yet" : "All revealed";
+  byId("reveal").setAttribute("aria-disabled", !canReveal);
+  byId("hide").setAttribute("aria-disabled", !revealed);
+  byId("told").textContent = `${revealed} of ${all(".round").length} rounds revealed`;
+  fitNames();
+}
+
+// On a narrow screen names wrap. Elsewhere each is cut to its room, so that it differs from every other.
+function fitNames() {
+  const labels = all("bdi[data-seed]");
+  const bySeed = [""];
+  for (const label of labels) label.textContent = bySeed[label.dataset.seed] = label.title;
+  if (isStacked.matches) return;
+  const tooLong = labels.filter((label) => label.scrollWidth > label.clientWidth);
+  const rooms = tooLong.map((label) => Math.floor((2 * label.clientWidth) / Number.parseFloat(getComputedStyle(label).fontSize)) / 2);
+  const shortened = new Map([...new Set(rooms)].map((room) => [room, shortNames(bySeed, room)]));
+  tooLong.forEach((label, at) => (label.textContent = shortened.get(rooms[at])[label.dataset.seed]));
+}
+
+// Replaces the page's entry in the history, so that Back leaves the bracket instead of undoing a step.
+function reveal(wanted) {
+  const rounds = withinPlayed(wanted);
+  if (rounds === roundsRevealed()) return;
+  history.replaceState(null, "", `#round=${rounds}`);
+  draw();
+  if (isStacked.matches) all(".round")[Math.max(0, rounds - 1)].scrollIntoView();
+}
+
+const forward = () => reveal(roundsRevealed() + 1);
+const back = () => reveal(roundsRevealed() - 1);
+
+addEventListener("click", ({ target }) => {
+  if (target.id === "reveal") forward();
+  if (target.id === "hide") back();
+});
+addEventListener("keydown", (event) => {
+  const keys = { " ": forward, ArrowRight: forward, PageDown: forward, ArrowLeft: back, PageUp: back, Home: () => reveal(0) };
+  const scrolls = document.documentElement.scrollHeight > innerHeight;
+  const action = { ...keys, ...(scrolls ? {} : { ArrowDown: forward, ArrowUp: back }) }[event.key];
+  if (!action || event.altKey || event.ctrlKey || event.metaKey) return;
+  event.preventDefault();
+  if (!event.repeat) action(); // A key that is held down must not give the final away.
+});
+// Some browsers press the button that has the focus when Space is let go.
+addEventListener("keyup", (event) => event.key === " " && event.preventDefault());
+addEventListener("hashchange", draw);
+addEventListener("refreshed", draw); // A live site has put newer results in the page.
+new ResizeObserver(fitNames).observe(byId("playoff"));
+draw();
