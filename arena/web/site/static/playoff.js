@@ -20,7 +20,7 @@ function draw() {
   byId("reveal").textContent = canReveal ? `Reveal the ${next}` : next ? "Not played yet" : "All revealed";
   byId("reveal").setAttribute("aria-disabled", !canReveal);
   byId("hide").setAttribute("aria-disabled", !revealed);
-  byId("told").textContent = `${revealed} of ${all(".round").length} rounds revealed`;
+  byId("told").textContent = `Rounds revealed: ${revealed} of ${all(".round").length}`;
   fitNames();
 }
 
