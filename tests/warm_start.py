@@ -90,7 +90,8 @@ def _next_command(channel):
 
 def _serve():
     for module in IMPORTS:
-        importlib.import_module(module)
+        with contextlib.suppress(Exception):  # A command that needs a broken module then fails as it would from cold.
+            importlib.import_module(module)
     gc.freeze()  # A collection in a child would otherwise copy every page.
     arguments, cwd, umask, files = _next_command(Connection(int(sys.argv[1])))
     for number, file in enumerate(files):
