@@ -16,7 +16,6 @@ ID_DIGITS = 12
 def replay_script(
     games: Iterable[PlayedGame],
     rules: Rules,
-    *,
     own_rules: Mapping[str, Rules] | None = None,
     departed: Container[str] = (),
 ) -> bytes:

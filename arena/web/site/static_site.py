@@ -84,4 +84,4 @@ def _files(store: Store, view: LeagueView) -> Iterator[tuple[str, str | bytes]]:
         by_start[game.id[:STATIC_ID_DIGITS]][game.id] = game
     for start, games in by_start.items():
         rules = view.schedule.conditions.rules
-        yield f"games/{start}.js", replay_script(games.values(), rules, own_rules=own_rules, departed=departed)
+        yield f"games/{start}.js", replay_script(games.values(), rules, own_rules, departed)
