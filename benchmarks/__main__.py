@@ -19,6 +19,7 @@ ALL = [
     "coverage",
     "duel",
     "site",
+    "audit",
     "ladder",
 ]
 

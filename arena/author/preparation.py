@@ -2,6 +2,7 @@
 
 import secrets
 
+from arena.builds.cache import BuildCache
 from arena.config.tournament import Tournament, given_seed
 from arena.entrants.bots import Bot
 from arena.entrants.privacy import require_private
@@ -13,7 +14,12 @@ from arena.workers.ready import build_all, require_fit_machine, with_packages
 
 
 def prepare_play(
-    bots: list[Bot], league: Tournament | None, *, sandboxed: bool, seed: str | None = None
+    bots: list[Bot],
+    league: Tournament | None,
+    *,
+    sandboxed: bool,
+    seed: str | None = None,
+    cache: BuildCache | None = None,
 ) -> tuple[Conditions, dict[str, Program]]:
     """The conditions, and the programs to run by their bots' hashes.
 
@@ -28,4 +34,4 @@ def prepare_play(
         require_private(bots, league.paths if league else None)
     programs = {bot.identity.hash: with_packages(bot.program, packages) for bot in bots}
     require_fit_machine(programs, conditions)
-    return conditions, build_all(programs, sandboxed)
+    return conditions, build_all(programs, sandboxed, cache)

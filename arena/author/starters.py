@@ -4,8 +4,10 @@ import os
 from pathlib import Path
 
 from arena.entrants.bots import house_folder
+from arena.entrants.intake.snapshot import take_snapshot
 from arena.errors import ArenaError
 from arena.files import creating, remove_abandoned_drafts, write_durably
+from arena.sandbox.program import Program
 from arena.text import listing
 
 _TEMPLATES = Path(__file__).with_name("templates")
@@ -21,6 +23,11 @@ def write_starter_bot(path: Path) -> None:
         raise ArenaError(f"the name must end in {endings}, as in {path.stem or 'mybot'}.py")
     template = _TEMPLATES / f"starter{'.cpp' if suffix == '.cc' else suffix}"
     _write_new({path: template.read_bytes()})
+
+
+def starter_programs() -> dict[str, Program]:
+    """By suffix."""
+    return {path.suffix: take_snapshot(path) for path in sorted(_TEMPLATES.glob("starter.*"))}
 
 
 def lay_out_league(folder: Path) -> Path:

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from arena.cli.common import league_argument, rows_format_option, show, show_csv, warn
+from arena.cli.common import league_argument, no_sandbox_option, rows_format_option, show, show_csv, warn
 from arena.text import plural
 
 if TYPE_CHECKING:
@@ -48,3 +49,28 @@ def grades(paths: LeaguePaths, beat: tuple[str, ...], feedback: Path | None, sty
         warn(note)
     if feedback:
         warn(f"Wrote {plural(len(found.rows), 'page')} in {feedback}. Each is for its student alone.")
+
+
+@click.command()
+@league_argument
+@click.option("--starter", metavar="BOT", multiple=True, help="A bot that you gave the class. It may be repeated.")
+@click.option("--format", "style", type=click.Choice(["text", "json"]), default="text")
+@no_sandbox_option
+def audit(paths: LeaguePaths, starter: tuple[str, ...], style: str, no_sandbox: bool) -> None:
+    """Look for copies and collusion, and show the evidence.
+
+    \b
+    Examples:
+      arena audit tournaments/spring.yaml
+      arena audit tournaments/spring.yaml --starter handout.py
+    """
+    from arena.config.tournament import read_tournament
+    from arena.entrants.bots import load_bot
+    from arena.season.audit.audit import audit_league
+    from arena.season.audit.audit_report import audit_as_json, audit_as_text
+    from arena.store.reader import open_results
+
+    league, handed_out = read_tournament(paths), [replace(load_bot(each), name=each) for each in starter]
+    with open_results(paths) as (store, schedule):
+        found = audit_league(league, store, schedule, handed_out, sandboxed=not no_sandbox, progress=True)
+    show(audit_as_json(found) if style == "json" else audit_as_text(found, paths))

@@ -1,0 +1,71 @@
+"""Puts the source and the play together: which bots may be copies, and which only follow a bot that was given."""
+
+import itertools
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from arena.author.starters import starter_programs
+from arena.entrants.bots import HOUSE, Bot, house_bots, load_bot
+from arena.sandbox.program import PYTHON, Program
+from arena.season.audit.same_play import Likeness, PlayComparison
+from arena.season.audit.same_source import SharedSource, SourceComparison
+
+
+class Copy(NamedTuple):
+    bots: tuple[str, str]
+    is_identical: bool
+    source: SharedSource | None
+    is_same_play: bool
+    play: Likeness | None
+
+
+class Follower(NamedTuple):
+    bot: str
+    follows: str
+    in_source: bool
+    share_of_moves: float | None
+    is_cut_off_moved: bool
+
+
+@dataclass(frozen=True)
+class Originality:
+    copies: list[Copy]
+    followers: list[Follower]
+    too_few_answers: list[str]
+
+
+def find_copies(bots: Sequence[Bot], given: Sequence[Bot], play: PlayComparison) -> Originality:
+    sources = SourceComparison(*({bot.name: bot.program for bot in each} for each in (bots, given)))
+    followers = {}
+    for name in (bot.name for bot in bots):
+        if in_source := sources.followers.get(name):
+            followers[name] = Follower(name, in_source, True, None, False)
+        elif in_play := play.followers.get(name):
+            followers[name] = Follower(name, in_play.given, False, in_play.share, in_play.is_cut_off_moved)
+    same_source, same_play = dict(sources.copies()), set(play.copies())
+    copies = []
+    for first, second in itertools.combinations(bots, 2):
+        pair, is_identical = (first.name, second.name), _contents(first) == _contents(second)
+        if pair in same_source or ((is_identical or pair in same_play) and followers.keys().isdisjoint(pair)):
+            copies.append(Copy(pair, is_identical, same_source.get(pair), pair in same_play, play.likeness(*pair)))
+    return Originality(copies, list(followers.values()), play.too_few_answers)
+
+
+def given_bots(bots: Sequence[Bot]) -> list[Bot]:
+    """The starters and the house bots. A starter comes in only if some bot uses its language, so that it can run."""
+    in_use = {PYTHON, *(_language(bot.program) for bot in bots)}
+    starters = [
+        Bot(f"the starter bot ({suffix})", program, "a starter")
+        for suffix, program in starter_programs().items()
+        if _language(program) in in_use
+    ]
+    return [*starters, *(load_bot(HOUSE + name, HOUSE + name) for name in house_bots())]
+
+
+def _contents(bot: Bot) -> list[bytes]:
+    return sorted(file.data for file in bot.program.files)
+
+
+def _language(program: Program) -> str:
+    return program.language or program.command[0]

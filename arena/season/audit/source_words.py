@@ -1,0 +1,70 @@
+"""A program's source as a list of words, without what a copier can change for free: names, comments and constants."""
+
+import re
+from collections.abc import Iterator
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+from pygments.lexers import get_lexer_by_name
+from pygments.token import Comment, Name, Number, String
+
+from arena import sdk
+from arena.entrants.intake.file_kinds import is_node, is_python, is_shell_script, language_of
+from arena.sandbox.program import File, Program
+
+MOST_BYTES = 200_000  # of a bot's source. More is a library or a table, and would take long to read.
+NAME = "\0"  # starts a word that its author was free to choose
+
+_HEADERS = (".h", ".hpp", ".hh")
+_FIXED_NAMES = {*sdk.__all__, *dir(sdk.Turn), *sdk.Bid._fields, *sdk.Reveal._fields}
+_OPTIONAL = {";", "{", "}", "\\"}  # A formatter adds and drops these.
+_WORD = re.compile(r"\w+|\S")
+
+
+class Word(NamedTuple):
+    text: str
+    file: str
+    line: int
+
+
+def is_source(file: File) -> bool:
+    return _language(file) is not None
+
+
+def source_words(program: Program) -> list[Word]:
+    words: list[Word] = []
+    room = MOST_BYTES
+    for file in sorted(program.files, key=lambda file: len(file.data)):
+        if (language := _language(file)) and room > 0:
+            words += _words(file.path, file.data[:room].decode(errors="replace"), language)
+            room -= len(file.data)
+    return words
+
+
+def _language(file: File) -> str | None:
+    if is_python(file):
+        return "python"
+    if is_node(file):
+        return "javascript"
+    if is_shell_script(file):
+        return "bash"
+    return "c++" if PurePosixPath(file.path).suffix.lower() in _HEADERS else language_of(file)
+
+
+def _words(path: str, text: str, language: str) -> Iterator[Word]:
+    line, last = 1, ""
+    for token, piece in get_lexer_by_name(language, stripnl=False).get_tokens(text):
+        kinds = token.split()  # its kind, and the wider ones that hold that
+        if Comment in kinds or String.Doc in kinds:
+            found = []
+        elif String in kinds:
+            found = [] if last == '"' else ['"']  # A lexer gives one string in several pieces.
+        elif Number in kinds:
+            found = ["0"]
+        elif Name in kinds and not (piece in _FIXED_NAMES and (last == "." or piece in sdk.__all__)):
+            found = [NAME + piece]
+        else:
+            found = [each for each in _WORD.findall(piece) if each not in _OPTIONAL]
+        for last in found:
+            yield Word(last, path, line)
+        line += piece.count("\n")
