@@ -1,6 +1,7 @@
 """A program's source as a list of words, without what a copier can change for free: names, comments and constants."""
 
 import re
+import time
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 from typing import NamedTuple
@@ -12,7 +13,8 @@ from arena import sdk
 from arena.entrants.intake.file_kinds import is_node, is_python, is_shell_script, language_of
 from arena.sandbox.program import File, Program
 
-MOST_BYTES = 200_000  # of a bot's source. More is a library or a table, and would take long to read.
+_MOST_BYTES = 200_000  # of a bot's source. More is a library or a table, and would take long to read.
+_MOST_SECONDS = 10  # of CPU. Some odd texts, such as many comments that never end, would take a lexer minutes.
 NAME = "\0"  # starts a word that its author was free to choose
 
 _HEADERS = (".h", ".hpp", ".hh")
@@ -33,10 +35,10 @@ def is_source(file: File) -> bool:
 
 def source_words(program: Program) -> list[Word]:
     words: list[Word] = []
-    room = MOST_BYTES
+    room, deadline = _MOST_BYTES, time.thread_time() + _MOST_SECONDS
     for file in sorted(program.files, key=lambda file: len(file.data)):
         if (language := _language(file)) and room > 0:
-            words += _words(file.path, file.data[:room].decode(errors="replace"), language)
+            words += _words(file.path, file.data[:room].decode(errors="replace"), language, deadline)
             room -= len(file.data)
     return words
 
@@ -51,9 +53,11 @@ def _language(file: File) -> str | None:
     return "c++" if PurePosixPath(file.path).suffix.lower() in _HEADERS else language_of(file)
 
 
-def _words(path: str, text: str, language: str) -> Iterator[Word]:
+def _words(path: str, text: str, language: str, deadline: float) -> Iterator[Word]:
     line, last = 1, ""
     for token, piece in get_lexer_by_name(language, stripnl=False).get_tokens(text):
+        if time.thread_time() > deadline:
+            return
         kinds = token.split()  # its kind, and the wider ones that hold that
         if Comment in kinds or String.Doc in kinds:
             found = []

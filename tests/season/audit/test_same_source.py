@@ -1,3 +1,4 @@
+import itertools
 import re
 
 import pytest
@@ -5,6 +6,7 @@ import pytest
 from arena.author.starters import starter_programs
 from arena.sandbox.program import File, Program, python_program
 from arena.season.audit.same_source import SourceComparison
+from arena.season.audit.source_words import source_words
 from benchmarks.audit.disguises import padded, renamed, retuned
 from tests.support import REPOSITORY
 
@@ -56,3 +58,9 @@ def test_the_same_weights_are_reported_whatever_the_source():
 @pytest.mark.parametrize("source", [b"", b"\xff\xfe\x00x", b'"""never closed', b"\x00" * 50, b"(" * 3000])
 def test_any_bytes_can_be_read(source):
     assert not copies({"odd": python_program("odd.py", source), "bully": python_program("b.py", ORIGINALS["bully"])})
+
+
+def test_reading_stops_when_its_time_is_up(monkeypatch):
+    clock = itertools.count()
+    monkeypatch.setattr("arena.season.audit.source_words.time.thread_time", lambda: next(clock))
+    assert 0 < len(source_words(python_program("long.py", "a + " * 1000))) <= 10
