@@ -1,9 +1,12 @@
 import numpy as np
 import pytest
 
+from arena.game.seating import version_for
+from arena.league.standings import seating_of
 from arena.ratings.head_to_head import HeadToHead
 from arena.ratings.noise import EVEN
 from arena.ratings.tally import tally_matches
+from benchmarks.simulated_bots import make_world
 
 
 def shares(blocks, tables=((0, 1),), bots=2):
@@ -34,3 +37,15 @@ def test_a_clean_sweep_has_an_interval_and_strangers_have_no_share():
     assert (won.share, won.games, lost.share, found.share(0, 2)) == (1, 200, 0, None)
     assert 0.9 < won.low < 1
     assert lost.high == pytest.approx(1 - won.low)
+
+
+@pytest.mark.parametrize("seats", [3, 4])
+def test_twins_are_seldom_told_apart_at_a_larger_table(seats):
+    generator, table, version, told_apart = np.random.default_rng(seats), np.arange(seats), version_for(seats), 0
+    for league in range(100):
+        world = make_world([0.2] * seats, generator)
+        blocks = [world.play_block(table, bytes([league]), number, version, generator) for number in range(2)]
+        seating = seating_of(seats, version, np.array([200]))
+        found = HeadToHead(seats, table[None], tally_matches([blocks]), seating).share(0, 1)
+        told_apart += not found.low <= 0.5 <= found.high
+    assert told_apart <= 5

@@ -20,6 +20,7 @@ VERSIONS = {
         ("leaver", 1, "bots/submitted/cup/.retired/*/leaver.py"),
     ],
     "format-2/four-seats": [("entrant", 1, "bots/submitted/cup/entrant.py")],
+    "format-2/class": [("entrant", 1, "bots/submitted/cup/entrant.py")],
     "format-1/sampled": [
         ("entrant", 1, "bots/submitted/cup/.retired/*/entrant.py"),
         ("entrant", 2, "bots/submitted/cup/entrant.py"),
@@ -118,6 +119,22 @@ def test_the_games_of_a_withdrawn_bot_count_again_when_it_returns(tmp_path):
     arena("submit", leaver, "--to", stored.file)
     assert "Nothing to play" in arena("run", stored.file).stderr
     assert by_name(stored.table())["leaver"]["games"] == 630
+
+
+def test_a_class_keeps_its_history_its_playoff_and_who_was_late(tmp_path):
+    stored = StoredLeague("format-2/class", tmp_path)
+
+    def today_and_released(name):
+        released = json.loads((stored.root / f"{name}.json").read_text())
+        return without_new_keys(json.loads(arena(name, stored.file, "--format", "json").stdout), released), released
+
+    for today, released in map(today_and_released, ["history", "playoff"]):
+        assert today == released
+    today, released = (
+        [[row[key] for key in ("name", "id", "email", "bot", "status", "late")] for row in grades["entrants"]]
+        for grades in today_and_released("grades")
+    )
+    assert today == released
 
 
 def test_the_format_that_is_written_today_has_a_frozen_league(league):

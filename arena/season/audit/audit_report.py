@@ -82,7 +82,7 @@ def _collusion_in_words(collusion: Collusion, paths: LeaguePaths) -> Iterator[st
         )
     cost = collusion.cost
     if dice := _others_dice(collusion):
-        yield f"In the games read, the others lost about {plural(dice, 'die', 'dice')} that one of the two would have."
+        yield f"Sparing moved about {plural(dice, 'lost die', 'lost dice')} from the two to others, in the games read."
     yield f"The others won {cost.others_won:.1%} of the {plural(cost.games, 'game')} with both at the table."
     if cost.together is not None:
         yield (

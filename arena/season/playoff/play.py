@@ -5,14 +5,13 @@ import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from arena.author.preparation import ready_programs
 from arena.builds.cache import BuildCache
 from arena.config.paths import LeaguePaths
 from arena.entrants.bots import Bot
-from arena.entrants.privacy import require_private
 from arena.errors import ArenaError
 from arena.league.progress import progress_bar
 from arena.referee.block import Block
-from arena.sandbox.packages import find_packages
 from arena.sandbox.program import Program
 from arena.season.playoff.draw import draw_playoff, is_out_of_date, mismatch
 from arena.season.playoff.words import round_names
@@ -22,7 +21,6 @@ from arena.store.reader import Store, open_results
 from arena.store.writer import AlreadyRunning, Writer, open_writer
 from arena.text import plural
 from arena.workers.in_order import play_in_order
-from arena.workers.ready import build_all, require_fit_machine, with_packages
 from arena.workers.run_log import logging_to
 
 _HOW_TO_START_ANOTHER = "To start another on new dice, add --new. This one stays stored."
@@ -97,15 +95,9 @@ class PlayoffRun:
 
     def _ready_programs(self, store: Store, playoff: Playoff) -> dict[str, Program]:
         """From the stored versions, whatever has become of the bots' files."""
-        find_packages(playoff.packages)
         bots = [Bot(bot.name, store.program(bot.hash), bot.name) for bot in playoff.bots]
-        for bot in bots:
-            bot.require_runtime()
-        if self.sandboxed:
-            require_private(bots, self.paths)
-        programs = {bot.identity.hash: with_packages(bot.program, playoff.packages) for bot in bots}
-        require_fit_machine(programs, playoff.conditions)
-        return build_all(programs, self.sandboxed, BuildCache(self.paths.results, sandboxed=self.sandboxed))
+        cache = BuildCache(self.paths.results, sandboxed=self.sandboxed)
+        return ready_programs(bots, playoff.conditions, playoff.packages, self.paths, cache)
 
     def _play_blocks(self, writer: Writer, blocks: list[Block], programs: dict[str, Program], stage: str) -> None:
         games = sum(block.games for block in blocks)
