@@ -12,7 +12,7 @@ from typing import Any
 import click
 
 import arena
-from arena.cli import authors, grading, hosting, organisers, playoff, readers
+from arena.cli import authors, grading, hosting, organisers, playoff, readers, review
 from arena.cli.common import warn
 from arena.errors import ArenaError, HostError
 
@@ -36,7 +36,7 @@ _COMMANDS_BY_AUDIENCE: dict[str, list[click.Command]] = {
         authors.check,
         authors.duel,
         authors.submit,
-        authors.stats,
+        review.stats,
         authors.source,
         authors.play,
     ],

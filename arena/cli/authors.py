@@ -223,25 +223,6 @@ def play(
 @click.command()
 @league_argument
 @click.argument("name")
-def stats(paths: LeaguePaths, name: str) -> None:
-    """Show where a bot's dice go, and why it faulted.
-
-    This includes the bot's log, so it is for the organiser and that bot's author.
-
-    \b
-    Example:
-      arena stats tournaments/spring.yaml bluffer
-    """
-    from arena.report.stats import render_stats
-    from arena.store.reader import open_results
-
-    with open_results(paths) as (store, schedule):
-        show(render_stats(store, schedule, name, paths))
-
-
-@click.command()
-@league_argument
-@click.argument("name")
 @click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
 @click.option("--version", "number", metavar="N", type=click.IntRange(1), help="As in `stats`.  [default: the last]")
 def source(paths: LeaguePaths, name: str, folder: Path, number: int | None) -> None:
