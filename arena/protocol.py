@@ -38,6 +38,10 @@ def hello(seat: int, seats: int, rules: Rules, move_ms: int, seed: int, average_
     return _encode({"type": "hello", "protocol": VERSION, **table, **bank}) + b"\n"
 
 
+def with_params(hello: bytes, params: str) -> bytes:
+    return b'%b,"params":%b}\n' % (hello[:-2], params.encode()) if params else hello
+
+
 def with_bank(turn: bytes, bank_ms: int) -> bytes:
     return b'%b,"bank_ms":%d}\n' % (turn[:-2], bank_ms)
 

@@ -18,7 +18,7 @@ import random
 import sys
 from collections.abc import Callable
 from functools import cache, partial
-from typing import Any, Final, Literal, NamedTuple
+from typing import Any, Final, Literal, NamedTuple, TypeVar
 
 from arena.game import Bid, Call, PlacedBid, Rules, chance_exact, chance_true, count_matches
 
@@ -36,6 +36,7 @@ __all__ = [
     "chance_exact",
     "chance_true",
     "count_matches",
+    "param",
     "run",
 ]
 
@@ -43,6 +44,8 @@ CHALLENGE: Final = "challenge"
 SPOT_ON: Final = "spot_on"
 Move = Bid | tuple[int, int] | Literal["challenge", "spot_on"]
 
+_Param = TypeVar("_Param")
+_params: dict[str, Any] | None = None
 _CALLS = {CHALLENGE: b'{"action":"challenge"}\n', SPOT_ON: b'{"action":"spot_on"}\n'}
 _bid = cache(Bid)
 _placed_bid = cache(PlacedBid)
@@ -124,6 +127,34 @@ class Turn:
         return f"Turn(game={self.game}, round={self.round}, dice={self.dice}, counts={self.counts}, bid={self.bid})"
 
 
+def param(name: str, default: _Param) -> _Param:
+    """One of the bot's settings, or `default` if it wasn't given. It works anywhere, also at the top of a module."""
+    global _params
+    if _params is None:
+        given = getattr(sys, "arena_params", None)  # Arena leaves them there for a bot that it starts.
+        _params = _params_ahead() if given is None else json.loads(given or "{}")
+    value = _params.get(name, default)
+    if isinstance(default, int | float) and isinstance(value, str):
+        raise TypeError(f"the param {name} was given as the text {value!r}, but its default is {default!r}")
+    return float(value) if isinstance(default, float) else value  # type: ignore[return-value]
+
+
+def _params_ahead() -> dict[str, Any]:
+    """For a bot that is run by hand, from a `hello` that is waiting. It stays unread, for `run`."""
+    import select
+
+    try:
+        if transcript := os.environ.get("ARENA_TRANSCRIPT"):
+            with open(transcript, "rb") as file:  # noqa: PTH123
+                waiting = file.readline()
+        else:  # A program that only imports the bot may never be sent anything.
+            stdin: Any = sys.stdin.buffer
+            waiting = stdin.peek() if not stdin.isatty() and select.select([stdin], [], [], 3)[0] else b""
+        return dict(json.loads(waiting.lstrip().partition(b"\n")[0])["params"])
+    except (OSError, ValueError, AttributeError, LookupError, TypeError):
+        return {}
+
+
 def run(
     play: Callable[[Turn], Move],
     *,
@@ -135,6 +166,7 @@ def run(
 
     Messages come from stdin, or from the file that ARENA_TRANSCRIPT names, which leaves stdin free for a debugger.
     """
+    global _params
     decode = json.JSONDecoder().raw_decode
     # Parsing is most of a small bot's time, so events that no hook wants are declined, or skipped unread.
     hooks = {b'{"type":"reveal"': on_reveal, b'{"type":"game_over"': on_game_over}
@@ -162,6 +194,7 @@ def run(
                 on_game_over(GameOver(message["game"], message["places"]))
             elif kind == "hello":
                 rules = Rules(*(message["rules"][name] for name in Rules._fields))
+                _params = message.get("params", {})
                 generator.seed(message["seed"])
                 random.seed(f"module {message['seed']}")
                 if on_hello:

@@ -18,6 +18,7 @@ ALL = [
     "clocks",
     "coverage",
     "duel",
+    "tune",
     "site",
     "audit",
     "ladder",

@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 
+from arena.config.params import decode_params, params_as_text
 from arena.config.yaml_file import suggestion
 from arena.entrants.bots import name_key
 from arena.errors import ArenaError
@@ -11,8 +12,8 @@ from arena.store.reader import Store, Version
 from arena.text import plural
 
 
-def copy_version(store: Store, name: str, number: int | None, folder: Path) -> tuple[Version, Path]:
-    """Write a version, by default the last, into a new folder. Returns it, and the path that names it as a bot."""
+def copy_version(store: Store, name: str, number: int | None, folder: Path) -> tuple[Version, str]:
+    """Write a version, by default the last, into a new folder. Returns it, and what names it as a bot."""
     stored = store.versions()
     if not (versions := stored.get(name_key(name))):
         raise ArenaError(f"no bot named '{name}' has played in this league; {suggestion(name_key(name), stored)}")
@@ -24,4 +25,5 @@ def copy_version(store: Store, name: str, number: int | None, folder: Path) -> t
     program = store.program(version.hash)
     with creating(folder) as [new]:
         program.write_into(new, durable=True)
-    return version, folder if program.is_folder else folder / program.files[0].path
+    path = folder if program.is_folder else folder / program.files[0].path
+    return version, f"{path}@{params_as_text(decode_params(program.params))}" if program.params else str(path)

@@ -4,7 +4,7 @@ import contextlib
 import hashlib
 import time
 import zlib
-from collections.abc import Collection
+from collections.abc import Iterable
 from pathlib import Path
 
 import msgspec
@@ -28,10 +28,11 @@ class BuildCache:
     def put(self, source: Program, built: Program) -> None:
         with contextlib.suppress(OSError):  # It is only built again.
             self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)  # It holds the bots' source.
-            write_whole(self._file(source), zlib.compress(msgspec.msgpack.encode(built), 1))
+            write_whole(self._file(source), zlib.compress(msgspec.msgpack.encode(built.with_params("")), 1))
 
-    def keep_only(self, hashes: Collection[str]) -> None:
+    def keep_only(self, sources: Iterable[Program]) -> None:
         """A recent build stays too: its bot may have been submitted just now."""
+        hashes = {_hash_of_files(source) for source in sources if source.language}
         for file in self._folder.glob("[!.]*"):
             with contextlib.suppress(OSError):
                 if file.name.partition("-")[0] not in hashes and file.stat().st_mtime < time.time() - 600:
@@ -42,4 +43,9 @@ class BuildCache:
         assert source.language
         compiler = toolchain_for(source.language).compiler
         recipe = arena.__version__, source.command, self._sandboxed, compiler, compiler.stat().st_mtime_ns
-        return self._folder / f"{source.content_hash()}-{hashlib.sha256(ascii(recipe).encode()).hexdigest()[:16]}"
+        return self._folder / f"{_hash_of_files(source)}-{hashlib.sha256(ascii(recipe).encode()).hexdigest()[:16]}"
+
+
+def _hash_of_files(source: Program) -> str:
+    """One build serves all params."""
+    return source.with_params("").content_hash()

@@ -12,7 +12,7 @@ from typing import Any
 import click
 
 import arena
-from arena.cli import authors, grading, hosting, organisers, playoff, readers, review
+from arena.cli import authors, grading, hosting, lab, organisers, playoff, readers, review
 from arena.cli.common import warn
 from arena.errors import ArenaError, HostError
 
@@ -34,7 +34,8 @@ _COMMANDS_BY_AUDIENCE: dict[str, list[click.Command]] = {
     "For a bot's author": [
         authors.new,
         authors.check,
-        authors.duel,
+        lab.duel,
+        lab.tune,
         authors.submit,
         review.stats,
         authors.source,

@@ -1,6 +1,7 @@
 """What the commands share."""
 
 import functools
+import os
 import re
 from collections.abc import Callable
 from pathlib import Path
@@ -12,6 +13,8 @@ from arena.text import printable
 
 if TYPE_CHECKING:
     from arena.config.paths import LeaguePaths
+    from arena.config.tournament import Tournament
+    from arena.entrants.bots import Bot
 
 Command = Callable[..., None]
 
@@ -23,6 +26,9 @@ jobs_option = click.option(
 )
 no_sandbox_option = click.option(
     "--no-sandbox", is_flag=True, help="Run bots with all your rights. Only for code that you trust."
+)
+for_option = click.option(
+    "--for", "file", metavar="FILE", type=click.Path(path_type=Path), help="Use this league's rules and limits."
 )
 late_option = click.option("--late", is_flag=True, help="Enter it even after the deadline, and mark it late.")
 encoding_option = click.option(
@@ -47,9 +53,26 @@ class Duration(click.ParamType):  # type: ignore[type-arg]
 
 
 def league_paths(file: Path, results: Path | None) -> "LeaguePaths":
-    from arena.config.paths import LeaguePaths
+    from arena.config.paths import KEPT_DUEL, LeaguePaths
 
-    return LeaguePaths(file, results)
+    return LeaguePaths(file / KEPT_DUEL if os.path.isfile(file / KEPT_DUEL) else file, results)  # noqa: PTH113
+
+
+def read_league(file: Path | None, results: Path | None) -> "Tournament | None":
+    from arena.config.tournament import read_tournament
+
+    if results and not file:
+        raise click.UsageError("--results goes with --for FILE")
+    return read_tournament(league_paths(file, results)) if file else None
+
+
+def named_bot(reference: str, name: str | None = None) -> "Bot":
+    from arena.entrants.bots import load_bot
+
+    bot = load_bot(reference, name)
+    if warning := bot.warning_about_params():
+        warn(f"Warning: {warning}")
+    return bot
 
 
 def league_argument(command: Command) -> Command:

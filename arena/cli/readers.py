@@ -89,6 +89,7 @@ def replay(paths: LeaguePaths, game: str, seat: str | None, from_start: bool) ->
       arena replay tournaments/spring.yaml 3fa9c1
       arena replay tournaments/spring.yaml 3fa9c1 --protocol mybot | python mybot.py
     """
+    from arena import protocol
     from arena.referee.rerun import lines_sent
     from arena.report.replay import find_seat, render_replay
     from arena.store.games import find_game, played_game
@@ -107,7 +108,8 @@ def replay(paths: LeaguePaths, game: str, seat: str | None, from_start: bool) ->
         lines = lines_sent(
             stored.block, store.records(stored), record, number, from_start=from_start, with_events=events
         )
-    sys.stdout.buffer.writelines(lines)
+        params = store.program(stored.block.bots[ran_as[0]].hash).params
+    sys.stdout.buffer.writelines([*(protocol.with_params(hello, params) for hello in lines[:1]), *lines[1:]])
     if not lines:
         warn(f"Seat {number} had forfeited, so it was sent nothing.")
     elif not from_start and record.deal != stored.block.deals.start:

@@ -7,6 +7,8 @@ from pathlib import Path
 from arena.errors import ArenaError
 from arena.text import command_line
 
+KEPT_DUEL = "duel.yaml"  # in the folder of `arena duel --keep`
+
 
 @dataclass(frozen=True)
 class LeaguePaths:

@@ -1,11 +1,12 @@
 """The tournament file."""
 
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import cast
 
 from arena.config import yaml_file
 from arena.config.deadline import Deadline, read_deadline
+from arena.config.params import Param, params_in_yaml
 from arena.config.paths import LeaguePaths
 from arena.config.yaml_file import Value
 from arena.errors import ArenaError
@@ -42,6 +43,7 @@ _LIMIT_RANGES = {
 _HOMES = {
     **dict.fromkeys(_KEYS, "at the top level, with no indent"),
     **dict.fromkeys(Rules._fields, "under rules"),
+    "params": "in an entry of bots, as in {name: shy, path: mybot.py, params: {doubt: 0.4}}",
     **dict.fromkeys(_LIMIT_RANGES, "under limits"),
 }
 
@@ -53,6 +55,7 @@ class Entry:
     path: str
     name: str | None
     source: Value
+    params: dict[str, Param] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -109,12 +112,13 @@ def read_tournament(paths: LeaguePaths) -> Tournament:
 def _entry(item: Value) -> Entry:
     if not item.is_mapping:
         return Entry(item.text(), None, item)
-    values = item.mapping(("name", "path", "house"), _HOMES)
+    values = item.mapping(("name", "path", "house", "params"), _HOMES)
     if ("path" in values) == ("house" in values):
         raise item.error("an entry needs one path, as in {name: Rusty, path: ../bots/rusty.py}")
     # `- house: champion`, with a space, is a mapping to YAML.
     path = values["path"].text() if "path" in values else f"house:{values['house'].text()}"
-    return Entry(path, values["name"].text() if "name" in values else None, item)
+    params = params_in_yaml(values["params"]) if "params" in values else {}
+    return Entry(path, values["name"].text() if "name" in values else None, item, params)
 
 
 def _rules(section: Value) -> Rules:

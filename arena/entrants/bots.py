@@ -5,18 +5,21 @@ import difflib
 import os
 import re
 import unicodedata
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 import arena
+from arena.config.params import Param, decode_params, encode_params, params_as_text, params_in_text
 from arena.config.yaml_file import suggestion
+from arena.entrants.intake.file_kinds import is_jar
 from arena.entrants.intake.snapshot import take_snapshot
 from arena.errors import ArenaError
 from arena.referee.block import Identity
 from arena.sandbox.program import Program
 from arena.sandbox.runtimes import require_installed
-from arena.text import is_unsafe
+from arena.text import is_unsafe, listing
 
 HOUSE = "house:"
 MAX_NAME = 64
@@ -33,12 +36,42 @@ class Bot:
     def identity(self) -> Identity:
         return Identity(self.name, self.program.content_hash())
 
+    @property
+    def params(self) -> dict[str, Param]:
+        return decode_params(self.program.params)
+
+    def with_params(self, params: Mapping[str, Param]) -> "Bot":
+        """Over those that it has."""
+        if not params:
+            return self
+        origin = self.origin.removesuffix(f"@{params_as_text(self.params)}")
+        program = self.program.with_params(encode_params({**self.params, **params}))
+        return Bot(self.name, program, f"{origin}@{params_as_text(decode_params(program.params))}", self.path)
+
+    def warning_about_params(self) -> str | None:
+        """A misspelt name would otherwise change nothing, in silence. A jar is compressed, so it can't be searched."""
+        files = [file for file in self.program.files if file.path != "bot.yaml"]
+        unread = [name for name in self.params if not any(name.encode() in file.data for file in files)]
+        if not unread or any(map(is_jar, files)):
+            return None
+        return f"{listing(unread)} is in none of {self.name}'s files, so the bot probably doesn't read that param."
+
     def require_runtime(self) -> None:
         require_installed(self.program, self.origin)
 
 
 def load_bot(reference: str | Path, name: str | None = None) -> Bot:
-    """`reference` is a path, or house:NAME."""
+    """`reference` is a path, or house:NAME. As text it may end in params, as in mybot.py@doubt=0.4."""
+    if isinstance(reference, str) and not os.path.lexists(reference):
+        # A path or a value may hold an @ too, so the params start after the longest path that exists.
+        splits = [(reference[: at.start()], reference[at.end() :]) for at in re.finditer(r"@(?=[^/=@]*=)", reference)]
+        if splits:
+            start, params = next((each for each in reversed(splits) if os.path.lexists(each[0])), splits[0])
+            return _load(start, name).with_params(params_in_text(params))
+    return _load(reference, name)
+
+
+def _load(reference: str | Path, name: str | None) -> Bot:
     if isinstance(reference, str) and reference.lower().startswith(HOUSE):
         wanted, house = reference[len(HOUSE) :].strip().lower(), house_bots()
         if wanted not in house:
@@ -54,6 +87,8 @@ def load_bot(reference: str | Path, name: str | None = None) -> Bot:
 
 
 def _what_was_meant(path: Path) -> str:
+    if "@" in path.name:
+        return "; params are written mybot.py@doubt=0.4 in a command, and params: {doubt: 0.4} in a tournament file"
     if re.search(r", | -", path.name):
         return "; put each bot on a line of its own, after a dash and a space"
     with contextlib.suppress(OSError):

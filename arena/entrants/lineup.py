@@ -93,7 +93,7 @@ def listed_bots(tournament: Tournament) -> Iterator[Bot]:
 def _load_listed(reference: str | Path, entry: Entry, paths: LeaguePaths) -> Bot:
     if isinstance(reference, Path):
         refuse_holding_league(reference, paths)
-    return load_bot(reference, entry.name)
+    return load_bot(reference, entry.name).with_params(entry.params)
 
 
 def refuse_holding_league(bot: Path | None, paths: LeaguePaths) -> None:

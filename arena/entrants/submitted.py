@@ -15,8 +15,11 @@ import msgspec
 
 from arena.config.paths import LeaguePaths
 from arena.entrants.bots import Bot, clean_name, default_name, name_key
+from arena.entrants.intake.bot_yaml import files_with_params
 from arena.entrants.intake.entry_point import file_program
+from arena.entrants.intake.gathering import as_member
 from arena.entrants.intake.limits import is_left_out
+from arena.entrants.intake.snapshot import program_from_members
 from arena.errors import ArenaError
 from arena.text import listing
 
@@ -123,9 +126,11 @@ def submittable_name(name: str) -> str:
 
 
 def as_submitted(bot: Bot) -> Bot:
-    """The bot as it will be once stored, where a single file takes the bot's name."""
+    """The bot as it will be once stored, where a single file takes the bot's name, and params go in a bot.yaml."""
     name, program = submittable_name(bot.name), bot.program
-    if not program.is_folder:
+    if program.params:
+        program = program_from_members(map(as_member, files_with_params(program)), bot.origin)
+    elif not program.is_folder:
         (file,) = program.files
         suffix = PurePosixPath(file.path).suffix or (".bin" if "." in name else "")  # keeps `v1.2` from becoming `v1`
         suffix = ".bin" if is_left_out(name + suffix) or (name + suffix).lower().endswith(".tar.gz") else suffix

@@ -75,6 +75,8 @@ def make_plan(store: Store, tournament: Tournament, lineup: list[Bot], options: 
     )
     if stranded := describe_stranded(tournament.paths):
         report(Warned(stranded))
+    for warning in filter(None, (bot.warning_about_params() for bot in lineup)):
+        report(Warned(warning))
     report(backlog.announce(to_do, before, schedule))
     return Plan(tournament, {bot.identity.hash: bot.program for bot in lineup}, schedule, schedule != before, to_do)
 

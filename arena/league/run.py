@@ -112,7 +112,7 @@ class _Run:
     def _build(self, programs: dict[str, Program], cache: BuildCache) -> dict[str, Program]:
         if unbuilt := sum(bool(program.language and not cache.get(program)) for program in programs.values()):
             self._report(Building(unbuilt))
-        cache.keep_only(programs.keys())
+        cache.keep_only(programs.values())
         return build_all(programs, self._options.sandboxed, cache)
 
     def _hand_to_the_planner(self, workers: Workers, schedule: Schedule) -> None:

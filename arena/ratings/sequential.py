@@ -12,7 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.ratings.form import form_noise, form_variances
-from arena.ratings.noise import response_to_form
+from arena.ratings.head_to_head import HeadToHead
+from arena.ratings.noise import EVEN, response_to_form
 from arena.ratings.tally import Floats, Tally
 
 ERROR_RATE = 0.05
@@ -56,11 +57,20 @@ def gap_between(tally: Tally) -> Gap:
     return estimate_gap(counts.tolist(), worth=dice / (dice + form))
 
 
+def gap_at_fixed_length(tally: Tally) -> Gap:
+    """The same for a number of games that was chosen beforehand, which gives a narrower interval."""
+    found = HeadToHead(2, _PAIR, Tally(*(part[None] for part in tally)), EVEN).share(0, 1)
+    estimate = gap_between(tally)
+    if not found:
+        return estimate
+    return Gap(estimate.elo, min(elo_of(found.low), estimate.elo), max(elo_of(found.high), estimate.elo))
+
+
 def estimate_gap(deals: Sequence[float], worth: float = 1.0) -> Gap:
     """`deals` counts those in which A won no leg, one leg and both. Each is `worth` so many independent ones."""
     rate = (deals[1] + 2 * deals[2] + 0.25) / (2 * sum(deals) + 0.5)  # with the league's prior of half a drawn game
     deals = [count * worth for count in deals]
-    return Gap(_elo(rate), _elo(_bound(deals, rate, _WIDEST)), _elo(_bound(deals, rate, 1 - _WIDEST)))
+    return Gap(elo_of(rate), elo_of(_bound(deals, rate, _WIDEST)), elo_of(_bound(deals, rate, 1 - _WIDEST)))
 
 
 def _bound(deals: Sequence[float], inside: float, outside: float) -> float:
@@ -79,5 +89,6 @@ def _are_ruled_out(deals: Sequence[float], rates: Floats) -> NDArray[np.bool_]:
     return ruled_out
 
 
-def _elo(rate: float) -> float:
+def elo_of(rate: float) -> float:
+    rate = min(max(rate, _WIDEST), 1 - _WIDEST)
     return 400 * math.log10(rate / (1 - rate))

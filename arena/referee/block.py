@@ -32,6 +32,7 @@ class Conditions(Struct, frozen=True):
     limits: Limits
     sandboxed: bool
     dice_version: int = 1
+    first_bot_on_trial: bool = False  # It has no part in the dice, so that others can be tried in its place.
 
     def __repr__(self) -> str:  # keeps the seed out of logs and notebooks
         return f"Conditions({self.rules}, {self.limits}, sandboxed={self.sandboxed})"
@@ -99,11 +100,12 @@ class Block(Struct, frozen=True, dict=True):
 
     @cached_property
     def key(self) -> bytes:
-        return match_key(self.conditions, self.bots)
+        """From which the dice, the seatings and the bots' seeds follow."""
+        return match_key(self.conditions, self.bots[1:] if self.conditions.first_bot_on_trial else self.bots)
 
     @cached_property
     def match(self) -> str:
-        return match_id(self.key)
+        return match_id(match_key(self.conditions, self.bots))
 
     @property
     def seats(self) -> int:

@@ -47,6 +47,7 @@ class BotSeat:
         self._starting_since: float | None = None
 
     def start(self, hello: bytes) -> None:
+        hello = protocol.with_params(hello, self._program.params)
         self._held, self._sent, self._received = b"", hello, b""
         if self._known_failure:
             raise Foul(self._known_failure.kind, self._known_failure.detail)

@@ -203,6 +203,7 @@ class Host:
             "own_files": self._imports[program].own_files,
             "bytecode": self._bytecode.get(program, b""),
             "preloaded": preloaded,
+            "params": program.params,
             **package_orders(program),
         }
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 PYTHON = "python"
 Language = Literal["C", "C++", "Rust", "Go", "Java"]
@@ -28,6 +29,7 @@ class Program(Struct, frozen=True, omit_defaults=True):
     command: tuple[str, ...]
     is_folder: bool = False
     language: Language | None = None
+    params: str = ""  # its settings, as a JSON object
     # These are set on the way to play. They are no part of the hash, and are never stored with the results.
     packages: tuple[str, ...] = ()  # what a Python program may import, besides NumPy
     build_error: str | None = None  # the compiler's words, if the source couldn't be built
@@ -41,7 +43,12 @@ class Program(Struct, frozen=True, omit_defaults=True):
         for file in self.files:
             digest.update(b"\0%b\0%d\0%d\0" % (file.path.encode(), file.executable, len(file.data)))
             digest.update(file.data)
+        if self.params:
+            digest.update(b"\0\0params" + self.params.encode())
         return digest.hexdigest()
+
+    def with_params(self, params: str) -> "Program":
+        return self if params == self.params else replace(self, params=params)
 
     def write_into(self, folder: Path, *, durable: bool = False) -> None:
         for file in self.files:

@@ -37,11 +37,13 @@ def build_all(programs: Mapping[str, Program], sandboxed: bool, cache: BuildCach
             cache.put(source, program)
         return program
 
-    sources = {key: program for key, program in programs.items() if program.language}
-    if len(sources) <= 1:  # Without a thread to wait for, Ctrl-C ends a build at once.
-        return {**programs, **{key: built(source) for key, source in sources.items()}}
+    sources = {key: program.with_params("") for key, program in programs.items() if program.language}
+    distinct = list(dict.fromkeys(sources.values()))
     threads = ThreadPoolExecutor(available_cores())
-    try:
-        return {**programs, **dict(zip(sources, threads.map(built, sources.values()), strict=True))}
+    try:  # Without a thread to wait for, Ctrl-C ends a single build at once.
+        builds = dict(
+            zip(distinct, threads.map(built, distinct) if distinct[1:] else map(built, distinct), strict=True)
+        )
     finally:
         threads.shutdown(cancel_futures=True)
+    return {**programs, **{key: builds[source].with_params(programs[key].params) for key, source in sources.items()}}

@@ -1,33 +1,59 @@
-"""Reads the command in a bot's bot.yaml."""
+"""Reads the command and the params in a bot's bot.yaml."""
 
+import json
 import re
 import shlex
 from pathlib import PurePosixPath
+from typing import NamedTuple
 
 from arena.config import yaml_file
+from arena.config.params import decode_params, encode_params, params_in_yaml
 from arena.entrants.intake import refusals
 from arena.entrants.intake.file_kinds import PYTHON_NAME, language_of, own_command
 from arena.entrants.intake.member import portable
 from arena.errors import ArenaError, NotABot
-from arena.sandbox.program import PYTHON, File
+from arena.sandbox.program import PYTHON, File, Program
 from arena.sandbox.runtimes import PERSONAL_RUNTIMES, SYSTEM_PATH
 
 _BUILD_TOOL = re.compile(r"(gcc|g\+\+|cc|c\+\+|clang|clang\+\+)(-\d+)?|c?make|go|cargo|rustc|javac|mvnw?|gradlew?")
 _SOME_PYTHON = re.compile(r"(python[\d.]{0,8}|py)(\.exe)?", re.IGNORECASE)
+_KEYS = "command", "params"
 _WE_BUILD = "Arena builds C, C++, Rust, Go and Java itself: remove bot.yaml, or give the source file that holds main"
 
 
-def read_command(files: dict[str, File], shown_as: str) -> tuple[File | None, tuple[str, ...]]:
-    """The bot's file that the command starts with, and its arguments; or else None, and the whole command."""
+class BotYaml(NamedTuple):
+    """`command` is the bot's file that it starts with, and the arguments; or else None, and the whole command."""
+
+    command: tuple[File | None, tuple[str, ...]] | None = None
+    params: str = ""
+
+
+def read_bot_yaml(files: dict[str, File], shown_as: str) -> BotYaml:
     try:
         root = yaml_file.parse(files["bot.yaml"].data, shown_as)
-        command = root.mapping(["command"]).get("command")
+        values = root.mapping(_KEYS)
+        params = encode_params(params_in_yaml(values["params"])) if "params" in values else ""
+        if params and "command" not in values:
+            return BotYaml(None, params)
+        command = values.get("command")
         words = _words(command) if command else []
         if not command or not words or not words[0]:
             raise root.error("there is no command; add a line such as command: [java, -jar, bot.jar]")
-        return _interpret(words, files, command)
+        return BotYaml(_interpret(words, files, command), params)
     except ArenaError as error:
         raise NotABot(str(error)) from None
+
+
+def files_with_params(program: Program) -> list[File]:
+    """A folder that is the same bot, with its params written in its bot.yaml."""
+    files = {file.path: file for file in program.files}
+    said = yaml_file.parse(files["bot.yaml"].data, "bot.yaml").mapping(_KEYS) if "bot.yaml" in files else {}
+    if "params" in said and encode_params(params_in_yaml(said["params"])) == program.params:
+        return list(program.files)
+    command = {"command": _words(said["command"])} if "command" in said else {}
+    text = json.dumps({**command, "params": decode_params(program.params)}, ensure_ascii=False)  # JSON is YAML.
+    files["bot.yaml"] = File("bot.yaml", False, f"{text}\n".encode(errors="backslashreplace"))
+    return sorted(files.values(), key=lambda file: file.path)
 
 
 def _interpret(

@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 
 from arena.entrants.intake import file_kinds as kinds
 from arena.entrants.intake import refusals, sources
-from arena.entrants.intake.bot_yaml import read_command
+from arena.entrants.intake.bot_yaml import BotYaml, read_bot_yaml
 from arena.errors import NotABot
 from arena.sandbox.program import File, Program
 from arena.text import listing
@@ -27,11 +27,17 @@ def file_program(file: File, shown_as: str) -> Program:
 
 def folder_program(files: Sequence[File], shown_as: str) -> Program:
     by_path = {file.path: file for file in files}
-    if "bot.yaml" in by_path:
-        start, arguments = read_command(by_path, f"{shown_as}/bot.yaml")
-        if start is None:
-            return Program(tuple(files), arguments, is_folder=True)
-        return _started_by(start, files, f"{shown_as}: {start.path}", arguments)
+    said = read_bot_yaml(by_path, f"{shown_as}/bot.yaml") if "bot.yaml" in by_path else BotYaml()
+    if not said.command:
+        return _without_a_command(files, shown_as).with_params(said.params)
+    start, arguments = said.command
+    if start is None:
+        return Program(tuple(files), arguments, is_folder=True, params=said.params)
+    return _started_by(start, files, f"{shown_as}: {start.path}", arguments).with_params(said.params)
+
+
+def _without_a_command(files: Sequence[File], shown_as: str) -> Program:
+    by_path = {file.path: file for file in files if file.path != "bot.yaml"}
     # Even beside a bot.py: running that instead would silently drop the author's command.
     if misnamed := next(filter(_NEARLY_BOT_YAML.fullmatch, by_path), None):
         raise NotABot(f"{shown_as}/{misnamed} would be ignored; rename it to bot.yaml")

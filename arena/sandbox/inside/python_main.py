@@ -16,6 +16,7 @@ OUT_OF_MEMORY = 99  # the exit status after an uncaught MemoryError
 
 def run(orders: dict[str, Any], bytecode_out: int | None) -> NoReturn:
     sys.argv = arguments = orders["arguments"]
+    vars(sys)["arena_params"] = orders["params"]  # so that the SDK knows them before `hello` has been read
     python_imports.offer_packages(orders["modules"], orders["metadata"])
     if orders["import_from"]:
         sys.path.insert(0, orders["import_from"])

@@ -1,0 +1,1 @@
+"""Which of two bots is better: against each other, or against the same rivals."""

@@ -1,0 +1,86 @@
+"""What the two kinds of duel share, and how either is played."""
+
+import contextlib
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+
+from arena.entrants.bots import Bot
+from arena.ratings.sequential import Gap, Verdict, estimate_gap
+from arena.ratings.tally import Counts
+from arena.referee.block import Block, Conditions, Identity, block_sizes
+from arena.referee.records import Incident, Notes, Record
+from arena.sandbox.program import Program
+from arena.store.codec import unpack
+from arena.store.packing import PackedBlock, faults_by_bot
+from arena.store.tallies import places_by_bot
+from arena.workers.in_order import play_in_order
+
+SIDES = "A", "B"
+
+Table = tuple[Identity, ...]
+Lap = list[tuple[Block, PackedBlock]]  # a block at each table
+
+
+class Contest(ABC):
+    """Two bots, named A and B, and any rivals. The mappings go by those names."""
+
+    def __init__(self, bots: Sequence[Bot], tables: list[Table], margin: float, is_length_fixed: bool) -> None:
+        self.bots = {bot.name: bot for bot in bots}
+        self.tables, self.margin, self.is_length_fixed = tables, margin, is_length_fixed
+        self.games = 0
+        self.wins, self.faults = Counter[str](), Counter[str]()
+        self.first_incidents: dict[str, Incident] = {}
+        self.gap: Gap = estimate_gap([0, 0, 0])
+
+    @property
+    def seats(self) -> int:
+        return len(self.tables[0])
+
+    @property
+    def games_a_deal(self) -> int:
+        return len(self.tables) * self.seats
+
+    @property
+    def verdict(self) -> Verdict:
+        return "undecided" if self.unplayable else self.gap.verdict(self.margin)
+
+    @property
+    def unplayable(self) -> bool:
+        """Neither bot can play, so more games would tell nothing. One fault ends a game, so they may share them."""
+        faults = [self.faults[side] for side in SIDES]
+        return sum(faults) > 0.9 * self.games and min(faults) > self.games / 4
+
+    def conditions(self, usual: Conditions) -> Conditions:
+        return usual
+
+    def play(self, usual: Conditions, programs: Mapping[str, Program], deals: int, jobs: int) -> Iterator[Lap]:
+        """Adds laps, and yields each, until the deals run out or, if the length is open, the duel is decided."""
+        conditions = self.conditions(usual)
+        blocks = (Block(conditions, table, *each) for each in block_sizes(deals) for table in self.tables)
+        lap: Lap = []
+        with contextlib.closing(play_in_order(blocks, programs, jobs, sandboxed=conditions.sandboxed)) as played:
+            for block in played:
+                lap.append(block)
+                if len(lap) == len(self.tables):
+                    self.gap = self._gap_after([self._count(*each) for each in lap])
+                    yield lap
+                    lap = []
+                    if self.unplayable or (self.verdict != "undecided" and not self.is_length_fixed):
+                        return
+
+    @abstractmethod
+    def _gap_after(self, places: list[Counts]) -> Gap:
+        """Takes in a lap: each table's `places[deal, leg, bot]`."""
+
+    def _count(self, block: Block, packed: PackedBlock) -> Counts:
+        places = places_by_bot(block, unpack(packed.games, list[Record]))
+        wins = ((places == 1) & (places.max(axis=2, keepdims=True) > 1)).sum(axis=(0, 1))
+        self.games += block.games
+        for bot, won, faults in zip(block.bots, wins.tolist(), faults_by_bot(block, packed).tolist(), strict=True):
+            self.wins[bot.name] += won
+            self.faults[bot.name] += faults
+        for notes in unpack(packed.notes, list[Notes]):
+            if notes.incidents:
+                self.first_incidents.setdefault(block.bots[notes.bot].name, notes.incidents[0])
+        return places

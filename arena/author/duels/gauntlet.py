@@ -1,0 +1,73 @@
+"""Two bots that each play the same rivals, in the same seats and on the same dice."""
+
+import itertools
+import math
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+import msgspec
+import numpy as np
+
+from arena.author.duels.contest import SIDES, Contest, Table
+from arena.entrants.bots import Bot, name_key
+from arena.game.seating import version_for
+from arena.ratings.paired import PairedLegs
+from arena.ratings.sequential import Gap
+from arena.ratings.tally import Counts, Floats
+from arena.referee.block import Conditions
+from arena.schedule.sampling import sample_tables
+
+_MOST_TABLES = 12  # Beyond this they are sampled.
+
+
+class Field:
+    """The rivals, and the groups in which they fill a table's other seats. Too few of them are repeated."""
+
+    def __init__(self, rivals: Sequence[Bot], seats: int) -> None:
+        self.bots: list[Bot] = []
+        taken = set(map(name_key, SIDES))
+        for rival in itertools.islice(itertools.cycle(rivals), max(len(rivals), seats - 1)):
+            names = (rival.name if number == 1 else f"{rival.name[:60]} {number}" for number in itertools.count(1))
+            self.bots.append(replace(rival, name=next(name for name in names if name_key(name) not in taken)))
+            taken.add(name_key(self.bots[-1].name))
+        count, size = len(self.bots), seats - 1
+        if size == 1 or math.comb(count, size) <= _MOST_TABLES:
+            groups = list(itertools.combinations(range(count), size))
+        else:
+            groups = sample_tables(count, size, max(1, _MOST_TABLES * size // count), [], 0)
+        self.groups: list[Table] = [tuple(self.bots[bot].identity for bot in sorted(group)) for group in groups]
+        self.seats = seats
+
+    def conditions(self, usual: Conditions) -> Conditions:
+        return msgspec.structs.replace(usual, first_bot_on_trial=True, dice_version=version_for(self.seats))
+
+
+def points_of_first(places: Counts) -> Floats:
+    """`[deal, leg]`: the share of its rivals that the first bot finished ahead of. A shared place counts half."""
+    points: Floats = (1 + np.sign(places[..., 1:] - places[..., :1]).mean(axis=2)) / 2
+    return points
+
+
+class Gauntlet(Contest):
+    def __init__(self, a: Bot, b: Bot, field: Field, margin: float, *, is_length_fixed: bool) -> None:
+        sides = [replace(a, name="A"), replace(b, name="B")]
+        tables = [(side.identity, *group) for group in field.groups for side in sides]
+        super().__init__([*sides, *field.bots], tables, margin, is_length_fixed)
+        self.field = field
+        self.met = Counter[tuple[str, str]]()  # by side and rival
+        self.ahead: dict[tuple[str, str], float] = dict.fromkeys(itertools.product(SIDES, self.bots), 0.0)
+        self._legs = PairedLegs()
+
+    def conditions(self, usual: Conditions) -> Conditions:
+        return self.field.conditions(usual)
+
+    def _gap_after(self, places: list[Counts]) -> Gap:
+        for (side, *rivals), block in zip(self.tables, places, strict=True):
+            for position, rival in enumerate(rivals, 1):
+                points = points_of_first(block[..., [0, position]])
+                self.met[side.name, rival.name] += points.size
+                self.ahead[side.name, rival.name] += float(points.sum())
+        for group, of_a, of_b in zip(self.field.groups, places[::2], places[1::2], strict=True):
+            self._legs.add(group, points_of_first(of_a), points_of_first(of_b))
+        return self._legs.gap(is_length_fixed=self.is_length_fixed)

@@ -1,0 +1,1 @@
+"""Searches for a bot's best params, and then measures what they gain."""

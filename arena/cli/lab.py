@@ -1,0 +1,184 @@
+"""Commands with which an author compares versions of a bot."""
+
+from __future__ import annotations
+
+import json
+import math
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+from click.core import ParameterSource
+
+from arena.cli.common import (
+    for_option,
+    jobs_option,
+    named_bot,
+    no_sandbox_option,
+    read_league,
+    results_option,
+    show,
+    warn,
+)
+from arena.text import command_line
+
+if TYPE_CHECKING:
+    from arena.config.tournament import Tournament
+
+_MOST_GAMES = 100_000_000
+
+against_option = click.option("--against", metavar="BOT", multiple=True, help="A rival to play. It may be repeated.")
+seats_option = click.option(
+    "--seats", metavar="N", type=click.IntRange(2, 8), help="The table's size, with rivals.  [default: --for's, or 2]"
+)
+format_option = click.option("--format", "style", type=click.Choice(["text", "json"]), default="text")
+seed_option = click.option("--seed", metavar="S", help="Fix the dice, to repeat the same games.")
+
+
+def _table_size(seats: int | None, league: Tournament | None) -> int:
+    return seats or (league.seats if league else 2)
+
+
+@click.command()
+@click.argument("a", metavar="BOT_A")
+@click.argument("b", metavar="BOT_B")
+@against_option
+@seats_option
+@click.option("--games", metavar="N", type=click.IntRange(2, _MOST_GAMES), help="Play just this many, in all.")
+@click.option("--keep", metavar="DIR", type=click.Path(path_type=Path), help="Keep the games in this new folder.")
+@click.option("--margin", metavar="ELO", type=click.FloatRange(0, 1000), default=10, help="A gap too small to matter.")
+@click.option("--max-games", metavar="N", type=click.IntRange(2), default=50_000, help="Give up after this many.")
+@format_option
+@seed_option
+@for_option
+@results_option
+@jobs_option
+@no_sandbox_option
+def duel(
+    a: str,
+    b: str,
+    against: tuple[str, ...],
+    seats: int | None,
+    games: int | None,
+    keep: Path | None,
+    margin: float,
+    max_games: int,
+    style: str,
+    seed: str | None,
+    file: Path | None,
+    results: Path | None,
+    jobs: int | None,
+    no_sandbox: bool,
+) -> None:
+    """Find out which of two bots is stronger.
+
+    They play each other on mirrored deals, or with --against the same rivals on the same dice. It stops as soon as it
+    can tell.
+
+    \b
+    Examples:
+      arena duel new.py old.py
+      arena duel mybot.py@doubt=0.3 mybot.py --against house:reader --against house:bluffer
+      arena duel mybot.py house:reader --games 1000 --keep kept
+    """
+    from arena.author.duels.direct import DirectDuel
+    from arena.author.duels.gauntlet import Field, Gauntlet
+    from arena.author.duels.keeping import kept_in, require_unused
+    from arena.author.duels.report import describe_duel, duel_json, duel_so_far
+    from arena.author.preparation import prepare_play
+    from arena.league.progress import progress_bar
+    from arena.workers.cores import available_cores
+
+    if math.isnan(margin):  # It passes any range.
+        raise click.BadParameter("nan is not a number of Elo", param_hint="--margin")
+    if games and click.get_current_context().get_parameter_source("max_games") != ParameterSource.DEFAULT:
+        raise click.UsageError("give --games or --max-games, not both")
+    if (seats or 2) > 2 and not against:
+        raise click.UsageError("--seats needs --against, for the bots in the other seats")
+    if keep:
+        require_unused(keep)
+    sides, league = (named_bot(a), named_bot(b)), read_league(file, results)
+    contest = (
+        Gauntlet(
+            *sides,
+            Field(list(map(named_bot, against)), _table_size(seats, league)),
+            margin,
+            is_length_fixed=bool(games),
+        )
+        if against
+        else DirectDuel(*sides, margin, is_length_fixed=bool(games))
+    )
+    deals = -(-games // contest.games_a_deal) if games else max(1, max_games // contest.games_a_deal)
+    conditions, programs = prepare_play(list(contest.bots.values()), league, sandboxed=not no_sandbox, seed=seed)
+    laps = contest.play(conditions, programs, deals, jobs or available_cores())
+    if keep:
+        laps = kept_in(keep, laps, contest, league.packages if league else (), "fixed" if seed else "secret")
+    with progress_bar(deals * contest.games_a_deal, sys.stderr.isatty(), "{n:,} games: {desc}", leave=False) as bar:
+        for _ in laps:
+            bar.set_description_str(duel_so_far(contest), False)
+            bar.update(contest.games - bar.n)
+    show(json.dumps(duel_json(contest)) if style == "json" else describe_duel(contest))
+    if keep:
+        warn(f"Kept the games, with the bots named A and B. Next: {command_line(['arena', 'review'], str(keep), 'A')}")
+
+
+@click.command()
+@click.argument("bot")
+@click.option("--vary", metavar="NAME=LOW:HIGH", multiple=True, required=True, help="A param. It may be repeated.")
+@against_option
+@seats_option
+@click.option("--games", metavar="N", type=click.IntRange(1, _MOST_GAMES), default=50_000, help="The whole budget.")
+@format_option
+@seed_option
+@for_option
+@results_option
+@jobs_option
+@no_sandbox_option
+@click.pass_context
+def tune(
+    ctx: click.Context,
+    bot: str,
+    vary: tuple[str, ...],
+    against: tuple[str, ...],
+    seats: int | None,
+    games: int,
+    style: str,
+    seed: str | None,
+    file: Path | None,
+    results: Path | None,
+    jobs: int | None,
+    no_sandbox: bool,
+) -> None:
+    """Search for a bot's best params.
+
+    It then measures its choice against the bot's defaults, on fresh dice. Without --against, the defaults are also the
+    rival in the search.
+
+    \b
+    Examples:
+      arena tune mybot.py --vary doubt=0.1:0.6 --vary bluff=0:1 --against house:reader
+      arena tune mybot.py --vary depth=1:5 --vary style=bold,shy --games 20000
+    """
+    from arena.author.tuning.ranges import read_ranges
+    from arena.author.tuning.report import describe_tuned, tuned_json
+    from arena.author.tuning.tune import Request, Tuner
+    from arena.league.progress import progress_bar
+    from arena.text import printable
+    from arena.workers.cores import available_cores
+
+    ranges, league, defaults = read_ranges(vary), read_league(file, results), named_bot(bot)
+    if warning := defaults.with_params({each.name: each.at(0) for each in ranges}).warning_about_params():
+        warn(f"Warning: {warning}")
+    rivals, size = list(map(named_bot, against)), _table_size(seats, league)
+    request = Request(defaults, ranges, rivals, size, games, league, seed, not no_sandbox, jobs or available_cores())
+    warn(f"Varying {'; '.join(map(str, ranges))}.")
+    ctx.meta["how_to_go_on"] = "The same command goes on from there."
+    with progress_bar(games, True, "{percentage:3.0f}% |{bar}| {remaining} left, {desc}", leave=False) as bar:
+
+        def on_progress(played: int, doing: str) -> None:
+            bar.set_description_str(printable(doing) or bar.desc, False)
+            bar.update(played - bar.n)
+
+        tuned = Tuner(request, lambda words: bar.write(words, sys.stderr), on_progress).run()
+    show(json.dumps(tuned_json(tuned)) if style == "json" else describe_tuned(tuned, ranges))
