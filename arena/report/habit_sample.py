@@ -42,18 +42,18 @@ class HabitSample:
         schedule = self._schedule
         games = min(_COUNTED / shared_by, _MOST_COUNTED_A_BOT) / game_cost(schedule)
         most_blocks = min(_UNPACKED / shared_by / block_cost(schedule), games / schedule.seats)
-        chosen = _spread(blocks, clamp(most_blocks, 2, _MOST_BLOCKS_A_BOT))
+        chosen = spread(blocks, clamp(most_blocks, 2, _MOST_BLOCKS_A_BOT))
         deals_each = math.ceil(games / schedule.seats / max(len(chosen), 1))
-        return count_habits(_whole_deals(store, chosen, deals_each), schedule.conditions.rules.ones)
+        return count_habits(whole_deals(store, chosen, deals_each), schedule.conditions.rules.ones)
 
 
-def _whole_deals(store: Store, blocks: list[StoredBlock], deals_each: int) -> Iterator[PlayedGame]:
+def whole_deals(store: Store, blocks: list[StoredBlock], deals_each: int) -> Iterator[PlayedGame]:
     """In all their legs, so that no bot is seen with better dice, or more often as the opener."""
     for stored in blocks:
-        seats, deals = stored.block.seats, _spread(range(stored.block.size), deals_each)
+        seats, deals = stored.block.seats, spread(range(stored.block.size), deals_each)
         yield from games_at(store, stored, [deal * seats + leg for deal in deals for leg in range(seats)])
 
 
-def _spread(items: Sequence[T], most: int) -> list[T]:
+def spread(items: Sequence[T], most: int) -> list[T]:
     """All the items, or `most` of them at even steps."""
     return list(items) if len(items) <= most else [items[step * len(items) // most] for step in range(most)]

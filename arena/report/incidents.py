@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from arena.referee.block import Limits
 from arena.referee.bot_seat import NOT_BUILT
@@ -32,24 +33,56 @@ def describe_incident(incident: Incident, program: Program) -> str:
 
 
 def log_tail(log: str, lines: int = 20) -> list[str]:
+    own = last_lines(log, lines)
+    return ["Its log ends:", *_set_off(own)] if own else []
+
+
+def last_lines(log: str, lines: int) -> list[str]:
     own = [line for line in log.rstrip().split("\n") if not line.startswith("Picked up JAVA_TOOL_OPTIONS")]
-    return ["Its log ends:", *_set_off(own[-lines:])] if any(own) else []
+    return list(map(_trimmed, own[-lines:])) if any(own) else []
 
 
 def _set_off(lines: list[str]) -> list[str]:
-    """By a bar, so that a bot's words can't pass for Arena's, and without the host's own folders."""
-    return [f"  | {_HOST_FOLDER.sub('', line[-1000:])[-300:].rstrip()}" for line in lines]
+    """By a bar, so that a bot's words can't pass for Arena's."""
+    return [f"  | {_trimmed(line)}" for line in lines]
+
+
+def _trimmed(line: str) -> str:
+    """Short, and without the host's own folders."""
+    return _HOST_FOLDER.sub("", line[-1000:])[-300:].rstrip()
+
+
+class Usage(NamedTuple):
+    """The first two are means for a move, and the others the most that it ever took."""
+
+    cpu_ms: float
+    asleep_ms: float
+    slowest_ms: float
+    start_ms: float
+    memory_mb: float
+
+
+def measure_usage(notes: Sequence[Notes]) -> Usage | None:
+    """None if it made no moves, or if this system doesn't measure them."""
+    moves = sum(each.moves for each in notes)
+    if not moves or not any(each.peak_memory for each in notes):
+        return None
+    return Usage(
+        sum(each.cpu_ns for each in notes) / moves / 1e6,
+        sum(each.asleep_ns for each in notes) / moves / 1e6,
+        max(each.slowest_ns for each in notes) / 1e6,
+        max(each.start_ns for each in notes) / 1e6,
+        max(each.peak_memory for each in notes) / MEGABYTE,
+    )
 
 
 def describe_usage(notes: Sequence[Notes], limits: Limits) -> str:
     moves = sum(each.moves for each in notes)
     if not moves:
         return "It made no moves."
-    if not any(each.peak_memory for each in notes):
+    if not (usage := measure_usage(notes)):
         return f"It made {moves:,} moves. CPU time and memory are measured only on Linux."
-    mean, slowest = sum(each.cpu_ns for each in notes) / moves / 1e6, max(each.slowest_ns for each in notes) / 1e6
-    start, memory = max(each.start_ns for each in notes) / 1e6, max(each.peak_memory for each in notes) / MEGABYTE
-    asleep = sum(each.asleep_ns for each in notes) / moves / 1e6
+    mean, asleep, slowest, start, memory = usage
     sleep = f"Asleep:       {asleep:,.1f} ms a move on average\n" if asleep >= 0.05 else ""
     bank = f"Time bank:    {mean + asleep:,.1f} ms a move of {limits.average_ms:,}\n" if limits.average_ms else ""
     return (

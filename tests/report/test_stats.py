@@ -131,6 +131,26 @@ def test_faults_come_with_their_games_and_logs_as_text(played):
     assert "my diary" in report
 
 
+def test_the_json_has_the_same_facts(played):
+    league, games = played
+    found = json.loads(command("stats", league.file, "clumsy", "--format", "json").stdout)
+    report = command("stats", league.file, "clumsy").stdout
+    for key, is_counted in ("habits", lambda bot: bot == "clumsy"), ("field", lambda bot: bot != "clumsy"):
+        habits, seen = found[key], count(games, is_counted)
+        assert {"all": habits["bids"], "hit": habits["false_bids"]} == seen["bids that were false"]
+        assert habits["dice_lost"]["caught"] == seen["lost"]["its bid was caught"]
+        for band in habits["by_odds"]:
+            assert Counter(all=band["faced"], hit=band["challenged"], right=band["rightly"]) == seen[band["odds"]]
+        assert [each["lost"] for each in habits["by_dice"]] == [seen["2"]["hit"], seen["1"]["hit"]]
+    for rival in found["rivals"]:
+        assert rows(report)[rival["name"]] == ["60", share(rival["points"], 60), rival["lost_game"]]
+    assert f"{found['usage']['cpu_ms']:.3f} ms on average over {found['moves']:,} moves" in report
+    assert f"won {found['standing']['wins']} of 60" in report
+    assert all(game in report for group in found["faults"] for game in group["games"])
+    assert (len(found["faults"]), found["log"][-1], found["versions"][0]["current"]) == (2, "my diary", True)
+    assert "arena review" in report
+
+
 def test_a_bots_log_is_not_in_a_rivals_stats(played):
     report = command("stats", played[0].file, "reader").stdout
     assert "my diary" not in report
@@ -166,6 +186,8 @@ def test_every_version_is_listed_and_can_be_copied_out(league, tmp_path):
     assert {"1", "2 (current)"} <= set(rows(command("stats", league.file, "mine").stdout.split("Version")[1]))
     command("run", league.write(games=2).file, "-j", 1)
     assert "no longer in the league" in command("stats", league.file, "mine").stdout
+    former = json.loads(command("stats", league.file, "mine", "--format", "json").stdout)
+    assert (former["in_league"], len(former["versions"])) == (False, 2)
 
     command("source", league.file, "mine", tmp_path / "first", "--version", 1)
     command("source", league.file, "Mine", tmp_path / "last")

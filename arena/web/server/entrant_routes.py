@@ -11,6 +11,7 @@ from werkzeug.exceptions import (
     Unauthorized,
 )
 
+from arena.author.review.words import ReviewInWords
 from arena.config.tournament import read_tournament
 from arena.entrants.intake.limits import MAX_BOT_FILES
 from arena.sandbox.program import File
@@ -18,12 +19,21 @@ from arena.season.reports import Report
 from arena.web.server.entrant_page import entrant_page
 from arena.web.server.live import LiveLeague
 from arena.web.server.responses import links_from_here, respond, wants_a_page
+from arena.web.server.reviews import Reviews
 from arena.web.server.sign_in import SignIn
 from arena.web.site.pages import render
 
 
 def entrant_routes(league: LiveLeague) -> flask.Blueprint:
     routes, sign_in = flask.Blueprint("entrants", __name__), SignIn(league.tokens)
+    reviews = Reviews()
+
+    def review_of(name: str) -> ReviewInWords | None:
+        pages = league.reading().pages
+        if not pages or not (bot := pages.view.schedule.find_bot(name)):
+            return None
+        with league.store() as store:
+            return reviews.of(store, pages.view, bot)
 
     def show(name: str | None) -> str:
         pages = league.reading().pages
@@ -37,6 +47,7 @@ def entrant_routes(league: LiveLeague) -> flask.Blueprint:
             megabytes=league.uploads.max_megabytes,
             proof=sign_in.form_proof(),
             mine=entrant_page(league, name) if name else None,
+            review=review_of(name) if name else None,
         )
 
     @routes.get("/upload")

@@ -4,6 +4,8 @@ import itertools
 from importlib import resources
 from pathlib import Path
 
+from arena.author.review.review import review_bot
+from arena.author.review.words import in_words
 from arena.config.paths import LeaguePaths
 from arena.errors import ArenaError
 from arena.files import write_whole
@@ -23,7 +25,7 @@ def write_feedback(folder: Path, grades: Grades, paths: LeaguePaths, store: Stor
     if folder.resolve().is_relative_to((paths.results / "site").resolve()):
         raise ArenaError(f"{folder} is part of the public site, and feedback is private; choose another folder")
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    view, habits = LeagueView(store, schedule), HabitSample(schedule)
+    view, habits = LeagueView(store, schedule, grades.standings), HabitSample(schedule)
     style = (resources.files("arena.web.site") / "static" / "site.css").read_text(encoding="utf-8")
     taken: set[str] = set()
     for grade in grades.rows:
@@ -32,6 +34,7 @@ def write_feedback(folder: Path, grades: Grades, paths: LeaguePaths, store: Stor
             results = {
                 "rivals": [(rival, view.score(row, rival)) for rival in view.rivals(row)],
                 "habits": compare_habits(habits.own(store, row.name), habits.field(store, without=row.name)),
+                "review": in_words(review_bot(store, schedule, bot.name)),
                 "log": read_bot_log(store, schedule, bot, row),
             }
         page = render(

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from arena.league.standings import Standing, compute_standings
+from arena.league.standings import Standing, Standings, compute_standings
 from arena.referee.block import game_id
 from arena.schedule.schedule import Schedule
 from arena.store.bracket import read_bracket
@@ -21,9 +21,10 @@ class Score(NamedTuple):
 class LeagueView:
     """It keeps no store, so threads can share it."""
 
-    def __init__(self, store: Store, schedule: Schedule) -> None:
+    def __init__(self, store: Store, schedule: Schedule, standings: Standings | None = None) -> None:
+        """Give the `standings` if they have been worked out already."""
         self.schedule = schedule
-        self.standings = compute_standings(store, schedule)
+        self.standings = standings or compute_standings(store, schedule)
         self.versions = store.versions()
         self.by_name = {row.name: row for row in self.standings.bots}
         self.by_slug = {slug(row.name): row for row in self.standings.bots}

@@ -1,0 +1,46 @@
+"""A bot's review: its leaks, which are the habits that cost it most, and its tells."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from arena.author.review.leaks import FaultLeak, Leak, find_faults, find_leaks
+from arena.author.review.sample import FEWEST_DEALS, FEWEST_GAMES, Clusters, read_sample
+from arena.author.review.tells import Tell, find_tells
+from arena.author.review.turns import Turns
+from arena.game import Rules
+from arena.schedule.schedule import Schedule
+from arena.store.games import PlayedGame
+from arena.store.reader import Store
+
+
+class Review(NamedTuple):
+    name: str
+    seats: int
+    games: int
+    games_read: int
+    games_needed: int  # With fewer, only faults are looked for.
+    leaks: list[Leak | FaultLeak]
+    tells: list[Tell]
+
+    @property
+    def has_enough_games(self) -> bool:
+        return self.games >= self.games_needed
+
+
+def review_bot(store: Store, schedule: Schedule, name: str) -> Review:
+    """`name` is spelt as in the schedule."""
+    blocks = list(store.counted_blocks(schedule, schedule.matches_of(name)))
+    review = review_games(read_sample(store, schedule, blocks), name, schedule.seats, schedule.conditions.rules)
+    return review._replace(games=sum(stored.block.games for stored in blocks))
+
+
+def review_games(games: Sequence[PlayedGame], name: str, seats: int, rules: Rules) -> Review:
+    clusters, needed = Clusters(games), max(FEWEST_GAMES, FEWEST_DEALS * seats)
+    leaks: list[Leak | FaultLeak] = []
+    tells = []
+    if len(games) >= needed:
+        leaks += find_leaks(Turns(games, name, rules.ones), games, rules, clusters)
+        tells = find_tells(games, name, rules.ones, clusters)
+    if faults := find_faults(games, name, clusters):
+        leaks.insert(next((at for at, leak in enumerate(leaks) if leak.gain < faults.gain), len(leaks)), faults)
+    return Review(name, seats, len(games), len(games), needed, leaks, tells)

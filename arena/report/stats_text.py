@@ -1,0 +1,84 @@
+"""What `arena stats` prints for a person."""
+
+from collections.abc import Callable, Iterator
+
+from arena.config.paths import LeaguePaths
+from arena.referee.block import Identity
+from arena.report.formats import percent, text_table
+from arena.report.habits import LOSSES, ODDS_BANDS, Habits
+from arena.report.incidents import describe_usage, log_tail
+from arena.report.standings import caveats, elo_text, fault_summary
+from arena.report.stats import LOG_LINES, FormerBot, Stats
+from arena.store.reader import Version
+from arena.text import to_the_minute
+
+
+def stats_as_text(stats: Stats | FormerBot, paths: LeaguePaths) -> str:
+    if isinstance(stats, FormerBot):
+        return f"{stats.name} is no longer in the league.\n\n{_versions(stats.versions, None)}"
+    row, own = stats.row, stats.own
+    heading = [
+        f"{row.name}: rank {row.rank} of {len(stats.standings.bots)}, Elo {elo_text(row)}, "
+        f"won {row.wins:,} of {row.games:,} games ({percent(row.wins, row.games)})",
+        *caveats(stats.standings),
+        "Field is the same figure for all the other bots together.",
+        *([f"Its moves are counted in a sample of {own.games:,} games."] if own.games < row.games else []),
+    ]
+    rivals = [[name, f"{games:,}", percent(points, games), lost or "-"] for name, games, points, lost in stats.rivals]
+    sections = [
+        "\n".join(heading),
+        *_play(own, stats.field),
+        text_table(["Rival", "Games", "Finished ahead", "A game that it lost"], rivals, "lrrl"),
+        describe_usage(stats.notes, stats.limits),
+        f"{fault_summary(row)}." if row.faults else "",
+        *(group.as_text() for group in stats.faults),
+        "\n".join(log_tail(stats.log, LOG_LINES)),
+        _versions(stats.versions, stats.bot),
+        f"To see a game: {paths.command('replay', 'GAME')}\nTo see what to change: {paths.command('review', row.name)}",
+    ]
+    return "\n\n".join(filter(None, sections))
+
+
+def _play(own: Habits, field: Habits) -> Iterator[str]:
+    def both(share: Callable[[Habits], tuple[int, int]]) -> list[str]:
+        return [percent(*share(own)), percent(*share(field))]
+
+    def loss_row(cause: str) -> list[str]:
+        return [LOSSES[cause], f"{own.dice_lost[cause]:,}", *both(lambda h: (h.dice_lost[cause], h.dice_lost.total()))]
+
+    def odds_row(band: int) -> list[str]:
+        called = both(lambda h: (h.challenged[band], h.faced[band]))
+        right = both(lambda h: (h.challenged_rightly[band], h.challenged[band]))
+        return [ODDS_BANDS[band], f"{own.faced[band]:,}", *called, *right]
+
+    def dice_row(dice: int) -> list[str]:
+        lost = both(lambda h: (h.losses_by_dice[dice], h.rounds_by_dice[dice]))
+        return [str(dice), f"{own.rounds_by_dice[dice]:,}", *lost]
+
+    yield text_table(["It lost a die because", "Dice", "Share", "Field"], list(map(loss_row, LOSSES)), "lrrr")
+    moves = [
+        ["bids that were false", f"{own.false_bids:,}", *both(lambda h: (h.false_bids, h.bids))],
+        ["bids under 50% by its own dice", f"{own.long_shots:,}", *both(lambda h: (h.long_shots, h.bids))],
+        ["spot ons that were right", f"{own.right_spot_ons:,}", *both(lambda h: (h.right_spot_ons, h.spot_ons))],
+    ]
+    yield text_table(["Its moves", "Times", "Share", "Field"], moves, "lrrr")
+    header = ["Odds of the bid it faced", "Times", "Challenged", "Field", "Rightly", "Field"]
+    yield text_table(header, list(map(odds_row, range(len(ODDS_BANDS)))), "lrrrrr")
+    by_dice = list(map(dice_row, sorted(own.rounds_by_dice, reverse=True)))
+    yield text_table(["Dice left", "Rounds", "Lost a die", "Field"], by_dice, "lrrr")
+
+
+def _versions(versions: list[Version], current: Identity | None) -> str:
+    rows = [
+        [
+            f"{each.number}{' (current)' if current and each.hash == current.hash else ''}",
+            each.hash[:12],
+            to_the_minute(each.entered),
+            "unrated"
+            if None in (each.elo, each.low, each.high)
+            else f"{each.elo:.0f} ({each.low:.0f} to {each.high:.0f}){', provisional' * each.is_provisional}",
+            f"{each.games or 0:,}",
+        ]
+        for each in versions
+    ]
+    return text_table(["Version", "Hash", "Entered (UTC)", "Elo that it had", "Games"], rows, "lllrr")
