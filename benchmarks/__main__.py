@@ -19,6 +19,7 @@ ALL = [
     "coverage",
     "duel",
     "tune",
+    "env",
     "site",
     "audit",
     "ladder",

@@ -1,4 +1,7 @@
-"""Thousands of single rounds played in step, under every rule option, seat count and dice count."""
+"""Thousands of single rounds played in step, under every rule option, seat count and dice count.
+
+A BatchEnv plays whole games at one kind of table, so this takes only its rules.
+"""
 
 from functools import cache
 
@@ -7,7 +10,8 @@ from odds import Array, matching_sides
 from stakes import payoffs
 from view import NO_RAISE, RECENT_BIDS, View
 
-from arena.game.rules import MAX_SEATS, ONES_OPTIONS, Bid, Rules, lowest_raises
+from arena.env.array_rules import call_losers, lowest_quantities
+from arena.game.rules import MAX_SEATS, ONES_OPTIONS, Rules
 
 MAX_DICE = 5
 ONES_MIX = (0.64, 0.2, 0.08, 0.08)  # by ONES_OPTIONS
@@ -18,12 +22,7 @@ SPOT_ON_SHARE = 0.85
 @cache
 def lowest_table() -> Array:
     """The engine's lowest raises, by [ones option, standing quantity, standing face, face]."""
-    most = MAX_SEATS * MAX_DICE
-    table = np.full((len(ONES_OPTIONS), most + 1, 6, 6), NO_RAISE)
-    for option, quantity, face in np.ndindex(table.shape[:3]):
-        for bid in lowest_raises(Bid(quantity, face + 1) if quantity else None, most, ONES_OPTIONS[option]):
-            table[option, quantity, face, bid.face - 1] = bid.quantity
-    return table
+    return np.stack([lowest_quantities(ones, MAX_SEATS * MAX_DICE) for ones in ONES_OPTIONS])
 
 
 class Tables:
@@ -77,9 +76,8 @@ class Tables:
         matches = self.held[rows, :, self.recent_face[rows, 0]].sum(1, keepdims=True)
         counts = self.counts[rows, None]
         caller, bidder = (np.arange(MAX_SEATS) == self.seat(rows, offset)[:, None] for offset in (0, -1))
-        challenge = np.where(matches < quantity, bidder, caller)
-        spot_on = np.where(matches == quantity, ~caller, caller)
-        return payoffs(counts, np.maximum(counts - np.stack([challenge, spot_on], axis=1), 0))
+        losers = np.stack(call_losers(quantity, matches, caller, bidder), axis=1)
+        return payoffs(counts, np.maximum(counts - losers, 0))
 
     def bid(self, rows: Array, quantity: Array, face: Array) -> None:
         """Place a bid at every table whose round goes on."""

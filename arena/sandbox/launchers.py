@@ -26,12 +26,13 @@ from arena.sandbox.syscalls import compiled_filter
 MOST_PRELOADED = 16  # sets of libraries, each of which may take a few hundred MB
 _SECONDS_TO_PRELOAD = 120
 
-# The SDK is loaded here because no program can read Arena's own files.
+# What bots import of Arena is loaded here, because no program can read Arena's own files.
 _BOOT = """
 import os, sys
 os.environ.pop("LD_LIBRARY_PATH", None)
 sys.path.append(sys.argv[1])
-import arena.sdk, arena.sandbox.inside.{0} as server
+import arena.sdk, arena.env, arena.sandbox.inside.{0} as server
+arena.sandbox.inside.python_imports.read_ahead("arena.env.encoding")
 sys.path.pop()
 server.serve(int(sys.argv[2]), *sys.argv[3:])
 """

@@ -6,7 +6,7 @@ import marshal
 import os
 import sys
 from importlib.machinery import ExtensionFileLoader, ModuleSpec, PathFinder, SourceFileLoader
-from types import CodeType
+from types import CodeType, ModuleType
 from typing import Any, ClassVar
 
 _LOADED_FOR_EVERYONE = set(sys.modules)
@@ -51,6 +51,21 @@ def offer_packages(modules: dict[str, str], metadata: list[str]) -> None:
     _PackageFinder.modules, _PackageFinder.metadata = modules, metadata
     if _PackageFinder not in sys.meta_path:
         sys.meta_path.append(_PackageFinder)
+
+
+def read_ahead(name: str) -> None:
+    """Let programs import a module whose file they can't read. Only those that do so pay for what it imports."""
+    found: Any = PathFinder.find_spec(name, sys.modules[name.rpartition(".")[0]].__path__)
+    code = found.loader.get_code(name)
+
+    class Importer(SourceFileLoader):
+        def find_spec(self, fullname: str, path: object = None, target: object = None) -> ModuleSpec | None:
+            return ModuleSpec(name, self) if fullname == name else None
+
+        def exec_module(self, module: ModuleType) -> None:
+            exec(code, module.__dict__)
+
+    sys.meta_path.insert(0, Importer(name, found.origin))
 
 
 def as_if_just_imported(own_folder: str | None) -> None:

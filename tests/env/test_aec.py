@@ -1,0 +1,82 @@
+import copy
+from functools import partial
+
+import numpy as np
+import pytest
+from pettingzoo.test import api_test, seed_test
+
+from arena.env import action_mask, env, observe
+from arena.errors import ArenaError
+from arena.game import Rules
+from tests.env.support import TABLES, elo_reward, turn_of
+
+
+@pytest.mark.filterwarnings("error", "ignore:Observation numpy array is all zeros")
+@pytest.mark.parametrize(("seats", "rules"), TABLES)
+def test_it_passes_pettingzoos_tests(seats, rules):
+    api_test(env(seats, rules))
+    seed_test(partial(env, seats, rules))
+
+
+@pytest.mark.parametrize(("seats", "rules"), TABLES)
+def test_agents_see_what_bots_do_and_are_paid_by_place(seats, rules):
+    table, rng = env(seats, rules), np.random.default_rng(0)
+    for seed in range(5):
+        table.reset(seed=seed)
+        game, paid = table.unwrapped._episode.game, {}
+        for agent in table.agent_iter():
+            seat = table.possible_agents.index(agent)
+            seen, reward, is_out, _, info = table.last()
+            if is_out:
+                paid[seat] = reward
+                assert (info, seen["action_mask"].any()) == ({"place": game.state.places[seat]}, False)
+            else:
+                assert (seat, reward) == (game.state.turn, 0)
+                assert np.array_equal(seen["observation"], observe(turn_of(game, seat)))
+                assert np.array_equal(seen["action_mask"], action_mask(turn_of(game, seat)))
+            table.step(None if is_out else rng.choice(np.flatnonzero(seen["action_mask"])[:4]))
+        assert paid == pytest.approx({seat: elo_reward(game.state.places, seat) for seat in range(seats)})
+
+
+def test_an_illegal_action_is_a_fault_and_the_others_play_on():
+    table = env(3, render_mode="ansi")
+    table.reset(seed=0)
+    opener = table.agent_selection
+    table.step(0)
+    why = "the opener must bid: there is no bid to call"
+    assert (table.agent_selection, *table.last()[1:]) == (opener, -1, True, False, {"place": 3, "fault": why})
+    assert table.render().startswith(f"{opener} faulted: {why}.\nRound 2\n")
+    table.step(None)
+    assert len(table.agents) == 2
+    assert table.last()[0]["action_mask"].any()
+
+
+def test_a_game_is_told_in_words(capsys):
+    table = env(rules=Rules(dice=1), render_mode="human")
+    table.reset(seed=0)
+    table.step(13)
+    table.step(0)
+    assert capsys.readouterr().out.splitlines()[4:] == [
+        "Round 1",
+        "  player_0 holds 1",
+        "  player_1 holds 3",
+        "  player_1 bids 2 x 6",
+        "  player_0 is to move",
+        "player_0 challenged 2 x 6. The count was 1: player_1 lost a die.",
+        "The game is over.",
+        "  player_0 has place 1",
+        "  player_1 has place 2",
+    ]
+    with pytest.raises(ArenaError, match="render_mode must be"):
+        env(render_mode="rgb_array")
+
+
+def test_a_copy_plays_on_by_itself():
+    table = env()
+    table.reset(seed=0)
+    table.step(3)
+    twin = copy.deepcopy(table.unwrapped)
+    twin.step(0)
+    assert twin.render() != table.render()
+    table.step(0)
+    assert twin.render() == table.render()
