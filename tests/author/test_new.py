@@ -31,6 +31,7 @@ def transcript(ones):
     """Whole rounds at tables from the smallest to the largest, with keys and messages that no bot knows yet."""
     generator = random.Random(ones)
     lines = [protocol.hello(0, 8, Rules(20, ones), 1000, seed=2**31 - 1), b'{"type":"news","dice":"none"}']
+    lines[0] = protocol.with_params(lines[0], '{"a":"doubt","doubt":0.61}' * (ones == "halve"))
     for game, most in enumerate([1, 2, 3, 5] * 2 + [20] * (ones in ("highest", "never"))):
         counts = [20] * 8 if most == 20 else [most, 1, *(generator.choice([0, 0, most]) for _ in range(6))]
         hands = [sorted(generator.choices(range(1, 7), k=count)) for count in counts]
@@ -43,6 +44,15 @@ def transcript(ones):
         ending = Outcome("challenge", 0, 3, [1]) if game % 2 else Outcome("fault", 1, None, [1])
         lines += [round_lines.reveal(ending), protocol.game_over(game, [*range(1, 9)])]
     return "".join(json.dumps(LATER_KEYS | json.loads(line), ensure_ascii=False) + "\n" for line in lines)
+
+
+def test_the_python_starter_reads_its_param(tmp_path):
+    command("new", tmp_path / "mybot.py")
+    given, unset = (
+        subprocess.run([sys.executable, "mybot.py"], cwd=tmp_path, input=lines, capture_output=True, text=True).stdout
+        for lines in (transcript("halve"), transcript("halve").replace('"doubt": ', '"other": '))
+    )
+    assert given.count("challenge") > unset.count("challenge") > 0
 
 
 def answers(run, folder):

@@ -63,7 +63,7 @@ def _write_tournament_file(file: Path, bots: list[dict[str, object]], last: Bloc
 
 def _copy(bot: Bot, folder: Path) -> dict[str, object]:
     """Returns its entry in the tournament file."""
-    place = Path("bots", "played", slug(bot.name))
+    place = Path("bots", "played", slug(bot.name.lower()))
     bot.program.write_into(folder / place)
     path = place if bot.program.is_folder else place / bot.program.files[0].path
     return {"name": bot.name, "path": str(path), **({"params": bot.params} if bot.params else {})}

@@ -36,13 +36,14 @@ int held(const Turn *turn, int face);            // how many of your dice count 
 double chance(const Turn *turn, Bid bid);        // that a bid is true, by your dice alone
 double chance_exact(const Turn *turn, Bid bid);  // that it is exactly true
 double random_fraction(void);                    // from 0 up to 1. Arena seeds it, so games can be repeated
+double param(const char *name, double usual);    // a number among your settings, or `usual` if it wasn't given
 
 // ---- Your bot ----
 
 Move play(const Turn *turn) {
     Bids bids = turn->bids, raises = turn->raises;
-    // Too quick to call? Try a lower number. And what do the earlier bids say of the others' dice?
-    if (raises.length == 0 || (bids.length > 0 && chance(turn, bids.at[bids.length - 1]) < 0.25))
+    // Too quick to call? Try `arena duel FILE@doubt=0.1 FILE`. And what do the earlier bids say of the others' dice?
+    if (raises.length == 0 || (bids.length > 0 && chance(turn, bids.at[bids.length - 1]) < param("doubt", 0.25)))
         return (Move){.action = CHALLENGE};  // or SPOT_ON
 
     Bid best = raises.at[0];
@@ -154,7 +155,15 @@ static Bids read_bids(Json array, int my_seat) {
     return bids;
 }
 
+static char *hello;
+
+double param(const char *name, double usual) {
+    Json value = get(get(hello, "params"), name);
+    return value ? atof(value) : usual;
+}
+
 static Rules answer_hello(Json message) {
+    hello = strdup(message);
     Json given = get(message, "rules");
     Rules rules = {.dice = integer(get(given, "dice"), 0), .spot_on = *get(given, "spot_on") == 't'};
     sscanf(get(given, "ones"), "\"%15[^\"]", rules.ones);

@@ -40,12 +40,13 @@ struct GameOver { int game; std::vector<int> places; };
 
 std::mt19937 generator;  // Arena seeds it, so games can be repeated.
 double random_fraction() { return std::uniform_real_distribution<>()(generator); }  // from 0 up to 1
+double param(std::string_view name, double usual);  // a number among your settings, or `usual` if it wasn't given
 
 // ---- Your bot ----
 
 Move play(const Turn &turn) {
-    // Too quick to call? Try a lower number. And what do the earlier bids say of the others' dice?
-    if (turn.raises.empty() || (!turn.bids.empty() && turn.chance(turn.bids.back()) < 0.25))
+    // Too quick to call? Try `arena duel FILE@doubt=0.1 FILE`. And what do the earlier bids say of the others' dice?
+    if (turn.raises.empty() || (!turn.bids.empty() && turn.chance(turn.bids.back()) < param("doubt", 0.25)))
         return {CHALLENGE};  // or {SPOT_ON}
 
     Bid best = turn.raises.front();
@@ -137,6 +138,13 @@ public:
 
 // ---- The protocol: one message a line. Keys and types that it doesn't know are ignored. ----
 
+std::string hello;
+
+double param(std::string_view name, double usual) {
+    Json value = Json(hello)["params"][name];
+    return value.is_null() ? usual : value.number();
+}
+
 std::vector<int> read_ints(Json array) {
     std::vector<int> ints;
     for (Json item : array.items()) ints.push_back(item.integer());
@@ -180,6 +188,7 @@ int main() {
         Json message(line);
         std::string type = message["type"].text();
         if (type == "hello") {
+            hello = line;
             Json given = message["rules"];
             rules = {given["dice"].integer(), given["ones"].text(), given["spot_on"].boolean()};
             generator.seed(unsigned(message["seed"].integer()));

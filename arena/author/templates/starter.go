@@ -11,8 +11,8 @@ import (
 )
 
 func play(turn Turn) Move {
-	// Too quick to call? Try a lower number. And what do the earlier bids say of the others' dice?
-	if len(turn.Raises) == 0 || len(turn.Bids) > 0 && turn.Chance(turn.Bids[len(turn.Bids)-1]) < 0.25 {
+	// Too quick to call? Try `arena duel FILE@doubt=0.1 FILE`. And what do the earlier bids say of the others' dice?
+	if len(turn.Raises) == 0 || len(turn.Bids) > 0 && turn.Chance(turn.Bids[len(turn.Bids)-1]) < param("doubt", 0.25) {
 		return Challenge // or SpotOn
 	}
 	best := turn.Raises[0]
@@ -142,12 +142,22 @@ func (turn Turn) onesAreWild(face int) bool { return face != 1 && turn.Rules.One
 // ---- The protocol: one message a line. Keys and types that it doesn't know are ignored. ----
 
 type Hello struct {
-	Rules Rules
-	Seed  int64
+	Rules  Rules
+	Seed   int64
+	Params map[string]any
+}
+
+var hello Hello
+
+// param is a number among your settings, or `usual` if it wasn't given.
+func param(name string, usual float64) float64 {
+	if value, isGiven := hello.Params[name]; isGiven {
+		return value.(float64)
+	}
+	return usual
 }
 
 func main() {
-	var hello Hello
 	input, output := json.NewDecoder(os.Stdin), json.NewEncoder(os.Stdout)
 	for {
 		var message json.RawMessage

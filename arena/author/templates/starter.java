@@ -11,10 +11,11 @@ import java.util.Random;
 // The class isn't public, so the file may have any name.
 class Bot {
     final Random random = new Random(); // Arena seeds it, so games can be repeated.
+    Json params;
 
     Move play(Turn turn) {
-        // Too quick to call? Try a lower number. And what do the earlier bids say of the others' dice?
-        if (turn.raises.isEmpty() || (turn.bid != null && turn.chance(turn.bid) < 0.25)) {
+        // Too quick to call? Try `arena duel FILE@doubt=0.1 FILE`. And what do the earlier bids say?
+        if (turn.raises.isEmpty() || (turn.bid != null && turn.chance(turn.bid) < param("doubt", 0.25))) {
             return Move.CHALLENGE; // or Move.SPOT_ON
         }
         Bid best = turn.raises.get(0);
@@ -28,6 +29,11 @@ class Bot {
     void onReveal(Reveal reveal) {}
 
     void onGameOver(GameOver result) {}
+
+    /** A number among your settings, or `usual` if it wasn't given. */
+    double param(String name, double usual) {
+        return params.get(name).isNull() ? usual : params.get(name).number();
+    }
 
     // ---- What a bot is told, and the odds ----
 
@@ -223,6 +229,7 @@ class Bot {
                 rules.dice = message.get("rules").get("dice").integer();
                 rules.ones = message.get("rules").get("ones").text();
                 rules.spotOn = message.get("rules").get("spot_on").isTrue();
+                bot.params = message.get("params");
                 bot.random.setSeed(message.get("seed").integer());
                 System.out.println("{\"ready\":true}");
             } else if (type.equals("turn")) {

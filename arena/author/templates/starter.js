@@ -1,6 +1,7 @@
 // A Liar's Dice bot. Test it with `arena check FILE`, and measure it with `arena duel FILE house:reader`.
 // stdout is only for answers: use console.error for your log.
 let rules;
+let params; // Its settings: try `arena duel FILE@slack=-1.5 FILE`.
 
 function play(turn) {
   // turn.dice is your hand, turn.counts each seat's number of dice, and turn.bids this round's bids.
@@ -18,7 +19,7 @@ function play(turn) {
   // turn.raises holds the lowest legal bid on each face. It is empty when no raise is left.
   const [best] = [...turn.raises].sort((a, b) => slack(b) - slack(a));
   const standing = turn.bids.at(-1);
-  if (!best || (standing && slack(standing) < -1)) return { action: "challenge" }; // Try another number.
+  if (!best || (standing && slack(standing) < (params.slack ?? -1))) return { action: "challenge" };
   return { action: "bid", quantity: best.quantity, face: best.face }; // or { action: "spot_on" }
 }
 
@@ -28,6 +29,7 @@ import("node:readline").then((readline) =>
     const message = JSON.parse(line);
     if (message.type === "hello") {
       rules = message.rules;
+      params = message.params ?? {};
       console.log(JSON.stringify({ ready: true }));
     } else if (message.type === "turn") {
       console.log(JSON.stringify(play(message)));

@@ -1,13 +1,15 @@
 """A Liar's Dice bot. Test it with `arena check FILE`, and measure it with `arena duel FILE house:reader`."""
 
-from arena.sdk import CHALLENGE, Move, Turn, run
+from arena.sdk import CHALLENGE, Move, Turn, param, run
+
+DOUBT = param("doubt", 0.25)  # Try another number with `arena duel FILE@doubt=0.1 FILE`.
 
 
 def play(turn: Turn) -> Move:
     # turn.dice is your hand, and turn.bid the standing bid: None if you open.
     # turn.raises holds the lowest legal bid on each face. It is empty when no raise is left.
     # turn.chance(bid) is how likely a bid is, by your dice alone. What do the bids in turn.bids say of the others?
-    if not turn.raises or (turn.bid and turn.chance(turn.bid) < 0.25):  # Too quick to call? Try a lower number.
+    if not turn.raises or (turn.bid and turn.chance(turn.bid) < DOUBT):  # Too quick to call?
         return CHALLENGE
 
     # You can also return any legal Bid(quantity, face), or SPOT_ON: import them from arena.sdk.

@@ -6,12 +6,14 @@
 #[derive(Default)]
 struct Bot {
     random: Random, // Arena seeds it, so games can be repeated.
+    params: String,
 }
 
 impl Bot {
     fn play(&mut self, turn: &Turn) -> Move {
-        // Too quick to call? Try a lower number. And what do the earlier bids say of the others' dice?
-        if turn.raises.is_empty() || turn.bids.last().map_or(false, |&bid| turn.chance(bid) < 0.25) {
+        // Too quick to call? Try `arena duel FILE@doubt=0.1 FILE`. And what do the earlier bids say?
+        let doubt = self.param("doubt", 0.25);
+        if turn.raises.is_empty() || turn.bids.last().map_or(false, |&bid| turn.chance(bid) < doubt) {
             return Move::Challenge; // or Move::SpotOn
         }
         let mut best = turn.raises[0];
@@ -27,6 +29,11 @@ impl Bot {
     fn on_reveal(&mut self, _reveal: &Reveal) {}
 
     fn on_game_over(&mut self, _result: &GameOver) {}
+
+    /// A number or a boolean among your settings, or `usual` if it wasn't given.
+    fn param<T: std::str::FromStr>(&self, name: &str, usual: T) -> T {
+        Json(&self.params).get(name).parse().unwrap_or(usual)
+    }
 }
 
 // ---- What a bot is told, and what it may answer ----
@@ -210,6 +217,7 @@ fn main() {
                     spot_on: get("rules").get("spot_on").parse() == Some(true),
                 };
                 seat = get("seat").integer();
+                bot.params = get("params").0.to_string();
                 bot.random = Random(get("seed").integer() as u64);
                 println!(r#"{{"ready":true}}"#);
             }
