@@ -22,6 +22,7 @@ ALL = [
     "env",
     "site",
     "audit",
+    "review",
     "ladder",
 ]
 

@@ -53,8 +53,8 @@ class Leak(NamedTuple):
     margin: float
     is_exact: bool
     rounds_a_game: float
-    was_right: float  # the share of the calls that were right, or of the raises that were true
-    would_be_right: float
+    lost: float  # the share of those rounds in which it lost a die
+    would_be_right: float  # the share of the advised calls that would be right, or of the raises that would be true
     examples: list[Example]
 
 
@@ -124,10 +124,10 @@ def _confirm(
     if gain < max(_SURE * error, _LEAST_GAIN):
         return None
     is_exact = advice.instead != "raise" and not turns.is_estimate[changed].any()
-    was_right, would_be_right = (turns.would_be_right[move][changed] for move in (advice.move, advice.instead))
+    would_be_right = turns.would_be_right[advice.instead][changed]
     telling = changed[(gains > 0) & would_be_right & ~turns.is_estimate[changed]]
     examples = _some([Example(games[turns.game[at]].id, int(turns.round_number[at])) for at in telling])
-    shares = float(was_right.mean()), float(would_be_right.mean())
+    shares = float(turns.has_lost[changed].mean()), float(would_be_right.mean())
     return Leak(advice, gain, Z95 * error, is_exact, len(changed) / measured, *shares, examples)
 
 

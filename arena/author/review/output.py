@@ -68,6 +68,6 @@ def _leak_as_json(leak: Leak | FaultLeak, review: Review) -> dict[str, Any]:
         "when": [dict(zip(("fact", "is", "value"), (each.fact, *each.comparison()), strict=True)) for each in when],
         "python": {"if": python_test(leak.advice), "return": MOVE_IN_PYTHON[instead]},
         "rounds_a_game": leak.rounds_a_game,
-        "was_right": leak.was_right,
+        "lost": leak.lost,
         "would_be_right": leak.would_be_right,
     }

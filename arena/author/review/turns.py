@@ -45,6 +45,7 @@ class Turns:
         self.round = np.cumsum(np.diff([self.game, self.round_number], prepend=-1).any(axis=0)) - 1
         self.move = np.array(MOVES, dtype="U9")[column["move"].astype(int)]
         self.result = column["result"]
+        self.has_lost = self.result < 0  # as it really went, whatever `change` does
         self.is_estimate = np.zeros(len(rows), dtype=bool)  # whether `result` rests on a raise that wasn't made
         self.raise_kind = column["raise_kind"].astype(int)
         self.can_raise = self.raise_kind != _NO_RAISE

@@ -9,7 +9,6 @@ from arena.text import plural
 
 _HABIT = {"raise": "raise", "challenge": "challenge", "spot_on": "call spot on"}
 _INSTEAD = {"raise": "your likeliest raise", "challenge": "a challenge", "spot_on": "spot on"}
-_MADE = {"raise": "raises are true", "challenge": "challenges are right", "spot_on": "calls are right"}
 _IS_MOVE = {
     "raise": "turn.bid and move not in (CHALLENGE, SPOT_ON)",
     "challenge": "move == CHALLENGE",
@@ -37,7 +36,7 @@ def in_words(review: Review) -> ReviewInWords:
     leaks = [leak_in_words(leak, review) for leak in review.leaks]
     about_tells = "Its bids give away little about its dice." if review.has_enough_games else ""
     if review.tells:
-        about_tells = "Its bids give these things away. A tell costs dice only against a rival that reads it."
+        about_tells = "It has tells: bids that give its dice away. They cost only against a rival that reads them."
     return ReviewInWords(_summary(review), leaks, _key(review), about_tells, list(map(tell_in_words, review.tells)))
 
 
@@ -86,7 +85,7 @@ def leak_in_words(leak: Leak | FaultLeak, review: Review) -> LeakInWords:
     headline = f"{habit}; {_INSTEAD[instead]} {where} would gain {about}{gain}."
     right = "true" if instead == "raise" else "right"
     evidence = (
-        f"This comes up {leak.rounds_a_game:.2f} times a game. Those {_MADE[move]} {leak.was_right:.0%} of the time, "
+        f"This comes up {leak.rounds_a_game:.2f} times a game. You lose a die in {leak.lost:.0%} of those rounds, "
         f"and {_INSTEAD[instead]} would be {right} {leak.would_be_right:.0%} of the time."
     )
     if instead == "raise":

@@ -26,6 +26,7 @@ def test_a_planted_leak_is_named_first(leak, seats):
     first = leaks_in(games, RULES)[0]
     assert (first["move"], first["instead"]) == PLANTED[leak]
     assert first["exact"] == (first["instead"] != "raise")
+    assert first["would_be_right"] > 1 - first["lost"]
     assert 0 < first["low"] < first["gain"] < first["high"]
 
 
