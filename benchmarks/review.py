@@ -1,6 +1,7 @@
 """How often `arena review` raises a false alarm, whether it names planted leaks, and what its advice is worth."""
 
 from functools import cache
+from importlib import import_module
 from statistics import mean
 
 import numpy as np
@@ -12,8 +13,8 @@ from arena.author.review.turns import MOVES, Turns
 from arena.game import Rules
 from arena.store.games import PlayedGame
 from benchmarks.planted_leaks import NAME, PLANTED, blind, following, leaks_in, plant, play_games, sound, wins
-from bots import reader
 
+_READER = import_module("bots.reader").play  # mypy knows that file as a script, under another name
 _RULES = Rules(dice=3)  # for speed
 _GAMES = 600
 _REVIEWS = 5
@@ -34,7 +35,7 @@ def luck_alone(seed: int) -> bool:
 
 @cache
 def _games_of_readers() -> list[PlayedGame]:
-    return play_games([reader.play] * 2, _GAMES, 0, _RULES)
+    return play_games([_READER] * 2, _GAMES, 0, _RULES)
 
 
 def false_alarms() -> str:
@@ -52,7 +53,7 @@ def planted_leaks() -> str:
     for seats in 2, 3:
         for leak, mend in PLANTED.items():
             among_blind, among_readers = [], []
-            bot, readers = plant(leak, reader.play), [reader.play] * (seats - 1)
+            bot, readers = plant(leak, _READER), [_READER] * (seats - 1)
             for seed in range(_REVIEWS):
                 games = play_games([plant(leak, sound), *[blind] * (seats - 1)], _GAMES, seed, _RULES)
                 among_blind.append([(each["move"], each["instead"]) for each in leaks_in(games, _RULES)[:1]] == [mend])

@@ -37,6 +37,7 @@ _COMMANDS_BY_AUDIENCE: dict[str, list[click.Command]] = {
         lab.duel,
         lab.tune,
         authors.submit,
+        review.review,
         review.stats,
         authors.source,
         authors.play,
