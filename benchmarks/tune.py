@@ -14,7 +14,7 @@ from benchmarks.bots.tunable import BEST_AND_WEIGHT, blunder_rate
 from benchmarks.common import ARENA, BOTS
 
 _BOT, _RIVAL = str(BOTS / "tunable.py"), "house:threshold"
-_GAMES, _RUNS = 50_000, 3
+_GAMES, _RUNS = 50_000, 2
 _RANDOM_TRIES = 50  # In a simulation, about this many did best.
 
 

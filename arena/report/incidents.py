@@ -15,7 +15,7 @@ from arena.sandbox.program import Program
 _HOST_FOLDER = re.compile(
     r"""(?:(?<=["'])/[^"'\n]{0,300}?|(?<![\w./:])/[^\s"']{0,300}?)"""
     r"(?:/(?:site|dist)-packages/|/arena-\w+/[0-9a-f]{24}/|/lib(?:64)?/(?=python3[\w.]*/(?!(?:site|dist)-packages))"
-    r"|/(?=arena/(?:sdk\.py|game/|sandbox/|\w+\.py|\w+/__init__\.py)))"
+    r"|/(?=arena/(?:sdk\.py|env/|game/|sandbox/|\w+\.py|\w+/__init__\.py)))"
 )
 
 
