@@ -21,7 +21,10 @@ GAME_ID = re.compile(r"\b[0-9a-f]{12}\b")
 # The reader's dice are random. These are not, so that the test is steady.
 SHELL = f"""
 python() {{ {shlex.quote(sys.executable)} "$@"; }}
-arena() {{ case $1 in run | duel | tune | play) [[ $2 == --tutorial ]] || set -- "$@" --seed 1; esac; python -m arena "$@"; }}
+arena() {{
+    case $1 in run | duel | tune | play) [[ $2 == --tutorial ]] || set -- "$@" --seed 1; esac
+    python -m arena "$@"
+}}
 """
 
 
