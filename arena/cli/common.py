@@ -34,6 +34,7 @@ late_option = click.option("--late", is_flag=True, help="Enter it even after the
 encoding_option = click.option(
     "--encoding", metavar="NAME", help="The class list's code page, if it isn't Unicode.  [default: cp1252]"
 )
+format_option = click.option("--format", "style", type=click.Choice(["text", "json"]), default="text")
 rows_format_option = click.option("--format", "style", type=click.Choice(["text", "json", "csv"]), default="text")
 
 

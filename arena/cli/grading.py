@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from arena.cli.common import league_argument, no_sandbox_option, rows_format_option, show, show_csv, warn
+from arena.cli.common import format_option, league_argument, no_sandbox_option, rows_format_option, show, show_csv, warn
 from arena.text import plural
 
 if TYPE_CHECKING:
@@ -54,7 +54,7 @@ def grades(paths: LeaguePaths, beat: tuple[str, ...], feedback: Path | None, sty
 @click.command()
 @league_argument
 @click.option("--starter", metavar="BOT", multiple=True, help="A bot that you gave the class. It may be repeated.")
-@click.option("--format", "style", type=click.Choice(["text", "json"]), default="text")
+@format_option
 @no_sandbox_option
 def audit(paths: LeaguePaths, starter: tuple[str, ...], style: str, no_sandbox: bool) -> None:
     """Look for copies and collusion, and show the evidence.

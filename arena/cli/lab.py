@@ -13,6 +13,7 @@ from click.core import ParameterSource
 
 from arena.cli.common import (
     for_option,
+    format_option,
     jobs_option,
     named_bot,
     no_sandbox_option,
@@ -32,7 +33,6 @@ against_option = click.option("--against", metavar="BOT", multiple=True, help="A
 seats_option = click.option(
     "--seats", metavar="N", type=click.IntRange(2, 8), help="The table's size, with rivals.  [default: --for's, or 2]"
 )
-format_option = click.option("--format", "style", type=click.Choice(["text", "json"]), default="text")
 seed_option = click.option("--seed", metavar="S", help="Fix the dice, to repeat the same games.")
 
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from arena.cli.common import jobs_option, league_argument, no_sandbox_option, show, warn
+from arena.cli.common import format_option, jobs_option, league_argument, no_sandbox_option, show, warn
 
 if TYPE_CHECKING:
     from arena.config.paths import LeaguePaths
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 )
 @click.option("--new", is_flag=True, help="Start another playoff, on new dice. The earlier ones stay stored.")
 @click.option("--show", "number", metavar="N", type=click.IntRange(1), help="Only print the league's Nth playoff.")
-@click.option("--format", "style", type=click.Choice(["text", "json"]), default="text")
+@format_option
 @jobs_option
 @no_sandbox_option
 def playoff(

@@ -7,18 +7,16 @@ from typing import TYPE_CHECKING
 
 import click
 
-from arena.cli.common import league_argument, show
+from arena.cli.common import format_option, league_argument, show
 
 if TYPE_CHECKING:
     from arena.config.paths import LeaguePaths
-
-_format_option = click.option("--format", "style", type=click.Choice(["text", "json"]), default="text")
 
 
 @click.command()
 @league_argument
 @click.argument("name")
-@_format_option
+@format_option
 def review(paths: LeaguePaths, name: str, style: str) -> None:
     """Say which habits cost a bot most, and what to do instead.
 
@@ -42,7 +40,7 @@ def review(paths: LeaguePaths, name: str, style: str) -> None:
 @click.command()
 @league_argument
 @click.argument("name")
-@_format_option
+@format_option
 def stats(paths: LeaguePaths, name: str, style: str) -> None:
     """Show where a bot's dice go, and why it faulted.
 
