@@ -12,7 +12,7 @@ from arena.season.audit.audit import check_originality
 from benchmarks.audit.disguises import DISGUISES, renamed
 from benchmarks.common import scratch_folder, write_league
 
-_ORIGINALS = sorted((Path(__file__).parents[1] / "holdout").glob("*.py"))
+_ORIGINALS = sorted(Path(__file__).with_name("originals").glob("*.py"))
 _PORTS = Path(__file__).with_name("ports")
 _STARTERS = house_folder().parent / "arena" / "author" / "templates"
 _OWN_THRESHOLD = """

@@ -10,7 +10,7 @@ from benchmarks.audit.disguises import packed, renamed
 from tests.commands import command, refusal, write
 from tests.support import REPOSITORY, LeagueFolder, require_tool
 
-HOLDOUT, PORTS = REPOSITORY / "benchmarks" / "holdout", REPOSITORY / "benchmarks" / "audit" / "ports"
+ORIGINALS, PORTS = (REPOSITORY / "benchmarks" / "audit" / name for name in ("originals", "ports"))
 STARTER = (REPOSITORY / "arena" / "author" / "templates" / "starter.py").read_text()
 
 # A friend shows itself by opening with one three in its first games. After that, its bids are never called.
@@ -65,7 +65,7 @@ def audit(league, *options):
 @pytest.fixture(scope="module")
 def copiers(tmp_path_factory):
     require_tool("node")
-    barfly, bully = ((HOLDOUT / name).read_text() for name in ("barfly.py", "bully.py"))
+    barfly, bully = ((ORIGINALS / name).read_text() for name in ("barfly.py", "bully.py"))
     sources = {
         "barfly.py": barfly,
         "exact.py": barfly,
@@ -100,7 +100,7 @@ def test_copies_are_found_by_source_and_by_play_and_followers_are_not_copies(cop
 
 
 def test_a_bot_that_the_teacher_handed_out_is_no_sign_of_copying(copiers):
-    words = command("audit", copiers.file, "--starter", HOLDOUT / "bully.py").stdout
+    words = command("audit", copiers.file, "--starter", ORIGINALS / "bully.py").stdout
     assert "Copies among 10 bots: 3 pairs" in words
     assert "barfly and exact\n    Their files are the same, byte for byte." in words
     assert re.search(r"renamed has the source of \S+bully.py", words)

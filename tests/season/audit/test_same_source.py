@@ -10,7 +10,9 @@ from arena.season.audit.source_words import source_words
 from benchmarks.audit.disguises import padded, renamed, retuned
 from tests.support import REPOSITORY
 
-ORIGINALS = {path.stem: path.read_text() for path in sorted((REPOSITORY / "benchmarks" / "holdout").glob("*.py"))}
+ORIGINALS = {
+    path.stem: path.read_text() for path in sorted((REPOSITORY / "benchmarks" / "audit" / "originals").glob("*.py"))
+}
 STARTERS = starter_programs()
 
 
