@@ -90,6 +90,12 @@ def listed_bots(tournament: Tournament) -> Iterator[Bot]:
             raise entry.source.error(f"{shown}: {error}") from None
 
 
+def house_names(tournament: Tournament) -> set[str]:
+    """The keys of the names under which the file lists house bots, whose code may change between releases."""
+    entries = (entry for entry in tournament.entries if entry.path.lower().startswith(HOUSE))
+    return {name_key(_load_listed(entry.path, entry, tournament.paths).name) for entry in entries}
+
+
 def _load_listed(reference: str | Path, entry: Entry, paths: LeaguePaths) -> Bot:
     if isinstance(reference, Path):
         refuse_holding_league(reference, paths)

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from arena.author.preparation import prepare_play
 from arena.builds.cache import BuildCache
 from arena.config.tournament import Tournament
-from arena.entrants.bots import HOUSE, Bot, house_bots, load_bot
+from arena.entrants.bots import HOUSE, Bot, house_bots, load_bot, name_key
+from arena.entrants.lineup import house_names
 from arena.league.progress import progress_bar
 from arena.sandbox.host import Host
 from arena.schedule.schedule import Schedule
@@ -42,7 +43,9 @@ def audit_league(
 ) -> Audit:
     """`handed_out` are the organiser's own starter bots."""
     house = {load_bot(HOUSE + name).identity for name in house_bots()}
-    bots = [Bot(bot.name, store.program(bot.hash), bot.name) for bot in schedule.bots if bot not in house]
+    listed_as_house = house_names(league)
+    entered = (bot for bot in schedule.bots if bot not in house and name_key(bot.name) not in listed_as_house)
+    bots = [Bot(bot.name, store.program(bot.hash), bot.name) for bot in entered]
     originality = check_originality(bots, handed_out, league, schedule.conditions.seed, sandboxed, progress)
     if schedule.seats == 2:
         return Audit(len(bots), originality, None, [])

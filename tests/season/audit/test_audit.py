@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from arena.entrants.bots import house_folder
+from arena.entrants.bots import house_bots, house_folder
 from benchmarks.audit.disguises import packed, renamed
 from tests.commands import command, refusal, write
 from tests.support import REPOSITORY, LeagueFolder, require_tool
@@ -107,6 +107,14 @@ def test_a_bot_that_the_teacher_handed_out_is_no_sign_of_copying(copiers):
     assert re.search(r"ported plays like \S+bully.py", words)
     assert "needs three seats or more" in words
     assert "evidence for you to judge" in words
+
+
+def test_a_house_bot_is_no_entrant_under_another_name_or_after_an_upgrade_changed_it(tmp_path, monkeypatch):
+    house = ["house:reader", {"name": "yardstick", "path": "house:threshold"}]
+    league = played(tmp_path, {"ann.py": STRANGER}, house, games=2)
+    upgraded = house_bots() | {"reader": house_folder() / "honest.py"}
+    monkeypatch.setattr("arena.entrants.bots.house_bots", lambda: upgraded)
+    assert "Copies among 1 bot:" in command("audit", league.file).stdout
 
 
 def test_two_friends_who_spare_each_other_are_shown_with_games_and_what_it_cost(tmp_path):
