@@ -1,28 +1,44 @@
-"""Trains the policy and solves the endgames. With no options, this remakes the champion's committed data."""
+"""Trains the network, and then solves the book. With no options, this remakes the champion's committed data."""
 
+import os
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import click
-import numpy as np
 
-from training import CHAMPION
-from training.endgame_tables import solve_endgames
-from training.policy import train_policy
+from arena.workers.cores import available_cores
 
 FOLDER = click.Path(file_okay=False, path_type=Path)
+DATA = Path(__file__).resolve().parent.parent / "bots" / "champion" / "data"
 
 
 @click.command(help=__doc__, context_settings={"show_default": True})
 @click.option("--seed", type=click.IntRange(0), default=1)
-@click.option("--steps", type=click.IntRange(1), default=6000, help="Batches of self-play.")
-@click.option("--iterations", type=click.IntRange(1), default=400, help="Of the solver, for each endgame.")
-@click.option("--endgame-dice", type=click.IntRange(2, 3), default=3, help="The most dice on the table in an endgame.")
-@click.option("--out", type=FOLDER, default=CHAMPION, show_default="bots/champion", help="Where the data goes.")
+@click.option("--steps", type=click.IntRange(1), default=6000, help="The network's batches of self-play.")
+@click.option("--effort", type=click.FloatRange(0.01), default=1.0, help="Scales the book's size and iterations.")
+@click.option("--dice", type=click.IntRange(1, 5), default=5, help="The most that a player holds in the book.")
+@click.option("--jobs", type=click.IntRange(1), default=available_cores())
+@click.option("--out", type=FOLDER, default=DATA, show_default="bots/champion/data", help="Where the data goes.")
 @click.option("--checkpoints", type=FOLDER, default="results/training", help="An interrupted run resumes from here.")
-def main(seed: int, steps: int, iterations: int, endgame_dice: int, out: Path, checkpoints: Path) -> None:
+def main(seed: int, steps: int, effort: float, dice: int, jobs: int, out: Path, checkpoints: Path) -> None:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Each job has a core, and this must come before NumPy loads.
+    import numpy as np
+    from tqdm import tqdm
+
+    from training.book.write import chapters, solve_chapter, write_book
+    from training.network.train import train_policy
+
     out.mkdir(parents=True, exist_ok=True)
-    np.savez_compressed(out / "endgames.npz", **solve_endgames(iterations, endgame_dice))  # type: ignore[arg-type]
-    np.savez_compressed(out / "policy.npz", **train_policy(seed, steps, checkpoints))  # type: ignore[arg-type]
+    network = train_policy(seed, steps, checkpoints)
+    np.savez_compressed(out / "policy.npz", **network)  # type: ignore[arg-type]
+    wanted, pool = list(chapters(dice)), ProcessPoolExecutor(jobs)
+    try:
+        solve = partial(solve_chapter, network=network, seed=seed, scale=effort, checkpoints=checkpoints)
+        solved = tqdm(pool.map(solve, wanted), "book", len(wanted), unit="chapter")
+        write_book(dict(zip(wanted, solved, strict=True)), out / "book.npz")
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 if __name__ == "__main__":

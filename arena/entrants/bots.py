@@ -23,6 +23,7 @@ from arena.text import is_unsafe, listing
 
 HOUSE = "house:"
 MAX_NAME = 64
+_SETTINGS: dict[str, tuple[str, dict[str, Param]]] = {"balanced": ("champion", {"adapt": False})}  # of other house bots
 
 
 @dataclass(frozen=True)
@@ -76,7 +77,8 @@ def _load(reference: str | Path, name: str | None) -> Bot:
         wanted, house = reference[len(HOUSE) :].strip().lower(), house_bots()
         if wanted not in house:
             raise ArenaError(f"there is no house bot '{wanted}'; {suggestion(wanted, house)}")
-        return Bot(clean_name(wanted if name is None else name), take_snapshot(house[wanted]), HOUSE + wanted)
+        program = take_snapshot(house[wanted]).with_params(encode_params(_SETTINGS.get(wanted, ("", {}))[1]))
+        return Bot(clean_name(wanted if name is None else name), program, HOUSE + wanted)
     path = Path(reference)
     if not reference:
         raise ArenaError("a bot's path is empty")
@@ -128,4 +130,5 @@ def house_folder() -> Path:
 
 def house_bots() -> dict[str, Path]:
     found = [*house_folder().glob("*.py"), *(script.parent for script in house_folder().glob("*/bot.py"))]
-    return {path.stem: path for path in sorted(found)}
+    paths = {path.stem: path for path in found}
+    return dict(sorted((paths | {name: paths[other] for name, (other, _) in _SETTINGS.items()}).items()))

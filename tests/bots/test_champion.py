@@ -7,17 +7,20 @@ import sys
 from itertools import product
 from pathlib import Path
 
-import player
 import pytest
-from endgames import Endgames
-from player import Player
 
 from arena.game import Game, Rules, legal_bids
 from arena.game.rules import FACES, ONES_OPTIONS
-from arena.sdk import CHALLENGE, SPOT_ON, GameOver, Hello, Reveal, Turn
+from arena.sdk import CHALLENGE, SPOT_ON, Hello, PlacedBid, Reveal, Turn
 from bots import reader, threshold
+from bots.champion.brain import player
+from bots.champion.brain.base import policy
+from bots.champion.brain.exploit.ledger import Ledger
+from bots.champion.brain.exploit.rival import Rival
+from bots.champion.brain.player import Player
+from tests.commands import command
 
-CHAMPION = Path(player.__file__).parent
+CHAMPION = Path(player.__file__).parents[1]
 EVERY_RULES = [Rules(ones=ones, spot_on=spot_on) for ones in ONES_OPTIONS for spot_on in (True, False)]
 
 
@@ -37,21 +40,21 @@ def reckless(turn):
 class Table:
     """The champion in seat 0, and `rival` in all the others. An illegal move raises."""
 
-    def __init__(self, rival, seats=2, rules=EVERY_RULES[0], seed=0):
+    def __init__(self, rival, seats=2, rules=EVERY_RULES[0], seed=0, move_ms=1000, average_ms=None, adapts=True):
         self.rival, self.seats, self.rules = rival, seats, rules
         self.dice, self.random = random.Random("dice"), random.Random(seed)
-        self.champion = Player()
-        self.champion.on_hello(Hello(0, seats, rules, 1000, seed))
+        self.champion, self.bank = Player(CHAMPION / "data", adapts=adapts), average_ms and move_ms + average_ms
+        self.champion.on_hello(Hello(0, seats, rules, move_ms, seed))
         self.moves, self.exploited = [], []
 
     def play_round(self, game):
         hands = [sorted(self.dice.choices(FACES, k=count)) for count in game.counts]
         while True:
-            turn = Turn(turn_message(game, hands[game.turn]), self.rules, self.random)
+            turn = Turn(turn_message(game, hands[game.turn]) | {"bank_ms": self.bank}, self.rules, self.random)
             move = self.rival(turn) if game.turn else self.champion.play(turn)
             if not game.turn:
                 self.moves.append(move)
-                self.exploited.append(self.champion.exploits(turn))
+                self.exploited.append(self.champion.may_exploit(turn.counts))
             if move in (CHALLENGE, SPOT_ON):
                 self.champion.on_reveal(Reveal(0, game.round, hands, game.bids, *getattr(game, move)(hands)))
                 return
@@ -63,7 +66,6 @@ class Table:
             game = Game([self.rules.dice] * self.seats, self.rules, number % self.seats)
             while not game.over:
                 self.play_round(game)
-            self.champion.on_game_over(GameOver(number, game.places))
             wins += game.places[0] == 1
         return wins / games
 
@@ -73,6 +75,7 @@ class Table:
 @pytest.mark.parametrize("searching", [False, True], ids=["policy", "search"])
 def test_every_move_is_legal(rules, searching, monkeypatch):
     monkeypatch.setattr(player, "LEAST_MOVES", 0 if searching else 10**6)
+    monkeypatch.setattr(Ledger, "has_stake", lambda *_: True)
     for seats in range(2, 9):
         table = Table(reckless, seats, rules, seed=seats)
         for dice in (1, 2, 3, 4, 5, 6, 20):
@@ -97,18 +100,94 @@ def test_it_learns_to_beat_a_fixed_style_by_more_than_the_policy_can(rival, seat
     assert table.win_rate(80 // seats) > bar
 
 
-def test_it_plays_safe_at_first_and_after_search_loses_but_tries_again():
+def test_it_plays_safe_at_first_and_stops_within_a_few_games_when_search_stops_paying():
     table = Table(threshold.play)
-    table.win_rate(6)
+    table.win_rate(12)
     assert not table.exploited[0]
-    assert table.exploited[-1]
-    for places, games, exploits in (([2, 1], 12, False), ([2, 1], 30, True)):
-        for number in range(games):
-            table.play_round(Game([5, 5]))
-            table.champion.on_game_over(GameOver(number, places))
-            if table.exploited[-1] == exploits:
-                break
-        assert table.exploited[-1] == exploits
+    assert table.champion.may_exploit([5, 5])
+
+    def lose_a_round():
+        table.champion.on_reveal(Reveal(0, 0, [[2] * 5, [3] * 5], [PlacedBid(0, 9, 6)], "challenge", 1, 0, [0]))
+
+    for _ in range(10):
+        lose_a_round()
+    assert not table.champion.may_exploit([5, 5])
+    table.rival = reckless
+    table.win_rate(20)
+    assert table.exploited[-1]  # The base strategy has won it another stake.
+
+
+def test_against_a_rival_that_beats_search_the_ledger_loses_little():
+    """The rival wins 70% of the rounds in which it is exploited, and half of the others."""
+    luck, lost = random.Random(1), 0.0
+    for _ in range(100):
+        ledger = Ledger(2)
+        for _ in range(750):
+            is_staked = ledger.has_stake([5, 5])
+            gain = 1 if luck.random() < (0.3 if is_staked else 0.5) else -1
+            ledger.add_round([5, 5], gain, was_staked=is_staked)
+            lost -= gain * is_staked
+    assert 0 < lost / 100 / 750 < 0.01
+
+
+@pytest.mark.parametrize("setting", [{"move_ms": 10}, {"average_ms": 1}, {"adapts": False}], ids=str)
+def test_under_tight_limits_it_learns_nothing_and_plays_as_balanced_does(setting):
+    table, balanced = Table(threshold.play, **setting), Table(threshold.play, **setting | {"adapts": False})
+    table.win_rate(8), balanced.win_rate(8)
+    assert table.moves == balanced.moves
+    assert not any(table.exploited)
+    assert table.champion.rivals[1].moves_learnt == 0
+
+
+@pytest.mark.parametrize("setting", [{"move_ms": 50}, {"average_ms": 3}], ids=str)
+def test_modest_limits_leave_it_room_to_learn(setting):
+    table = Table(threshold.play, **setting)
+    table.win_rate(5)
+    assert table.win_rate(20) > 0.8
+
+
+@pytest.mark.parametrize("seats", [4, 8])
+@pytest.mark.parametrize(("average_ms", "least", "most"), [(1, 0.05, 0.5), (2, 0.8, 1)])
+def test_the_smallest_bank_spares_the_network(seats, average_ms, least, most, monkeypatch):
+    table, runs, forward = Table(threshold.play, seats, average_ms=average_ms), [], policy.forward
+    monkeypatch.setattr(policy, "forward", lambda *given: runs.append(1) or forward(*given))
+    table.win_rate(4)
+    assert least < len(runs) / len(table.moves) <= most
+
+
+def test_it_fits_at_most_one_rival_between_two_of_its_moves(monkeypatch):
+    table, fitted_after, fit = Table(reckless, 8), [], Rival.fit
+    monkeypatch.setattr(Rival, "fit", lambda rival: fitted_after.append(len(table.moves)) or fit(rival))
+    table.win_rate(6)
+    assert all(rival.moves_learnt for rival in table.champion.rivals.values())
+    assert len(set(fitted_after)) == len(fitted_after)
+
+
+@pytest.mark.parametrize("counts", [[5, 5], [5, 5, 5, 5]])
+def test_a_stake_is_lost_in_a_few_rounds_and_only_the_base_strategy_can_win_another(counts):
+    ledger = Ledger(len(counts))
+
+    def rounds_until(is_open, gain):
+        for rounds in range(100):
+            if ledger.has_stake(counts) == is_open:
+                return rounds
+            ledger.add_round(counts, gain, was_staked=not is_open)
+
+    assert rounds_until(False, -1) == 3
+    assert rounds_until(True, 1) > 15
+    for _ in range(500):
+        ledger.add_round(counts, 1, was_staked=True)
+    assert rounds_until(False, -1) == 10
+
+
+def test_house_balanced_is_the_base_strategy_alone(league):
+    command("run", league.write(["house:balanced", "house:threshold"], games=100, seed=1).file)
+    table = json.loads(command("table", league.file, "--format", "json").stdout)["bots"]
+    assert [(row["name"], row["faults"]) for row in table] == [("balanced", 0), ("threshold", 0)]
+    game = json.loads(command("export", league.file).stdout.splitlines()[0])["id"]
+    lines = command("replay", league.file, game, "--protocol", "balanced").stdout
+    assert '"params":{"adapt":false}' in lines
+    assert '"reveal"' not in lines
 
 
 def test_a_faulted_round_teaches_nothing():
@@ -141,59 +220,4 @@ def test_the_process_answers_as_its_seed_decides():
 
 
 def test_its_data_is_small():
-    assert 0 < sum(path.stat().st_size for path in CHAMPION.glob("*.npz")) <= 5_000_000
-
-
-def best_response_value(endgames, rules, responder):
-    """One die each, by walking every line of play through the engine. It shares no code with the solver."""
-
-    def after(bids):
-        game = Game([1, 1], rules)
-        for bid in bids:
-            game.bid(*bid)
-        return game
-
-    def worth(bids, move, reach):
-        """For each of the responder's faces, its payoff summed over the champion's faces by their `reach`."""
-        if move not in (CHALLENGE, SPOT_ON):
-            return value([*bids, move], reach)
-        payoffs = dict.fromkeys(FACES, 0.0)
-        for own, (face, chance) in product(FACES, reach.items()):
-            outcome = getattr(after(bids), move)([[own], [face]])  # whose die is whose makes no difference
-            payoffs[own] += -chance if outcome.losers == [responder] else chance
-        return payoffs
-
-    def value(bids, reach):
-        game = after(bids)
-        if game.turn == responder:
-            calls = [CHALLENGE, SPOT_ON][: 1 + rules.spot_on] if bids else []
-            options = [worth(bids, move, reach) for move in legal_bids(game.standing, 2, rules.ones) + calls]
-            return {own: max(option[own] for option in options) for own in FACES}
-        reach_by_move = {}
-        for face, chance in reach.items():
-            odds = endgames.odds(Turn(turn_message(game, [face]), rules, None))
-            assert odds, "the champion has left its table"
-            for move, weight in odds.items():
-                reach_by_move.setdefault(move, {})[face] = chance * weight / sum(odds.values())
-        branches = [worth(bids, move, moved) for move, moved in reach_by_move.items()]
-        return {own: sum(branch[own] for branch in branches) for own in FACES}
-
-    return sum(value([], dict.fromkeys(FACES, 1 / 6)).values()) / 6
-
-
-@pytest.mark.parametrize("rules", EVERY_RULES, ids=str)
-def test_one_die_each_is_nearly_unexploitable(rules):
-    endgames = Endgames(CHAMPION / "endgames.npz")
-    # Against an equilibrium, the two seats' best responses cancel out.
-    assert -1e-9 <= sum(best_response_value(endgames, rules, responder) for responder in (0, 1)) <= 0.02
-
-
-@pytest.mark.parametrize("counts", [[1, 1], [2, 1], [1, 0, 2]])
-def test_before_it_adapts_it_plays_an_endgame_by_the_table(counts):
-    table = Table(threshold.play, len(counts))
-    turn = Turn(turn_message(Game(counts), [3] * counts[0]), table.rules, table.random)
-    odds = Endgames(CHAMPION / "endgames.npz").odds(turn)
-    moves = [table.champion.play(turn) for _ in range(1000)]
-    assert set(moves) <= set(odds)
-    for move, weight in odds.items():
-        assert moves.count(move) / 1000 == pytest.approx(weight / 255, abs=0.05)
+    assert 0 < sum(path.stat().st_size for path in CHAMPION.rglob("*.npz")) <= 10_000_000

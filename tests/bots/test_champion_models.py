@@ -4,15 +4,15 @@ import random
 
 import numpy as np
 import pytest
-from beliefs import Beliefs
-from logit import Choice, Logit
-from rival import Rival
-from spaces import all_bids, all_hands
-from stakes import payoffs
 
 from arena.game import PlacedBid, Rules, legal_bids
 from arena.game.rules import FACES, ONES_OPTIONS
 from arena.sdk import Reveal, Turn
+from bots.champion.brain.basics.spaces import all_bids, all_hands
+from bots.champion.brain.basics.stakes import payoffs
+from bots.champion.brain.exploit.beliefs import Beliefs
+from bots.champion.brain.exploit.logit import Choice, Logit
+from bots.champion.brain.exploit.rival import Rival
 
 
 def turn_of_seat_0(dice, counts, rules, bids=()):
@@ -34,7 +34,7 @@ def test_the_raises_are_the_bids_of_higher_rank(ones, total):
 def test_before_any_bid_beliefs_give_the_plain_odds(ones):
     rules = Rules(ones=ones)
     turn = turn_of_seat_0([1, 4, 4], [3, 0, 2, 5, 1], rules)
-    beliefs = Beliefs(turn, {seat: Rival(seat, rules, 100) for seat in range(1, 5)})
+    beliefs = Beliefs(turn, {seat: Rival(seat, rules, 100, 100) for seat in range(1, 5)})
     cues = beliefs.habits[2].cues
     true, exact = (by_cell.take(cues.cell) @ beliefs.chances[2] for by_cell in beliefs.odds())
     assert true == pytest.approx([turn.chance(bid) for bid in cues.bids.in_order])
@@ -44,11 +44,13 @@ def test_before_any_bid_beliefs_give_the_plain_odds(ones):
 @pytest.mark.parametrize(("choose", "low", "high"), [(max, 0.9, 1), (min, 0, 0.1)], ids=["honest", "liar"])
 def test_a_bid_is_read_by_what_that_rival_has_shown(choose, low, high):
     rules, dice = Rules(ones="plain"), random.Random(0)
-    rival = Rival(1, rules, 500)
+    rival = Rival(1, rules, 500, 500)
     for _ in range(200):
         hand = sorted(dice.choices(FACES, k=3))
         face = choose(dice.sample(FACES, 6), key=hand.count)
         rival.observe(Reveal(0, 0, [[2], hand], [PlacedBid(1, 1, face)], "challenge", 0, 0, [1]))
+        if rival.is_due_a_fit():
+            rival.fit()
     turn = turn_of_seat_0([2], [1, 3], rules, [PlacedBid(1, 1, 5)])
     beliefs = Beliefs(turn, {1: rival})
     beliefs.update(turn)
@@ -58,7 +60,7 @@ def test_a_bid_is_read_by_what_that_rival_has_shown(choose, low, high):
 def test_a_logit_recovers_the_weights_behind_some_choices():
     rng = np.random.default_rng(0)
     weights, legal = np.array([2, -1, 0]), np.array([True, True, True, False])
-    model = Logit(4, 3)
+    model = Logit(4, 3, 800)
     for _ in range(4):
         options = rng.normal(size=(200, 4, 3)).astype(np.float32)
         chosen = (options @ weights + rng.gumbel(size=(200, 4)))[:, :3].argmax(1)

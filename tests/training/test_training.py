@@ -1,38 +1,50 @@
 import numpy as np
 import pytest
 from click.testing import CliRunner
-from network import forward
-from player import Player
-from view import CHALLENGE_ACTION, FEATURES, View, legal_actions, view_of
 
 from arena.game import Game, Rules
 from arena.game.rules import ONES_OPTIONS
 from arena.sdk import Turn
-from training import policy
+from bots.champion.brain.base.book import Book, Chapter
+from bots.champion.brain.base.network import forward
+from bots.champion.brain.base.view import CHALLENGE_ACTION, FEATURES, View, legal_actions, view_of
+from bots.champion.brain.player import Player
 from training.__main__ import main
-from training.learner import backward, initial_weights
-from training.selfplay import play_rounds
-from training.solver import Round, solve
-from training.tables import Tables
+from training.book import write
+from training.book.best_reply import BestReply
+from training.book.solve import Effort, solve
+from training.network import train as policy
+from training.network.learner import backward, initial_weights
+from training.network.selfplay import play_rounds
+from training.network.tables import Tables
 
 
 # The value of a round to its opener, without spot on: from Thomas Ahle's snyd, and the last from OpenSpiel's tests.
 @pytest.mark.parametrize(
-    ("ones", "dice", "value", "iterations", "gap"),
+    ("ones", "dice", "value", "gap"),
     [
-        ("never", (1, 1), -7 / 327, 300, 0.002),
-        ("never", (2, 1), 7 / 27, 50, 0.01),
-        ("never", (1, 2), -5 / 54, 50, 0.01),
-        ("plain", (1, 1), -1 / 9, 100, 0.002),
-        ("highest", (1, 1), -7 / 258, 200, 0.002),
+        ("never", (1, 1), -7 / 327, 0.002),
+        ("never", (2, 1), 7 / 27, 0.01),
+        ("never", (1, 2), -5 / 54, 0.01),
+        ("plain", (1, 1), -1 / 9, 0.002),
+        ("highest", (1, 1), -7 / 258, 0.002),
     ],
 )
-def test_the_solver_brackets_the_exact_value(ones, dice, value, iterations, gap):
-    game = Round(Rules(ones=ones, spot_on=False), dice)
-    opener, rival = solve(game, iterations)
-    low, high = -game.best_response_value(1, opener), game.best_response_value(0, rival)
-    assert low - 1e-6 <= value <= high + 1e-6
-    assert high - low < gap
+def test_the_solver_brackets_the_exact_value(ones, dice, value, gap, monkeypatch):
+    for module in "solve", "best_reply":  # Rounding the odds to a byte, as the book does, would blur the comparison.
+        monkeypatch.setattr(f"training.book.{module}.SURE", 1 << 20)
+    chapters = Chapter(ones, False, *dice, opens=True), Chapter(ones, False, *dice[::-1], opens=False)
+    against_opener, high = (BestReply(each, solve(each, Effort(500, 100, 0.0005), 1).get).value for each in chapters)
+    assert -against_opener - 1e-6 <= value <= high + 1e-6
+    assert high + against_opener < gap
+
+
+def test_a_chapter_that_was_solved_is_not_solved_again_and_a_seed_gives_the_same_pages(tmp_path, monkeypatch):
+    chapter = Chapter("never", True, 2, 1, opens=True)
+    network = initial_weights(np.random.default_rng(1))
+    first, again = (write.solve_chapter(chapter, network, 1, 0.1, tmp_path / name) for name in "ab")
+    monkeypatch.setattr(write, "solve", None)
+    assert first == again == write.solve_chapter(chapter, network, 1, 0.1, tmp_path / "a")
 
 
 def test_training_sees_what_the_bot_sees():
@@ -81,9 +93,10 @@ def test_backpropagation_matches_finite_differences():
 
 def test_a_short_run_makes_data_that_loads_and_has_learnt_when_to_challenge(tmp_path, monkeypatch):
     monkeypatch.setattr(policy, "ROUNDS_A_STEP", 256)
-    options = ["--steps=60", "--iterations=3", "--endgame-dice=2", f"--out={tmp_path}", f"--checkpoints={tmp_path}"]
+    options = ["--steps=60", "--effort=0.05", "--dice=1", f"--out={tmp_path}", f"--checkpoints={tmp_path}"]
     assert CliRunner().invoke(main, options, catch_exceptions=False).exit_code == 0
     Player(tmp_path)
+    assert -0.2 < Book(tmp_path / "book.npz").value(Chapter("halve", True, 1, 1, opens=True)) < 0.2
 
     with np.load(tmp_path / "policy.npz") as file:
         trained = dict(file)

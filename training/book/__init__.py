@@ -1,0 +1,1 @@
+"""Solves rounds between two players, for the champion's book."""

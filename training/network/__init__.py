@@ -1,0 +1,1 @@
+"""Trains the champion's network by self-play."""
