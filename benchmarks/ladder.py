@@ -5,8 +5,8 @@ import re
 import subprocess
 import sys
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import pairwise, product
 from math import ceil, comb, sqrt
 from pathlib import Path
@@ -14,16 +14,25 @@ from statistics import mean, stdev
 from tempfile import TemporaryDirectory
 
 import click
+from scipy import stats
 from tabulate import tabulate
 
 from arena.api import League, load_tournament
 from arena.workers.cores import available_cores
+from benchmarks import adversaries
+from bots.champion.brain.base.book import Book, Chapter
 
 STEPS = ("random_bot", "honest", "threshold", "bluffer", "reader")
-HOUSE = ("raw", *STEPS, "champion")
+SIMPLE = ("raw", *STEPS)
+LEAGUE = (*SIMPLE, "champion")
 HOLDOUT = Path(__file__).parent / "holdout"
 GAMES_A_LEG = 100
-T_95 = 2.02  # Student's t for the 40 legs of a full measurement
+PATIENT = {"move_ms": 20_000}
+TIGHT = ("move_ms", 10), ("average_ms", 1), ("move_ms", 50), ("average_ms", 3)
+FEIGNED_ROUNDS = 12  # by which the champion's stake is nearly full
+CHAMPION_COLUMNS = "against", "games", "champion wins", "ms a move"
+
+Entry = str | dict[str, object]  # of a tournament file's bots
 
 
 @dataclass(frozen=True)
@@ -32,15 +41,17 @@ class Bench:
     games: int
     jobs: int
     seed: str
+    limits: Mapping[str, int] = field(default_factory=dict)
 
-    def play(self, name: str, bots: dict[str, str], seats: int, matches: int = 1, ones: str = "never") -> League:
+    def play(self, name: str, bots: Mapping[str, Entry], seats: int, matches: int = 1, ones: str = "never") -> League:
         """Play whole legs, enough for `self.games` games in that many matches."""
         block = GAMES_A_LEG * seats
         tournament = {
-            "bots": [{"name": bot, "path": path} for bot, path in bots.items()],
+            "bots": [{"name": name, **({"path": bot} if isinstance(bot, str) else bot)} for name, bot in bots.items()],
             "seats": seats,
             "games": ceil(self.games / matches / block) * block,
             "rules": {"ones": ones},
+            "limits": self.limits,
             "seed": self.seed,
         }
         file = self.folder / f"{name}.yaml"
@@ -53,13 +64,17 @@ class Bench:
 
     def champion_ms(self, name: str) -> str:
         command = [sys.executable, "-m", "arena", "stats", str(self.folder / f"{name}.yaml"), "champion"]
-        stats = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout
-        found = re.search(r"CPU per move: ([\d.]+) ms", stats)
+        words = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout
+        found = re.search(r"CPU per move: ([\d.]+) ms", words)
         return f"{float(found[1]):.2f}" if found else "not measured"
 
 
 def house(names: Iterable[str]) -> dict[str, str]:
     return {name: f"house:{name}" for name in names}
+
+
+def copies(count: int, bot: str) -> dict[str, str]:
+    return {f"rival{number}": bot for number in range(count)}
 
 
 def leg_win_rates(league: League, bot: str) -> list[float]:
@@ -73,15 +88,17 @@ def leg_win_rates(league: League, bot: str) -> list[float]:
 
 def percent(rates: Sequence[float]) -> str:
     """The mean and its 95% interval. The unit is the leg, as the games of a bot that learns are not independent."""
-    return f"{100 * mean(rates):.1f}% ± {100 * T_95 * stdev(rates) / sqrt(len(rates)):.1f}"
+    return (
+        f"{100 * mean(rates):.1f}% ± {100 * stats.t.ppf(0.975, len(rates) - 1) * stdev(rates) / sqrt(len(rates)):.1f}"
+    )
 
 
 def show(rows: Iterable[Sequence[object]], *headers: str) -> None:
     click.echo(tabulate(rows, headers, "github", disable_numparse=True) + "\n")
 
 
-def champion_row(bench: Bench, name: str, rivals: dict[str, str]) -> tuple[str, int, str, str]:
-    league = bench.play(name, house(["champion"]) | rivals, seats=1 + len(rivals))
+def champion_row(bench: Bench, name: str, rivals: Mapping[str, Entry]) -> tuple[str, int, str, str]:
+    league = bench.play(name, {**house(["champion"]), **rivals}, seats=1 + len(rivals))
     rates = leg_win_rates(league, "champion")
     return name, GAMES_A_LEG * len(rates), percent(rates), bench.champion_ms(name)
 
@@ -95,25 +112,38 @@ def steps(bench: Bench) -> None:
     show(rows, "bot", "against", "games", "wins")
 
 
+def balanced(bench: Bench) -> None:
+    """The base strategy alone, against the best simple bots."""
+    rows = []
+    for rival in "threshold", "reader":
+        rates = leg_win_rates(bench.play(f"balanced and {rival}", house(["balanced", rival]), seats=2), "balanced")
+        rows.append((rival, GAMES_A_LEG * len(rates), percent(rates)))
+    show(rows, "against", "games", "balanced wins")
+
+
 def champion(bench: Bench) -> None:
-    """The champion against each other house bot, and against tables of the yardstick."""
-    rows = [champion_row(bench, rival, house([rival])) for rival in HOUSE[:-1]]
-    for copies in (3, 5):
-        rivals = {f"threshold{number}": "house:threshold" for number in range(copies)}
-        rows.append(champion_row(bench, f"{copies} of threshold", rivals))
-    show(rows, "against", "games", "champion wins", "ms a move")
+    """The champion against each other house bot."""
+    show([champion_row(bench, rival, house([rival])) for rival in (*SIMPLE, "balanced")], *CHAMPION_COLUMNS)
+
+
+def crowds(bench: Bench) -> None:
+    """The champion at larger tables, against copies of one bot."""
+    first = str(adversaries.first_champion(bench.folder / "first in a crowd"))
+    tables = [(3, "first", first), (3, "threshold", "house:threshold"), (5, "threshold", "house:threshold")]
+    rows = [champion_row(bench, f"{count} of {name}", copies(count, bot)) for count, name, bot in tables]
+    show(rows, *CHAMPION_COLUMNS)
 
 
 def leagues(bench: Bench) -> None:
-    """Every table that the house bots can make."""
+    """Every table that the champion and the simple bots can make."""
     rows = []
-    for seats, ones in product((2, 4, 6), ("never", "halve")):
+    for seats, ones in (2, "never"), (2, "halve"), (4, "never"), (6, "never"):
         name = f"{seats} seats, {ones}"
-        league = bench.play(name, house(HOUSE), seats, matches=comb(len(HOUSE) - 1, seats - 1), ones=ones)
+        league = bench.play(name, house(LEAGUE), seats, matches=comb(len(LEAGUE) - 1, seats - 1), ones=ones)
         standings = {bot.name: bot for bot in league.standings().bots}
-        elos = [f"{standings[bot].elo:.0f} ± {standings[bot].high - standings[bot].elo:.0f}" for bot in HOUSE]
+        elos = [f"{standings[bot].elo:.0f} ± {standings[bot].high - standings[bot].elo:.0f}" for bot in LEAGUE]
         rows.append((name, standings["champion"].games, *elos, bench.champion_ms(name)))
-    show(rows, "league", "games each", *HOUSE, "ms a move")
+    show(rows, "league", "games each", *LEAGUE, "ms a move")
 
 
 def holdout(bench: Bench) -> None:
@@ -123,12 +153,61 @@ def holdout(bench: Bench) -> None:
     rates = [
         rate for bot in bots for rate in leg_win_rates(load_tournament(bench.folder / f"{bot.stem}.yaml"), "champion")
     ]
-    show(
-        [*rows, ("all", GAMES_A_LEG * len(rates), percent(rates), "")], "against", "games", "champion wins", "ms a move"
-    )
+    show([*rows, ("all", GAMES_A_LEG * len(rates), percent(rates), "")], *CHAMPION_COLUMNS)
 
 
-PARTS: dict[str, Callable[[Bench], None]] = {part.__name__: part for part in (steps, champion, leagues, holdout)}
+def first(bench: Bench) -> None:
+    """The champion against that of the first release."""
+    rivals = {"first champion": adversaries.first_champion, "first policy": adversaries.first_policy}
+    rows = [champion_row(bench, name, {"rival": str(make(bench.folder / name))}) for name, make in rivals.items()]
+    show(rows, *CHAMPION_COLUMNS)
+
+
+def readers(bench: Bench) -> None:
+    """The champion against rivals that run a copy of it."""
+    reader, patient = str(adversaries.reader_of_the_champion(bench.folder / "reader")), replace(bench, limits=PATIENT)
+    rows = [
+        champion_row(patient, name, {"rival": {"path": reader, "params": {"feign": rounds}}})
+        for name, rounds in (("mind reader", 0), ("feigner", FEIGNED_ROUNDS))
+    ]
+    show(rows, *CHAMPION_COLUMNS)
+
+
+def first_reader(bench: Bench) -> None:
+    """The same rival against the champion of the first release, which shows that it is a real threat."""
+    reader = adversaries.reader_of_the_first_champion(bench.folder / "first reader")
+    bots = {"reader": str(reader), "first": str(adversaries.first_champion(bench.folder / "first to be read"))}
+    slow = replace(bench, games=bench.games // 10, limits=PATIENT)
+    rates = leg_win_rates(slow.play("first reader", bots, seats=2), "reader")
+    show([(GAMES_A_LEG * len(rates), percent(rates))], "games", "the mind reader wins")
+
+
+def hurried(bench: Bench) -> None:
+    """The champion under tight limits. A single fault stops the benchmark."""
+    rows = []
+    for (key, most), count in product(TIGHT, (1, 3)):
+        hurrying = replace(bench, games=bench.games // 4, limits={key: most})
+        rows.append(champion_row(hurrying, f"{count} of threshold, {key} {most}", copies(count, "house:threshold")))
+    show(rows, *CHAMPION_COLUMNS)
+
+
+def exploitability(_: Bench) -> None:
+    """What a perfect reply gains from the book as opener, plus what it gains as second player. Training measures it."""
+    book = Book(adversaries.CHAMPION / "data" / "book.npz")
+
+    def gain(opener: int, second: int) -> str:
+        chapters = (
+            Chapter("never", True, opener, second, opens=True),
+            Chapter("never", True, second, opener, opens=False),
+        )
+        return f"{-sum(book.value(chapter) or 0 for chapter in chapters):.3f}"
+
+    counts = range(1, 6)
+    show([[opener, *(gain(opener, second) for second in counts)] for opener in counts], "opener", *map(str, counts))
+
+
+_PARTS = steps, balanced, champion, holdout, first, readers, first_reader, crowds, hurried, leagues, exploitability
+PARTS: dict[str, Callable[[Bench], None]] = {part.__name__: part for part in _PARTS}
 
 
 @click.command(help=__doc__, context_settings={"show_default": True})
