@@ -3,8 +3,19 @@
 USE_THE_CONTAINER = "Other people's bots need Linux, or Arena's container: see docs/hosting.md, under In a container."
 
 
+class Remedy:
+    """A step that puts something right. The command line shows it as a command, and a page as a button.
+
+    Each kind is a frozen dataclass that holds what the step needs to know.
+    """
+
+
 class ArenaError(Exception):
-    """Something that the user can put right. The message names the cause."""
+    """Something that the user can put right. The message names the cause, and `remedies` are the ways on."""
+
+    def __init__(self, message: str = "", *remedies: Remedy) -> None:
+        super().__init__(message)
+        self.remedies = remedies
 
 
 class SandboxUnavailable(ArenaError):
@@ -31,7 +42,8 @@ class MachineNotReady(ArenaError):
     """
 
     def __init__(self, message: str, needed: str) -> None:
-        super().__init__(message, needed)
+        super().__init__(message)
+        self.args = (message, needed)  # Pickle makes it again from these.
         self.needed = needed
         self.for_entrant = (
             f"Your bot needs {needed}, which is not installed or doesn't work on the league's machine. "

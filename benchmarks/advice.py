@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 
 import yaml
 
-from arena.entrants.bots import house_bots_and_starter
+from arena.intake.bots import house_bots_and_starter
 from arena.ratings.elo import Z95
 from benchmarks.common import ARENA, scratch_folder
 

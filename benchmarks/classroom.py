@@ -6,9 +6,9 @@ from pathlib import Path
 
 from arena.config.paths import LeaguePaths
 from arena.config.tournament import read_tournament
+from arena.contests.league.plan import RunOptions
+from arena.contests.league.run import run_league
 from arena.events import BlockFinished, Event, Forecast
-from arena.league.plan import RunOptions
-from arena.league.run import run_league
 from arena.store.reader import open_results
 from benchmarks.common import scratch_folder, write_league, write_thinker
 

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 from arena.api import load_tournament
-from arena.workers.cores import available_cores
+from arena.cores import available_cores
 from benchmarks.common import BOTS, scratch_folder, write_league, write_thinker
 
 _MOVE_MS = 20

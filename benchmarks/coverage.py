@@ -17,8 +17,8 @@ from tabulate import tabulate
 
 from arena.api import load_tournament
 from arena.config.paths import LeaguePaths
+from arena.contests.league.standings import seating_of
 from arena.game.seating import blocks_to_even_out, version_for
-from arena.league.standings import seating_of
 from arena.ratings.elo import Z95, Ratings, rate
 from arena.ratings.tally import Counts, Flags, Tally, tally_block
 from arena.referee.block import BLOCK_DEALS

@@ -8,9 +8,9 @@ from statistics import NormalDist, mean
 import numpy as np
 from tabulate import tabulate
 
-from arena.author.duels.contest import DuelVerdict
-from arena.author.duels.gauntlet import Field, contest_of
-from arena.entrants.bots import load_bot
+from arena.intake.bots import load_bot
+from arena.lab.duels.contest import DuelVerdict
+from arena.lab.duels.gauntlet import Field, contest_of
 from arena.ratings.elo import ELO_PER_LOGIT
 from arena.referee.block import BLOCK_DEALS
 

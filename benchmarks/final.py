@@ -11,6 +11,8 @@ from collections import Counter
 import numpy as np
 from tabulate import tabulate
 
+from arena.contests.final import extra_games
+from arena.course.marks.verdicts import judge
 from arena.game import Rules
 from arena.ratings.head_to_head import HeadToHead
 from arena.ratings.noise import EVEN
@@ -18,8 +20,6 @@ from arena.ratings.share import Share
 from arena.ratings.tally import Tally, tally_block
 from arena.referee.block import BLOCK_DEALS, Block, Conditions, Identity, Limits
 from arena.schedule.schedule import Match, Schedule
-from arena.season.final import extra_games
-from arena.season.grading.verdicts import judge
 from arena.store.finals import Final
 from benchmarks.simulated_bots import World
 

@@ -2,7 +2,7 @@
 
 from statistics import median
 
-from arena.workers.cores import available_cores
+from arena.cores import available_cores
 from benchmarks.common import BOTS, scratch_folder, write_league
 from benchmarks.speed import fresh_run
 

@@ -18,7 +18,7 @@ from scipy import stats
 from tabulate import tabulate
 
 from arena.api import League, load_tournament
-from arena.workers.cores import available_cores
+from arena.cores import available_cores
 from benchmarks import adversaries
 from bots.champion.brain.base.book import Book, Chapter
 

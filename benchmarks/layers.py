@@ -5,8 +5,8 @@ from collections.abc import Callable
 from statistics import median
 from unittest import mock
 
-from arena.entrants.bots import load_bot
 from arena.game import Rules
+from arena.intake.bots import load_bot
 from arena.referee.block import Block, Conditions, Limits
 from arena.referee.play import play_block
 from arena.sandbox.host import Host

@@ -7,10 +7,10 @@ from statistics import mean
 import numpy as np
 from tabulate import tabulate
 
-from arena.author.review.clusters import Clusters
-from arena.author.review.leaks import find_leaks
-from arena.author.review.turns import Turns
 from arena.game import Rules
+from arena.lab.review.clusters import Clusters
+from arena.lab.review.leaks import find_leaks
+from arena.lab.review.turns import Turns
 from arena.referee.advice import MOVES
 from arena.store.games import PlayedGame
 from benchmarks.planted_leaks import NAME, PLANTED, blind, following, leaks_in, plant, play_games, sound, wins

@@ -6,11 +6,11 @@ import subprocess
 import time
 from typing import Any
 
-from arena.author.duels.direct import DirectDuel
-from arena.author.preparation import prepare_play
+from arena.cores import available_cores
 from arena.engine.engine import local_engine
-from arena.entrants.bots import load_bot
-from arena.workers.cores import available_cores
+from arena.intake.bots import load_bot
+from arena.intake.preparation import prepare_play
+from arena.lab.duels.direct import DirectDuel
 from benchmarks.bots.tunable import BEST_AND_WEIGHT, blunder_rate
 from benchmarks.common import ARENA, BOTS
 

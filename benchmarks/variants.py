@@ -9,8 +9,8 @@ from tempfile import TemporaryDirectory
 
 import click
 
+from arena.cores import available_cores
 from arena.game.rules import NAMED_RULES
-from arena.workers.cores import available_cores
 from benchmarks.ladder import GAMES_A_LEG, SIMPLE, Bench, copies, house, percent, show
 
 VETERAN = Path(__file__).parent / "adversaries" / "veteran.py"

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 from werkzeug.datastructures import FileStorage
 from werkzeug.test import encode_multipart
 
-from arena.author.tries.play import GAMES
+from arena.lab.tries.play import GAMES
 from arena.languages.python import Python
 from benchmarks.common import ARENA, scratch_folder
 from benchmarks.deadline import DIRECT, output_of

@@ -18,7 +18,7 @@ import threading
 from multiprocessing.connection import Connection, Pipe
 from pathlib import Path
 
-IMPORTS = "arena.cli", "arena.api", "arena.author.check", "arena.web.site.static_site", "numpy.ma"
+IMPORTS = "arena.cli", "arena.api", "arena.intake.check.check", "arena.web.site.static_site", "numpy.ma"
 OPTIONS = {"cwd", "input", "timeout"}  # those of `subprocess.run` that `WarmPython.run` takes too
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from arena.workers.cores import available_cores
+from arena.cores import available_cores
 
 FOLDER = click.Path(file_okay=False, path_type=Path)
 DATA = Path(__file__).resolve().parent.parent / "bots" / "champion" / "data"

@@ -15,6 +15,7 @@ import arena
 from arena.cli import authors, entrants, grading, hosting, lab, organisers, playoff, readers
 from arena.cli.common import warn
 from arena.cli.no_sandbox import way_without_a_sandbox
+from arena.cli.remedies import with_remedies
 from arena.errors import ArenaError, HostError, SandboxUnavailable
 
 _COMMANDS_BY_AUDIENCE: dict[str, list[click.Command]] = {
@@ -80,7 +81,7 @@ class _Arena(click.Group):
             warn(f"Error: {error}\n{way_without_a_sandbox(ctx)}")
             sys.exit(2)
         except ArenaError as error:
-            warn(f"Error: {error}")
+            warn(with_remedies(f"Error: {error}", error.remedies))
             sys.exit(2)
         except OSError as error:
             warn(f"Error: {f'{error.filename}: ' if error.filename else ''}{error.strerror or error}")

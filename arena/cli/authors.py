@@ -34,7 +34,7 @@ def new(path: Path) -> None:
       arena new mybot.ts
       arena new mybot.rs
     """
-    from arena.author.starters import write_starter_bot
+    from arena.lab.starters import write_starter_bot
 
     write_starter_bot(path)
     show(f"Wrote {path}. Next: {command_line(['arena', 'check'], str(path))}")
@@ -55,7 +55,7 @@ def check(bot: str, file: Path | None, results: Path | None, no_sandbox: bool) -
       arena check mybot.py
       arena check mybot.py --for tournaments/spring.yaml
     """
-    from arena.author.check import check_bot
+    from arena.intake.check.check import check_bot
 
     result = check_bot(named_bot(bot), read_league(file, results), sandboxed=not no_sandbox, say=warn)
     show(result.describe())
@@ -84,8 +84,8 @@ def submit(
     """
     from arena.config.deadline import read_time
     from arena.config.tournament import read_tournament
-    from arena.season.added_time import describe_added_time
-    from arena.season.submit import has_fixed_seed, submit_by_hand
+    from arena.course.added_time import describe_added_time
+    from arena.course.submit import has_fixed_seed, submit_by_hand
 
     league = read_tournament(league_paths(file, results))
     if has_fixed_seed(league):
@@ -158,7 +158,7 @@ def source(paths: LeaguePaths, name: str, folder: Path, number: int | None) -> N
     Example:
       arena source tournaments/spring.yaml bluffer old --version 1
     """
-    from arena.author.versions import copy_version
+    from arena.lab.versions import copy_version
     from arena.store.reader import open_results
 
     with open_results(paths) as (store, _):

@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from arena.config.paths import KEPT_DUEL, LeaguePaths
+from arena.cores import available_cores
 from arena.text import printable
-from arena.workers.cores import available_cores
 
 if TYPE_CHECKING:
     from arena.config.tournament import Tournament
-    from arena.entrants.bots import Bot
+    from arena.intake.bots import Bot
 
 Command = Callable[..., None]
 
@@ -68,7 +68,12 @@ def jobs_option(
 
 
 def league_paths(file: Path, results: Path | None) -> LeaguePaths:
-    return LeaguePaths(file / KEPT_DUEL if os.path.isfile(file / KEPT_DUEL) else file, results)  # noqa: PTH113
+    """Find the league that a command was given, and remember it for the commands that its messages suggest."""
+    if os.path.isfile(file / KEPT_DUEL):  # noqa: PTH113
+        file = file / KEPT_DUEL
+    paths = LeaguePaths(file, results)
+    click.get_current_context().meta["league"] = paths
+    return paths
 
 
 def read_league(file: Path | None, results: Path | None) -> "Tournament | None":
@@ -80,7 +85,7 @@ def read_league(file: Path | None, results: Path | None) -> "Tournament | None":
 
 
 def named_bot(reference: str, name: str | None = None) -> "Bot":
-    from arena.entrants.bots import load_bot
+    from arena.intake.bots import load_bot
 
     bot = load_bot(reference, name)
     if warning := bot.warning_about_params():

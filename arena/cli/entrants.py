@@ -59,9 +59,9 @@ def list_(paths: LeaguePaths, style: str) -> None:
       arena entrants list tournaments/spring.yaml --format json
     """
     from arena.config.tournament import read_tournament
+    from arena.course.people.listing import render_entrants, warnings
     from arena.register.lineup import roll_call
     from arena.register.opening import open_register
-    from arena.season.roll.listing import render_entrants, warnings
 
     league = read_tournament(paths)
     with open_register(paths) as register, roll_call(register, league):
@@ -84,8 +84,8 @@ def sync(paths: LeaguePaths, roster: Path, encoding: str | None) -> None:
     Example:
       arena entrants sync tournaments/spring.yaml class.csv
     """
-    from arena.season.roll import changes
-    from arena.season.roll.class_list import read_class_list
+    from arena.course.people import changes
+    from arena.course.people.class_list import read_class_list
 
     students = read_class_list(roster, encoding, say=warn)
     with _change(paths) as (register, _, said):
@@ -105,7 +105,7 @@ def rename(paths: LeaguePaths, who: str, name: str) -> None:
     Example:
       arena entrants rename tournaments/spring.yaml 1001 Glacier
     """
-    from arena.season.roll import changes
+    from arena.course.people import changes
 
     with _change(paths) as (register, _, said):
         said += changes.rename(register, who, name)
@@ -124,7 +124,7 @@ def team(paths: LeaguePaths, who: tuple[str, ...], undo: bool) -> None:
     Example:
       arena entrants team tournaments/spring.yaml Fjord bo@example.org
     """
-    from arena.season.roll import changes
+    from arena.course.people import changes
 
     if len(who) < 2 and not undo:
         raise click.UsageError("a team needs at least two: name the one whose bot stays, and then the others")
@@ -145,7 +145,7 @@ def extend(paths: LeaguePaths, who: str, time: tuple[str, ...], undo: bool) -> N
       arena entrants extend tournaments/spring.yaml 1001 "2027-03-04 23:59 Europe/Oslo"
     """
     from arena.config.deadline import read_time
-    from arena.season.roll import changes
+    from arena.course.people import changes
 
     if bool(time) == undo:
         raise click.UsageError("give either a TIME or --undo")
@@ -165,7 +165,7 @@ def excuse(paths: LeaguePaths, who: str, undo: bool) -> None:
     Example:
       arena entrants excuse tournaments/spring.yaml 1001
     """
-    from arena.season.roll import changes
+    from arena.course.people import changes
 
     with _change(paths) as (register, league, said):
         said += changes.excuse(register, league, who, undo=undo)
@@ -184,7 +184,7 @@ def use(paths: LeaguePaths, who: str, version: int) -> None:
     Example:
       arena entrants use tournaments/spring.yaml Fjord 2
     """
-    from arena.season.roll import changes
+    from arena.course.people import changes
 
     with _change(paths) as (register, league, said):
         said += changes.use(register, league, who, version)
@@ -203,7 +203,7 @@ def drop(paths: LeaguePaths, who: str, undo: bool) -> None:
     Example:
       arena entrants drop tournaments/spring.yaml cy@example.org
     """
-    from arena.season.roll import changes
+    from arena.course.people import changes
 
     with _change(paths) as (register, _, said):
         said += changes.drop(register, who, undo=undo)
@@ -224,7 +224,7 @@ def comment(paths: LeaguePaths, words: tuple[str, ...], for_all: bool, undo: boo
       arena entrants comment tournaments/spring.yaml 1001 "A clear report."
       arena entrants comment tournaments/spring.yaml --all "Questions by Friday, please."
     """
-    from arena.season.roll import changes
+    from arena.course.people import changes
 
     if len(words) != 2 - for_all - undo or not all(each.strip() for each in words):
         raise click.UsageError("give WHO or --all, and then one TEXT in quotes or --undo")
@@ -246,7 +246,7 @@ def erase(paths: LeaguePaths, who: str, yes: bool) -> None:
       arena entrants erase tournaments/spring.yaml 1003 --yes
     """
     from arena.config.tournament import read_tournament
-    from arena.season.roll import erasing
+    from arena.course.people import erasing
     from arena.web.site.static_site import write_site
 
     click.get_current_context().meta["how_to_go_on"] = "Run the same command to finish erasing."

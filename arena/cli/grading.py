@@ -22,7 +22,7 @@ from arena.errors import ArenaError
 from arena.text import plural
 
 if TYPE_CHECKING:
-    from arena.season.grading.grades import Grades
+    from arena.course.marks.grades import Grades
 
 _beat_option = click.option(
     "--beat", metavar="NAME", multiple=True, help="Say who beats this bot of the league. It may be repeated."
@@ -76,8 +76,8 @@ def grades(
       arena grades tournaments/spring.yaml --release --no-code
     """
     from arena.config.tournament import read_tournament
+    from arena.course.marks.grades import compute_grades
     from arena.register.opening import open_register
-    from arena.season.grading.grades import compute_grades
     from arena.store.reader import open_results
     from arena.web.site.feedback import Feedback
 
@@ -114,7 +114,7 @@ def _take_back(paths: LeaguePaths) -> None:
 
 
 def _show_grades(found: "Grades", style: str) -> None:
-    from arena.season.grading.grade_sheet import render_grades
+    from arena.course.marks.grade_sheet import render_grades
 
     (show_csv if style == "csv" else show)(render_grades(found, style))
     for note in found.notes:
@@ -122,7 +122,7 @@ def _show_grades(found: "Grades", style: str) -> None:
 
 
 def _show_gradebook(found: "Grades", paths: LeaguePaths, path: Path, column: str, encoding: str | None) -> None:
-    from arena.season.grading.gradebook import fill_gradebook
+    from arena.course.marks.gradebook import fill_gradebook
 
     if not found.scheme:
         raise ArenaError(f"--into needs marks; add to {paths.file} a line such as marks: {{beat: {{threshold: 10}}}}")
@@ -163,9 +163,9 @@ def final(
       arena final tournaments/spring.yaml --only "Ann Lee"
     """
     from arena.config.tournament import read_tournament
+    from arena.contests.final.play import FinalRun
+    from arena.course.marks.grades import compute_grades
     from arena.register.opening import open_register
-    from arena.season.final.play import FinalRun
-    from arena.season.grading.grades import compute_grades
     from arena.store.reader import open_results
 
     if only and new:
@@ -191,10 +191,10 @@ def audit(paths: LeaguePaths, starter: tuple[str, ...], style: str, no_sandbox: 
       arena audit tournaments/spring.yaml
       arena audit tournaments/spring.yaml --starter handout.py
     """
+    from arena.audit.audit import audit_league
+    from arena.audit.audit_report import audit_as_json, audit_as_text
     from arena.config.tournament import read_tournament
-    from arena.entrants.bots import load_bot
-    from arena.season.audit.audit import audit_league
-    from arena.season.audit.audit_report import audit_as_json, audit_as_text
+    from arena.intake.bots import load_bot
     from arena.store.reader import open_results
 
     league, handed_out = read_tournament(paths), [replace(load_bot(each), name=each) for each in starter]

@@ -83,9 +83,9 @@ def invite(paths: LeaguePaths, name: str | None, roster: Path | None, new_only: 
       arena invite tournaments/spring.yaml --roster class.csv --new-only > more.csv
     """
     from arena.config.tournament import read_tournament
-    from arena.season.roll.class_list import read_class_list
-    from arena.season.roll.invitations import invite_class, invite_one
-    from arena.season.submit import has_fixed_seed
+    from arena.course.people.class_list import read_class_list
+    from arena.course.people.invitations import invite_class, invite_one
+    from arena.course.submit import has_fixed_seed
 
     if (name is None) == (roster is None):
         raise click.UsageError("give either a bot's NAME or --roster CSV")

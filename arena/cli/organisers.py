@@ -34,7 +34,7 @@ def init(folder: Path) -> None:
     Example:
       arena init club && arena run club/tournaments/spring.yaml
     """
-    from arena.author.starters import lay_out_league
+    from arena.lab.starters import lay_out_league
 
     file = lay_out_league(folder)
     show(f"Wrote {file}, and starter bots in {folder / 'bots'}. Next: {command_line(['arena', 'run'], str(file))}")
@@ -82,10 +82,10 @@ def import_(
     """
     click.get_current_context().meta["how_to_go_on"] = "The bots that passed are in: run the same command to go on."
     from arena.config.tournament import read_tournament
-    from arena.season.importing.class_import import import_class
-    from arena.season.importing.import_report import notes_for_organiser, render_import
-    from arena.season.roll.class_list import read_class_list
-    from arena.season.submit import has_fixed_seed, refuse_after
+    from arena.course.downloads.class_import import import_class
+    from arena.course.downloads.import_report import notes_for_organiser, render_import
+    from arena.course.people.class_list import read_class_list
+    from arena.course.submit import has_fixed_seed, refuse_after
 
     league = read_tournament(league_paths(file, results))
     if not late:
@@ -162,8 +162,8 @@ def withdraw(paths: LeaguePaths, name: str) -> None:
       arena withdraw tournaments/spring.yaml Rusty
     """
     from arena.config.tournament import read_tournament
-    from arena.entrants.bots import default_name
-    from arena.season.submit import withdraw_bot
+    from arena.course.submit import withdraw_bot
+    from arena.intake.bots import default_name
 
     kept = withdraw_bot(read_tournament(paths), name)
     show(
@@ -185,8 +185,8 @@ def verify(paths: LeaguePaths) -> None:
     Example:
       arena verify tournaments/spring.yaml
     """
+    from arena.database import DamagedStore
     from arena.engine.progress import progress_bar
-    from arena.store.database import DamagedStore
     from arena.store.reader import open_results
     from arena.store.verify import Discrepancy, verify_results
 

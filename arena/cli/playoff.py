@@ -45,9 +45,9 @@ def playoff(
       arena playoff tournaments/spring.yaml
       arena playoff tournaments/spring.yaml --new --top 16 --without threshold
     """
-    from arena.entrants.bots import name_key
-    from arena.season.playoff.play import PlayoffRun, stored_bracket
-    from arena.season.playoff.report import render_playoff
+    from arena.contests.playoff.play import PlayoffRun, stored_bracket
+    from arena.intake.bots import name_key
+    from arena.report.playoff import render_playoff
     from arena.store.playoffs import PlayoffRequest
 
     request = PlayoffRequest(top, games, tuple(sorted(set(map(name_key, without)))), new)

@@ -31,7 +31,7 @@ def table(paths: LeaguePaths, style: str, cross: bool) -> None:
       arena table tournaments/spring.yaml --cross
       arena table tournaments/spring.yaml --format excel > spring.csv
     """
-    from arena.league.standings import compute_standings
+    from arena.contests.league.standings import compute_standings
     from arena.report.standings import caveats, render_standings
     from arena.store.reader import open_results
 
@@ -102,7 +102,7 @@ def replay(
       arena replay tournaments/spring.yaml 3fa9c1 --protocol mybot | python mybot.py
     """
     from arena import protocol
-    from arena.author.prints import stored_prints
+    from arena.lab.prints import stored_prints
     from arena.referee.rerun import lines_sent
     from arena.report.replay import find_seat, render_replay
     from arena.store.games import find_game, played_game
@@ -164,10 +164,10 @@ def review(
     Example:
       arena review tournaments/spring.yaml threshold
     """
-    from arena.author.review.output import review_as_json, review_as_text
-    from arena.author.review.review import review_bot
-    from arena.author.review.testing import AdviceTest, Budget
     from arena.engine.progress import RunProgress
+    from arena.lab.review.output import review_as_json, review_as_text
+    from arena.lab.review.review import review_bot
+    from arena.lab.review.testing import AdviceTest, Budget
     from arena.report.stats import bot_named
     from arena.store.reader import open_results
 

@@ -4,6 +4,7 @@ import bisect
 from collections.abc import Iterable, Mapping
 
 from arena.events import BotCost
+from arena.game.odds import moves_a_game
 from arena.referee.block import Block, Identity
 from arena.referee.records import Notes, Pace
 from arena.workers.jobs import Progress
@@ -15,11 +16,6 @@ REFEREE_SECONDS_A_MOVE = 50e-6  # until it has been measured
 # One long pause must not make a bot slow, yet finding out many slow bots must not hold up the others for long.
 _SECONDS_FOR_FINDING_OUT = 6.0
 _LEAST_PATIENCE = 0.25
-
-
-def moves_a_game(seats: int, dice: int) -> float:
-    """Of all the seats together, for typical bots. A round's bids grow with the dice that are left."""
-    return sum(1 + 0.5 * left for left in range(min(3, seats * dice), seats * dice + 1))
 
 
 class Paces:

@@ -8,17 +8,17 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from arena import protocol, sdk
-from arena.entrants.bots import Bot, load_bot
 from arena.errors import ArenaError
 from arena.game import Rules
+from arena.intake.bots import Bot, load_bot
+from arena.intake.check.incidents import describe_incident
+from arena.intake.ready import make_ready
 from arena.referee.block import Conditions, Limits
 from arena.referee.bot_seat import BotSeat
 from arena.referee.records import Fault, Notes
 from arena.referee.table import Foul
-from arena.report.incidents import describe_incident
 from arena.sandbox.host import Host
 from arena.text import printable
-from arena.workers.ready import make_ready
 
 Play = Callable[[sdk.Turn], sdk.Move]
 Rival = str | os.PathLike[str] | Play

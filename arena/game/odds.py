@@ -43,3 +43,8 @@ def _at_least(matches: int, hidden: int, wild: bool) -> float:
 def _plain(matches: int, hidden: int) -> tuple[int, int]:
     """NumPy's integers would overflow in the powers of 6."""
     return whole_number(matches, "a quantity"), whole_number(hidden, "the number of dice in play")
+
+
+def moves_a_game(seats: int, dice: int) -> float:
+    """Of all the seats together, for typical bots. A round's bids grow with the dice that are left."""
+    return sum(1 + 0.5 * left for left in range(min(3, seats * dice), seats * dice + 1))

@@ -2,16 +2,16 @@
 
 import contextlib
 
-from arena.author.preparation import prepare_play
 from arena.config.tournament import Tournament
-from arena.entrants.bots import Bot
 from arena.errors import ArenaError
 from arena.game.rules import MAX_SEATS
 from arena.human.games import games, names_by_seat
 from arena.human.narrator import PERSON, how_to_play
 from arena.human.person import PersonSeat
 from arena.human.terminal import PersonLeft, Terminal
-from arena.report.incidents import describe_incident
+from arena.intake.bots import Bot
+from arena.intake.check.incidents import describe_incident
+from arena.intake.preparation import prepare_play
 from arena.sandbox.host import Host
 from arena.text import listing, plural
 

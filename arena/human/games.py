@@ -4,8 +4,8 @@ import itertools
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from arena.entrants.bots import Bot, name_key
 from arena.game.dice import Dealer
+from arena.intake.bots import Bot, name_key
 from arena.program import Program
 from arena.referee.block import BLOCK_DEALS, Block, Conditions, Identity
 from arena.referee.bot_seat import BotSeat

@@ -7,16 +7,16 @@ import time
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from arena.author.preparation import prepare_play
-from arena.builds.cache import BuildCache
 from arena.config.tournament import Tournament
-from arena.entrants.bots import Bot
 from arena.errors import ArenaError
 from arena.game import IllegalMove
 from arena.human.games import games, names_by_seat
 from arena.human.person import broken_rule
 from arena.human.sight import Sight, SightedSeat
 from arena.human.terminal import PersonLeft
+from arena.intake.bots import Bot
+from arena.intake.builds.cache import BuildCache
+from arena.intake.preparation import prepare_play
 from arena.protocol import Move
 from arena.sandbox.host import Host
 from arena.timers import after

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from arena.config.tournament import Tournament
-from arena.entrants.bots import HOUSE, Bot, name_key
+from arena.intake.bots import HOUSE, Bot, name_key
 from arena.store.reader import Store, last_setup
 
 # The hashes, without params, of house bots that have changed since they were released.

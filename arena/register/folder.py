@@ -14,14 +14,14 @@ from pathlib import Path, PurePosixPath
 import msgspec
 
 from arena.config.paths import LeaguePaths
-from arena.entrants.bots import Bot, clean_name, default_name, name_key
-from arena.entrants.intake.bot_yaml import files_with_params
-from arena.entrants.intake.entry_point import file_program
-from arena.entrants.intake.gathering import as_member
-from arena.entrants.intake.limits import is_left_out
-from arena.entrants.intake.snapshot import program_from_members
 from arena.errors import ArenaError
 from arena.files import locked, remove
+from arena.intake.bots import Bot, clean_name, default_name, name_key
+from arena.intake.reading.bot_yaml import files_with_params
+from arena.intake.reading.entry_point import file_program
+from arena.intake.reading.gathering import as_member
+from arena.intake.reading.limits import is_left_out
+from arena.intake.reading.snapshot import program_from_members
 from arena.program import Program
 from arena.text import listing, timestamp
 

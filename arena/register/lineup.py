@@ -6,9 +6,9 @@ from dataclasses import replace
 from functools import cache
 
 from arena.config.tournament import Tournament
-from arena.entrants.bots import HOUSE, Bot, house_bots, load_bot, name_key
-from arena.entrants.listed import MAX_BOTS, listed_bots, real_path
 from arena.errors import ArenaError, TooFewBots
+from arena.intake.bots import HOUSE, Bot, house_bots, load_bot, name_key
+from arena.intake.listed import MAX_BOTS, listed_bots, real_path
 from arena.register.earlier_house_bots import EARLIER_HASHES, as_it_last_played
 from arena.register.folder import SubmittedFolder, describe_stranded
 from arena.register.names import add_entry, key_for, keys_in_use

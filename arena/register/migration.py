@@ -4,8 +4,8 @@ import contextlib
 import os
 
 from arena.config.tournament import read_tournament
-from arena.entrants.bots import clean_name, default_name, load_bot, name_key
 from arena.errors import ArenaError
+from arena.intake.bots import clean_name, default_name, load_bot, name_key
 from arena.register import earlier_files, uploads
 from arena.register.earlier_files import OldEntrant, OldImports, OldReport, OldStudent
 from arena.register.folder import bot_key, time_modified

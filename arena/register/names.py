@@ -4,8 +4,8 @@ import itertools
 import re
 from collections.abc import Container
 
-from arena.entrants.bots import MAX_NAME, name_key
 from arena.errors import ArenaError
+from arena.intake.bots import MAX_NAME, name_key
 from arena.register.folder import submittable_name
 from arena.register.records import Entry
 from arena.register.register import Register

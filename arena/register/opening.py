@@ -5,10 +5,10 @@ import os
 from collections.abc import Iterator
 
 from arena.config.paths import LeaguePaths
+from arena.database import Database, new_database
 from arena.files import locked, remove
 from arena.register.migration import migrate
 from arena.register.register import Register
-from arena.store.database import Database, new_database
 from arena.store.formats import REGISTER
 
 

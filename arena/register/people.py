@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from arena.config.deadline import Deadline
 from arena.config.yaml_file import suggestion
-from arena.entrants.bots import name_key
 from arena.errors import ArenaError
+from arena.intake.bots import name_key
 from arena.register import versions
 from arena.register.names import add_entry, free_name, names_in_use
 from arena.register.records import EnteredVersion, Entry, Person

@@ -8,11 +8,11 @@ from typing import Any
 
 from arena.config.deadline import read_time
 from arena.config.paths import LeaguePaths
-from arena.entrants.bots import name_key
+from arena.database import Database
+from arena.intake.bots import name_key
 from arena.referee.block import Identity
 from arena.register.folder import SubmittedFolder
 from arena.register.records import Arrival, EnteredVersion, Entry, Person, Upload
-from arena.store.database import Database
 
 
 class Register:

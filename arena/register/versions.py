@@ -12,9 +12,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from arena.config.deadline import Deadline
-from arena.entrants.bots import Bot, clean_name, default_name, load_bot, name_key
-from arena.entrants.intake.snapshot import take_snapshot
 from arena.errors import ArenaError, HostError
+from arena.intake.bots import Bot, clean_name, default_name, load_bot, name_key
+from arena.intake.reading.snapshot import take_snapshot
 from arena.program import Program
 from arena.register.folder import bot_key, file_name_for, suffix_after, time_modified, with_file_name
 from arena.register.names import add_entry, key_for, keys_in_use

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from arena.league.standings import Standing
+from arena.contests.league.standings import Standing
+from arena.intake.check.incidents import describe_incident, describe_usage, log_tail
 from arena.referee.block import Identity, game_id
 from arena.referee.records import Incident, Notes
-from arena.report.incidents import describe_incident, describe_usage, log_tail
 from arena.report.standings import fault_summary
 from arena.schedule.schedule import Schedule
 from arena.store.reader import Store, StoredBlock

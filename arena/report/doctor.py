@@ -7,9 +7,9 @@ from functools import partial
 from pathlib import Path
 
 from arena import languages
-from arena.builds.compile import build_trial
-from arena.entrants.privacy import require_private
 from arena.errors import ArenaError, HostError, SandboxUnavailable
+from arena.intake.builds.compile import build_trial
+from arena.intake.privacy import require_private
 from arena.languages import Compiled, Language
 from arena.referee.block import Limits
 from arena.sandbox.host import Host

@@ -8,8 +8,8 @@ import bisect
 from statistics import median
 from typing import NamedTuple
 
-from arena.entrants.bots import name_key
-from arena.league.standings import Standing, Standings, as_past
+from arena.contests.league.standings import Standing, Standings, as_past
+from arena.intake.bots import name_key
 from arena.schedule.schedule import Schedule
 from arena.store.history import PastRow, PastStandings
 from arena.store.labels import Labels, renamed_standings

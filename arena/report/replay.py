@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from arena.entrants.bots import name_key
 from arena.errors import ArenaError
 from arena.game import Bid, PlacedBid, Rules, chance_exact, chance_true, count_matches
+from arena.intake.bots import name_key
+from arena.intake.check.incidents import last_lines, set_off
 from arena.referee.prints import GamePrints, MovePrints, Printed
 from arena.referee.records import Fault, Round
 from arena.report.formats import same_width
-from arena.report.incidents import last_lines, set_off
 from arena.report.round_words import how_it_ended, what_is_special
 from arena.store.games import PlayedGame
 from arena.text import listing, plural

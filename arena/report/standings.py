@@ -9,8 +9,8 @@ from statistics import NormalDist
 from typing import Any, NamedTuple
 
 from arena.config.paths import LeaguePaths
+from arena.contests.league.standings import Standing, Standings
 from arena.files import write_whole
-from arena.league.standings import Standing, Standings
 from arena.referee.block import BLOCK_DEALS
 from arena.report.formats import csv_table, markdown_table, markdown_text, percent, text_table
 from arena.store.history import PastRow

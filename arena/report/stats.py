@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from arena.config.yaml_file import suggestion
-from arena.entrants.bots import name_key
+from arena.contests.league.standings import Standing, Standings, compute_standings, rivals_of
 from arena.errors import ArenaError
-from arena.league.standings import Standing, Standings, compute_standings, rivals_of
+from arena.intake.bots import name_key
 from arena.referee.block import Identity, Limits
 from arena.referee.records import Notes
 from arena.report.bot_log import FaultGroup, fault_groups, latest_log, notes_of

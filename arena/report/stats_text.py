@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterator
 
 from arena.config.paths import LeaguePaths
+from arena.intake.check.incidents import describe_usage, log_tail
 from arena.referee.block import Identity
 from arena.report.formats import percent, text_table
 from arena.report.habits import LOSSES, ODDS_BANDS, Habits
-from arena.report.incidents import describe_usage, log_tail
 from arena.report.standings import caveats, elo_text, fault_summary
 from arena.report.stats import LOG_LINES, FormerBot, Stats
 from arena.store.reader import Version

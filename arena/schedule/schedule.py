@@ -14,9 +14,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from arena.config.tournament import Tournament
-from arena.entrants.bots import Bot, name_key
 from arena.errors import ArenaError
 from arena.game.dice import derive
+from arena.intake.bots import Bot, name_key
 from arena.ratings.tally import Counts
 from arena.referee.block import BLOCK_DEALS, Block, Conditions, Identity, block_sizes, match_id, match_key
 from arena.schedule.sampling import sample_tables

@@ -9,7 +9,7 @@ from collections.abc import Callable
 import msgspec
 from msgspec.structs import replace
 
-from arena.entrants.bots import name_key
+from arena.intake.bots import name_key
 from arena.program import Program
 from arena.referee.block import Block, Identity
 from arena.schedule.schedule import Schedule

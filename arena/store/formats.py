@@ -1,16 +1,6 @@
 """The tables of a league's two SQLite files. A change to either needs a new version and a migration."""
 
-from typing import NamedTuple
-
-
-class Format(NamedTuple):
-    file_name: str
-    application_id: int
-    version: int
-    holds: str
-    tables: str
-    added: str = ""  # the tables that the version before lacks, which are made when such a file is opened
-
+from arena.database import Format
 
 # Format 1 differs only in its tallies, which say nothing of legs.
 RESULTS = Format(

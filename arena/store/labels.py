@@ -11,10 +11,10 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from arena.entrants.bots import name_key
+from arena.database import Database
+from arena.intake.bots import name_key
 from arena.referee.block import Identity
 from arena.schedule.schedule import Schedule
-from arena.store.database import Database
 from arena.store.finals import Final
 from arena.store.formats import REGISTER
 from arena.store.history import PastStandings

@@ -11,14 +11,14 @@ import msgspec
 import numpy as np
 
 from arena.config.paths import LeaguePaths
-from arena.entrants.bots import name_key
+from arena.database import DamagedStore, Database
 from arena.errors import ArenaError
+from arena.intake.bots import name_key
 from arena.program import Program
 from arena.referee.block import BLOCK_DEALS, Block, Conditions, Identity
 from arena.referee.records import Notes, Record
 from arena.schedule.schedule import Match, Schedule, Seals, SeedSource
 from arena.store.codec import Damaged, decompress, unpack
-from arena.store.database import DamagedStore, Database
 from arena.store.finals import FINAL_PREFIX, Final
 from arena.store.formats import RESULTS
 from arena.store.history import KEY_PREFIX, PastStandings

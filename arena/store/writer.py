@@ -11,12 +11,12 @@ import msgspec
 from filelock import FileLock, Timeout
 from msgspec.structs import replace
 
+from arena.database import DamagedStore, new_database
 from arena.errors import ArenaError
 from arena.program import Program
 from arena.referee.block import Block, Identity
 from arena.schedule.schedule import Schedule, sample_id
 from arena.store.codec import pack
-from arena.store.database import DamagedStore, new_database
 from arena.store.finals import FINAL_PREFIX, Final
 from arena.store.formats import RESULTS
 from arena.store.history import KEY_PREFIX, PastStandings

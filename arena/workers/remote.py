@@ -6,8 +6,9 @@ from functools import cache
 from pathlib import Path
 
 import arena
-from arena.entrants.bots import Bot
 from arena.errors import Abandoned, ArenaError, MachineNotReady, SandboxUnavailable
+from arena.intake.bots import Bot
+from arena.intake.ready import build_all, try_before_play
 from arena.program import Program
 from arena.referee.block import Conditions
 from arena.sandbox.host import Host
@@ -16,7 +17,6 @@ from arena.sandbox.runtimes import require_installed
 from arena.store.codec import pack, unpack
 from arena.workers.jobs import Job, JobOutcome, Spoilt, Stopped
 from arena.workers.play import JobInPlay
-from arena.workers.ready import build_all, try_before_play
 
 # Whole packages, from this layer down, so that a new module is covered without being listed.
 _PACKAGES = (

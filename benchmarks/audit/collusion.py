@@ -6,16 +6,16 @@ from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from typing import NamedTuple
 
+from arena.audit.collusion import Partners, find_collusion
+from arena.audit.favours import Favours
+from arena.cores import available_cores
 from arena.game import Bid, Game, Rules
 from arena.game.dice import Dealer
 from arena.game.seating import version_for
 from arena.referee.block import Block, Conditions, Identity, Limits, block_sizes
 from arena.referee.records import Round
 from arena.schedule.sampling import sample_tables
-from arena.season.audit.collusion import Partners, find_collusion
-from arena.season.audit.favours import Favours
 from arena.store.games import PlayedGame
-from arena.workers.cores import available_cores
 from benchmarks.audit.students import PACTS, Pact, Student
 
 _RULES = Rules(dice=3)

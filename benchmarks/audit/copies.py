@@ -5,10 +5,10 @@ import time
 from collections import Counter
 from pathlib import Path
 
+from arena.audit.audit import check_originality
 from arena.config.paths import LeaguePaths
 from arena.config.tournament import read_tournament
-from arena.entrants.bots import house_folder, load_bot
-from arena.season.audit.audit import check_originality
+from arena.intake.bots import house_folder, load_bot
 from benchmarks.audit.disguises import DISGUISES, renamed
 from benchmarks.common import scratch_folder, write_league
 

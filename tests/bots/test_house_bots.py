@@ -6,9 +6,9 @@ import shutil
 import pytest
 
 from arena.api import load_tournament
-from arena.entrants import bots as entrants
 from arena.game import Game, Rules
 from arena.game.rules import LATER_OPTIONS, ONES_OPTIONS
+from arena.intake import bots as entrants
 from arena.register.earlier_house_bots import EARLIER_HASHES
 from arena.sdk import CHALLENGE, Bid, Turn
 from arena.store.reader import Store

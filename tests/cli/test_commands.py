@@ -107,8 +107,8 @@ def test_a_reader_that_stops_early_causes_no_error(league):
 def test_the_shipped_leagues_have_secret_seeds_and_all_the_house_bots(name, seats, ones):
     from arena.config.paths import LeaguePaths
     from arena.config.tournament import read_tournament
-    from arena.entrants.bots import house_bots
-    from arena.entrants.listed import listed_bots
+    from arena.intake.bots import house_bots
+    from arena.intake.listed import listed_bots
 
     league = read_tournament(LeaguePaths(REPOSITORY / "tournaments" / f"{name}.yaml"))
     assert (league.seed, league.seats, league.rules.ones) == (None, seats, ones)

@@ -11,8 +11,8 @@ from arena.config.paths import LeaguePaths
 from arena.config.tournament import read_tournament
 from arena.register.lineup import load_lineup
 from tests.commands import write
+from tests.course.test_download import zipped
 from tests.docs.test_manual import blocks
-from tests.season.test_download import zipped
 from tests.support import REPOSITORY
 
 GUIDE = "docs/teaching.md"

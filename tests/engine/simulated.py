@@ -2,12 +2,12 @@
 
 from types import SimpleNamespace
 
+from arena.contests.league.backlog import in_rounds
 from arena.engine import dispatch
 from arena.engine.dispatch import Dispatcher
 from arena.engine.paces import Paces, moves_a_game
 from arena.engine.queue import BlockQueue
 from arena.game import Rules
-from arena.league.backlog import in_rounds
 from arena.referee.block import Conditions, Identity, Limits
 from arena.referee.records import Pace, StartFailure
 from arena.schedule.schedule import make_schedule

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from arena.entrants.intake.snapshot import program_from_files
+from arena.intake.reading.snapshot import program_from_files
 from arena.program import File
 from tests.commands import command, refusal, write
 from tests.support import REPOSITORY, require_tool

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
+from arena.contests.league.standings import seating_of
 from arena.game.seating import version_for
-from arena.league.standings import seating_of
 from arena.ratings.head_to_head import HeadToHead
 from arena.ratings.noise import EVEN
 from benchmarks.simulated_bots import make_world

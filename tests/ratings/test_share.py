@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from arena.author.duels.gauntlet import Field, contest_of
-from arena.entrants.bots import load_bot
+from arena.intake.bots import load_bot
+from arena.lab.duels.gauntlet import Field, contest_of
 from arena.ratings.share import MOST_ELO, elo_between, with_interval
 
 BOT = load_bot("house:honest")

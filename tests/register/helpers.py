@@ -5,7 +5,7 @@ import io
 import json
 
 from tests.commands import command, refusal, sdk_bot, write
-from tests.season.test_download import zipped
+from tests.course.test_download import zipped
 
 ROSTER = """name,id,email,bot
 Åse Berg,1001,ase@example.org,Fjord

@@ -22,15 +22,15 @@ from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule, run_state_machine_as_test
 
-from arena.author.check import CheckResult
 from arena.cli import main
 from arena.config.paths import LeaguePaths
 from arena.config.tournament import read_tournament
+from arena.course import submit
+from arena.course.marks.grades import compute_grades
+from arena.intake.check.check import CheckResult
 from arena.referee.records import Incident, Notes
 from arena.register import uploads
 from arena.register.opening import open_register
-from arena.season import submit
-from arena.season.grading.grades import compute_grades
 from arena.store.reader import open_results
 from arena.web.server.checks import Checks
 from arena.web.server.uploads import Uploads

@@ -88,7 +88,7 @@ def test_a_kill_at_any_step_of_a_late_submission_leaves_both_or_neither(course, 
     quiet = "sys.stdout = sys.stderr = open(os.devnull, 'w'); "
     outcomes = set()
     for _ in kills(
-        "from arena.cli import main, organisers; import arena.season.submit",
+        "from arena.cli import main, organisers; import arena.course.submit",
         f"{quiet}main({words}, standalone_mode=False)",
         reset,
     ):

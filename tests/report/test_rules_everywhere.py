@@ -4,17 +4,17 @@ import itertools
 
 import pytest
 
-from arena.author.review.clusters import Clusters
-from arena.author.review.leaks import find_faults
-from arena.author.review.turns import Turns
+from arena.audit.favours import Favours
 from arena.game import Bid, Game, Rules
 from arena.game.rules import LATER_OPTIONS, ONES_OPTIONS
+from arena.lab.review.clusters import Clusters
+from arena.lab.review.leaks import find_faults
+from arena.lab.review.turns import Turns
 from arena.referee.refereed_game import RefereedGame
 from arena.report.habits import count_habits
 from arena.report.replay import render_replay
 from arena.report.round_words import how_it_ended
 from arena.report.rule_words import rules_in_words
-from arena.season.audit.favours import Favours
 from tests.rules_by_hand import EVERY_OPTION, NAMES, game_under_every_option
 
 GAME = game_under_every_option()

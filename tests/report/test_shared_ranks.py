@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from arena.entrants.bots import load_bot
+from arena.intake.bots import load_bot
 from tests.commands import command
 from tests.support import LeagueFolder
 

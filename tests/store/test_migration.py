@@ -7,7 +7,7 @@ import sqlite3
 
 import pytest
 
-from arena.store.database import Database, new_database
+from arena.database import Database, new_database
 from arena.store.formats import REGISTER
 from tests.commands import command, refusal
 from tests.disk_trouble import on_a_full_disk

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.league.test_interruptions import GATED, games_stored
+from tests.contests.test_interruptions import GATED, games_stored
 from tests.processes import descendants, started
 from tests.support import REPOSITORY, LeagueFolder, raw_bot, require_tool, wait_until
 

@@ -2,8 +2,8 @@
 
 from typing import Literal, NamedTuple
 
-from arena.entrants.bots import name_key
 from arena.events import Progressed
+from arena.intake.bots import name_key
 from arena.referee.block import Identity
 from arena.web.site.view import LeagueView
 

@@ -14,19 +14,19 @@ from typing import NamedTuple
 
 from arena.config.paths import LeaguePaths
 from arena.config.tournament import read_tournament
-from arena.entrants.intake.file_kinds import runs_by_its_suffix
-from arena.entrants.intake.member import portable
-from arena.entrants.intake.snapshot import program_from_files
+from arena.cores import available_cores
+from arena.course.submit import LeagueFull, check_upload
 from arena.errors import ArenaError, MachineNotReady, NotABot
+from arena.intake.reading.file_kinds import runs_by_its_suffix
+from arena.intake.reading.member import portable
+from arena.intake.reading.snapshot import program_from_files
 from arena.languages.source import runs_by_itself, suffix_of
 from arena.program import File, Program
 from arena.register import uploads
 from arena.register.opening import open_register
 from arena.register.records import Upload
 from arena.register.register import Register
-from arena.season.submit import LeagueFull, check_upload
 from arena.timers import after
-from arena.workers.cores import available_cores
 
 log = logging.getLogger(__name__)
 

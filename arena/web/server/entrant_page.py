@@ -4,8 +4,8 @@ import itertools
 from typing import NamedTuple
 
 from arena.config.deadline import Deadline
-from arena.entrants.bots import name_key
-from arena.league.standings import Standing
+from arena.contests.league.standings import Standing
+from arena.intake.bots import name_key
 from arena.register.drafts import version_names
 from arena.register.records import Entry, Upload
 from arena.report.bot_log import BotLog, read_bot_log

@@ -16,10 +16,10 @@ from werkzeug.exceptions import (
     Unauthorized,
 )
 
-from arena.author.review.words import ReviewInWords
 from arena.config.tournament import read_tournament
-from arena.entrants.intake.limits import MAX_BOT_FILES
 from arena.errors import ArenaError
+from arena.intake.reading.limits import MAX_BOT_FILES
+from arena.lab.review.words import ReviewInWords
 from arena.register import feedback
 from arena.register.records import Entry, Person, Upload
 from arena.register.uploads import SentFile

@@ -5,10 +5,10 @@ from flask import request
 from werkzeug.exceptions import BadRequest, Forbidden
 
 from arena.config.tournament import read_tournament
-from arena.entrants.bots import HOUSE, Bot, load_bot
 from arena.game import IllegalMove
 from arena.human.games import DEFAULT_RIVAL
 from arena.human.words import read_move
+from arena.intake.bots import HOUSE, Bot, load_bot
 from arena.register.records import Entry, Person
 from arena.register.versions import program_of
 from arena.text import plural

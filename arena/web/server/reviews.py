@@ -4,8 +4,8 @@ import threading
 import time
 from typing import NamedTuple
 
-from arena.author.review.review import review_bot
-from arena.author.review.words import ReviewInWords, in_words
+from arena.lab.review.review import review_bot
+from arena.lab.review.words import ReviewInWords, in_words
 from arena.referee.block import Identity
 from arena.store.reader import Store
 from arena.web.site.view import LeagueView

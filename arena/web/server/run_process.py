@@ -15,10 +15,10 @@ import msgspec
 
 from arena.config.paths import LeaguePaths
 from arena.config.tournament import read_tournament
+from arena.contests.league.plan import RunOptions
+from arena.contests.league.run import run_league
 from arena.errors import ArenaError, TooFewBots
 from arena.events import Event, Failed
-from arena.league.plan import RunOptions
-from arena.league.run import run_league
 from arena.report.standings import write_standings_files
 from arena.store.writer import AlreadyRunning
 from arena.text import printable

@@ -15,8 +15,8 @@ from waitress.task import ErrorTask, ThreadedTaskDispatcher, WSGITask
 from waitress.utilities import RequestEntityTooLarge
 
 from arena.config.paths import LeaguePaths
-from arena.entrants.intake.snapshot import MAX_BOT_BYTES
 from arena.errors import ArenaError
+from arena.intake.reading.snapshot import MAX_BOT_BYTES
 from arena.text import printable
 from arena.web.server.app import create_app
 from arena.web.server.entrant_routes import ARRIVED, MOST_WAITING, TooLarge

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from werkzeug.exceptions import NotFound, ServiceUnavailable, TooManyRequests
 
 from arena.config.tournament import Tournament
-from arena.entrants.bots import HOUSE, Bot
 from arena.human.remote_table import RemoteTable
+from arena.intake.bots import HOUSE, Bot
 
 MOST_TABLES, MOST_BOTS = 24, 48
 GUESTS_SHARE = 2 / 3  # Nothing proves who a guest is, so guests can't take the tables that are left for entrants.

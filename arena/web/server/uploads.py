@@ -8,8 +8,8 @@ from werkzeug.exceptions import Forbidden, TooManyRequests, Unauthorized
 
 from arena.config.paths import LeaguePaths
 from arena.config.tournament import read_tournament
-from arena.entrants.privacy import require_private
 from arena.errors import USE_THE_CONTAINER, ArenaError, SandboxUnavailable
+from arena.intake.privacy import require_private
 from arena.register import uploads
 from arena.register.folder import RETIRED
 from arena.register.opening import open_register

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
-from arena.league.standings import Standing
+from arena.contests.league.standings import Standing
 from arena.report.habits import LOSSES, ODDS_BANDS, Habits
 
 _TICK_STEPS = (5, 10, 20, 50, 100, 200, 500, 1000, 2000)

@@ -5,7 +5,7 @@ import yaml
 
 from arena import languages
 from arena.config.tournament import DEFAULT_DEALS
-from arena.entrants.bots import HOUSE, name_key
+from arena.intake.bots import HOUSE, name_key
 from arena.web.site.handout import Handout
 
 LEAGUE_FILE = "league.yaml"

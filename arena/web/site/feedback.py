@@ -7,20 +7,20 @@ from importlib import resources
 from pathlib import Path
 from typing import NamedTuple
 
-from arena.author.review.review import review_bot
-from arena.author.review.words import ReviewInWords, in_words
-from arena.entrants.bots import name_key
+from arena.contests.league.standings import Score, Standing, compute_standings, rivals_of
+from arena.course.marks.grades import Grade, Grades
+from arena.course.marks.results import Result
 from arena.errors import ArenaError
 from arena.files import write_whole
-from arena.league.standings import Score, Standing, compute_standings, rivals_of
+from arena.intake.bots import name_key
+from arena.lab.review.review import review_bot
+from arena.lab.review.words import ReviewInWords, in_words
 from arena.register import feedback, tokens
 from arena.register.register import Register
 from arena.report.bot_log import BotLog, read_bot_log
 from arena.report.habits import HabitSample
 from arena.report.replay import render_replay
 from arena.schedule.schedule import Schedule
-from arena.season.grading.grades import Grade, Grades
-from arena.season.grading.results import Result
 from arena.store.games import find_game, played_game
 from arena.store.reader import Store
 from arena.text import listing, plural, slug

@@ -8,9 +8,9 @@ from typing import NamedTuple
 from arena.config.marking import Scheme
 from arena.config.paths import LeaguePaths
 from arena.config.tournament import Tournament, read_tournament
-from arena.entrants.bots import HOUSE, house_bots, load_bot
-from arena.entrants.listed import listed_bots
 from arena.errors import ArenaError
+from arena.intake.bots import HOUSE, house_bots, load_bot
+from arena.intake.listed import listed_bots
 from arena.referee.block import Conditions
 from arena.schedule.schedule import Schedule, empty_schedule
 from arena.web.site.own_wheel import PUBLIC_HOUSE

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from arena.league.standings import Score, Standing, score_between
+from arena.contests.league.standings import Score, Standing, score_between
 from arena.web.site.links import Links
 from arena.web.site.view import LeagueView
 

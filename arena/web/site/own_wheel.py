@@ -17,8 +17,8 @@ from packaging.utils import canonicalize_name
 from wheel.wheelfile import WheelFile
 
 import arena
-from arena.author.starters import STARTER_BOTS
-from arena.entrants.bots import house_folder
+from arena.intake.bots import house_folder
+from arena.lab.starters import STARTER_BOTS
 
 # Named one by one: in a checkout their folder may also hold entrants' bots, and the organiser's own.
 PUBLIC_HOUSE = (*(f"{name}.py" for name in STARTER_BOTS), "champion", "examples")

@@ -8,14 +8,14 @@ import jinja2
 from markupsafe import Markup, escape
 
 from arena.config.deadline import read_time
+from arena.contests.league.standings import Standing, rivals_of, score_between
+from arena.contests.playoff.words import how_it_was_won, how_ties_are_won, round_names
 from arena.game import Rules
-from arena.league.standings import Standing, rivals_of, score_between
 from arena.report.formats import percent
 from arena.report.habits import HabitSample
 from arena.report.rule_words import rules_in_words
 from arena.report.standings import FAULT_MEANINGS, confidence, elo_text, public_caveats, rank_range
 from arena.schedule.schedule import Schedule
-from arena.season.playoff.words import how_it_was_won, how_ties_are_won, round_names
 from arena.store.bracket import Bracket
 from arena.store.games import PlayedGame
 from arena.store.reader import Store

@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from arena.league.standings import Standing
+from arena.contests.league.standings import Standing
 from arena.report.one_scale import PastRun, row_of
 from arena.store.history import PastRow, Terms
 from arena.web.site.charts import Axis

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from arena.config.paths import LeaguePaths
+from arena.contests.league.standings import rivals_of
 from arena.errors import ArenaError
 from arena.files import DRAFT_PREFIX, locked, remove
 from arena.game import Rules
-from arena.league.standings import rivals_of
 from arena.report.standings import standings_csv, standings_json
 from arena.schedule.schedule import Schedule
 from arena.store.bracket import Tie

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from functools import cached_property
 
-from arena.entrants.bots import name_key
-from arena.league.standings import Standing, compute_standings
+from arena.contests.league.standings import Standing, compute_standings
+from arena.intake.bots import name_key
 from arena.referee.block import Identity, game_id
 from arena.register.records import Entry
 from arena.report.one_scale import PastRun, comparable_versions, runs_until

@@ -9,8 +9,8 @@ from urllib.parse import urljoin
 
 import pytest
 
-from arena.builds import compile as compiling
 from arena.errors import HostError
+from arena.intake.builds import compile as compiling
 from arena.web.server import checks
 from arena.web.server.entrant_routes import MOST_WAITING
 from tests.commands import command, write

@@ -6,7 +6,7 @@ import re
 import pytest
 
 from arena.config.paths import LeaguePaths
-from arena.season import submit
+from arena.course import submit
 from arena.web.server.uploads import Uploads
 from tests.commands import command
 from tests.support import raw_bot, wait_until
@@ -90,7 +90,7 @@ def test_an_upload_of_someone_who_is_shut_out_during_its_check_does_not_play(lea
 
 
 def test_each_version_shows_its_state_and_the_log_says_which_version_it_is_of(league, client, monkeypatch):
-    monkeypatch.setattr("arena.author.check.secrets.randbits", lambda _: 1)  # so that it faults only in the league
+    monkeypatch.setattr("arena.intake.check.check.secrets.randbits", lambda _: 1)  # It faults only in the league.
     token = client.invite("Rusty")
     client.post("/sign-in", data={"token": token})
     upload(

@@ -4,12 +4,12 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from arena.entrants.bots import load_bot
 from arena.errors import SandboxUnavailable
+from arena.intake.bots import load_bot
 from arena.program import File
 from arena.web.server import uploads
 from arena.web.server.uploads import MOST_UPLOADS, WINDOW_SECONDS
-from tests.entrants.helpers import as_bytes, zip_of
+from tests.intake.helpers import as_bytes, zip_of
 from tests.support import REPOSITORY, raw_bot, require_tool
 from tests.web.helpers import bearer, upload
 

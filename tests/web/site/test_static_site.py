@@ -14,7 +14,7 @@ import yaml
 from arena import languages
 from arena.config.paths import LeaguePaths
 from arena.config.tournament import read_tournament
-from arena.entrants.bots import house_folder
+from arena.intake.bots import house_folder
 from arena.report.habits import HabitSample, count_habits
 from arena.store import sample
 from arena.store.games import games_in

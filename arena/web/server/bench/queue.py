@@ -17,9 +17,9 @@ import time
 import msgspec
 from werkzeug.exceptions import TooManyRequests
 
-from arena.author.tries.result import TryResult
 from arena.config.paths import LeaguePaths
 from arena.errors import ArenaError
+from arena.lab.tries.result import TryResult
 from arena.program import File
 from arena.register import tries
 from arena.register.opening import open_register

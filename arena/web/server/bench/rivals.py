@@ -1,7 +1,7 @@
 """Whom a try can be played against: the public house bots, and the entrant's own entered version."""
 
-from arena.entrants.bots import HOUSE, Bot, house_bots, load_bot, name_key
 from arena.errors import NotABot
+from arena.intake.bots import HOUSE, Bot, house_bots, load_bot, name_key
 from arena.register.records import Entry
 from arena.register.register import Register
 from arena.register.versions import program_of

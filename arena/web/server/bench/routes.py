@@ -8,8 +8,8 @@ from flask import request
 from werkzeug import Response
 from werkzeug.exceptions import BadRequest
 
-from arena.author.tries.play import GAMES
 from arena.config.tournament import read_tournament
+from arena.lab.tries.play import GAMES
 from arena.register import drafts, tries
 from arena.register.drafts import Draft
 from arena.register.records import Entry, Person, Upload

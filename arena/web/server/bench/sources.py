@@ -10,8 +10,8 @@ from pathlib import PurePosixPath
 from msgspec.structs import replace
 
 from arena import languages
-from arena.entrants.intake.snapshot import take_snapshot
 from arena.errors import MachineNotReady
+from arena.intake.reading.snapshot import take_snapshot
 from arena.program import File, Program
 from arena.register.drafts import TextFile
 from arena.sandbox.runtimes import require_installed

@@ -11,12 +11,12 @@ from pathlib import Path
 
 import msgspec
 
-from arena.author.tries.play import play_try
-from arena.author.tries.result import TryResult
 from arena.config.paths import LeaguePaths
 from arena.config.tournament import read_tournament
-from arena.entrants.bots import Bot
 from arena.errors import ArenaError, MachineNotReady, NotABot
+from arena.intake.bots import Bot
+from arena.lab.tries.play import play_try
+from arena.lab.tries.result import TryResult
 from arena.register import tries
 from arena.register.opening import open_register
 from arena.web.server.bench.rivals import load_rival

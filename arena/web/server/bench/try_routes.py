@@ -7,8 +7,8 @@ import msgspec
 from flask import request
 from werkzeug.exceptions import BadRequest, Forbidden, NotFound
 
-from arena.author.tries.result import TryResult
-from arena.entrants.intake.limits import MAX_BOT_FILES
+from arena.intake.reading.limits import MAX_BOT_FILES
+from arena.lab.tries.result import TryResult
 from arena.program import File
 from arena.register import tries
 from arena.register.records import Person

@@ -1,0 +1,88 @@
+"""Finds source that two bots share, apart from what everyone was given.
+
+A bot's source is cut into every *phrase* of a few words in a row. Within a phrase, names count only by where they
+repeat. So renaming changes no phrase, and moving or adding code changes only the phrases at its ends.
+"""
+
+import itertools
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from arena.audit.source_words import NAME, Word, is_source, source_words
+from arena.program import Program
+
+_PHRASE = 12  # words
+_LEAST_OWN = 50  # words: three or four lines, which two people may well write alike
+_LEAST_SHARE = 0.7  # of the smaller bot's own words
+_LEAST_FILE = 4096  # bytes
+
+Phrase = tuple[str | int, ...]
+
+
+class SharedSource(NamedTuple):
+    """All by bot, in the pair's order."""
+
+    shares: tuple[float, float]  # of its own words, those that are not in a given bot
+    lines: tuple[str, str]  # where the longest shared passage is
+    files: list[str]  # those that aren't source and are the same byte for byte, by the first bot's names
+
+
+class _Source:
+    def __init__(self, program: Program) -> None:
+        self.words = source_words(program)
+        self.starts: dict[Phrase, list[int]] = defaultdict(list)
+        for start in range(len(self.words) - _PHRASE + 1):
+            self.starts[_phrase(self.words[start : start + _PHRASE])].append(start)
+        self.files = {
+            file.data: file.path for file in program.files if len(file.data) >= _LEAST_FILE and not is_source(file)
+        }
+
+    def shared_with(self, other: "_Source") -> set[int]:
+        """The positions of its words that are in a phrase of both."""
+        starts = (start for phrase in self.starts.keys() & other.starts.keys() for start in self.starts[phrase])
+        return {position for start in starts for position in range(start, start + _PHRASE)}
+
+
+class SourceComparison:
+    """`given` are the programs that anyone may use, such as the starter bots. Both mappings go by name."""
+
+    def __init__(self, bots: Mapping[str, Program], given: Mapping[str, Program]) -> None:
+        self._sources = {name: _Source(program) for name, program in bots.items()}
+        given_sources = {name: _Source(program) for name, program in given.items()}
+        self._given_files = {data for source in given_sources.values() for data in source.files}
+        self._own: dict[str, set[int]] = {}
+        self.followers: dict[str, str] = {}  # the given bot from which each differs by a few lines at most
+        for name, source in self._sources.items():
+            taken = {origin: source.shared_with(other) for origin, other in given_sources.items()}
+            self._own[name] = own = set(range(len(source.words))).difference(*taken.values())
+            nearest = max(taken, key=lambda origin: len(taken[origin]))
+            if len(own) < min(_LEAST_OWN, len(taken[nearest])) and source.files.keys() <= self._given_files:
+                self.followers[name] = nearest
+
+    def copies(self) -> Iterator[tuple[tuple[str, str], SharedSource]]:
+        for pair in itertools.combinations(self._sources, 2):
+            first, second = (self._sources[name] for name in pair)
+            shared = first.shared_with(second), second.shared_with(first)
+            own = [self._own[name] for name in pair]
+            counts = [len(mine & both) for mine, both in zip(own, shared, strict=True)]
+            shares = counts[0] / max(len(own[0]), 1), counts[1] / max(len(own[1]), 1)
+            files = [path for data, path in first.files.items() if data in second.files.keys() - self._given_files]
+            if files or (min(counts) >= _LEAST_OWN and max(shares) >= _LEAST_SHARE):
+                lines = _longest_passage(first.words, shared[0]), _longest_passage(second.words, shared[1])
+                yield pair, SharedSource(shares, lines, files)
+
+
+def _phrase(words: list[Word]) -> Phrase:
+    numbers: dict[str, int] = {}
+    return tuple(numbers.setdefault(text, len(numbers)) if text[0] == NAME else text for text, _, _ in words)
+
+
+def _longest_passage(words: list[Word], positions: set[int]) -> str:
+    if not positions:
+        return ""
+    # Along an unbroken passage, a position and its rank rise together.
+    passages = {position: (words[position].file, position - rank) for rank, position in enumerate(sorted(positions))}
+    ((longest, _),) = Counter(passages.values()).most_common(1)
+    lines = [words[position].line for position, passage in passages.items() if passage == longest]
+    return f"{longest[0]}:{min(lines)}-{max(lines)}"

@@ -1,1 +1,0 @@
-"""What a bot's author does: start a bot, check it and duel it."""

@@ -1,0 +1,143 @@
+"""Brings a league's results up to date with its tournament file."""
+
+import contextlib
+import threading
+from collections.abc import Callable
+
+from arena.config.tournament import Tournament, read_tournament
+from arena.contests.league import backlog
+from arena.contests.league.plan import Plan, RunOptions, checked_lineup, make_plan
+from arena.contests.league.standings import Standings, as_past, compute_standings
+from arena.cores import available_cores
+from arena.engine.dispatch import Finished
+from arena.engine.engine import Engine
+from arena.events import Listener, Notice
+from arena.intake.builds.cache import BuildCache
+from arena.intake.ready import build_all, try_before_play, with_packages
+from arena.program import Program
+from arena.referee.block import Block
+from arena.referee.records import FAULT_KINDS, FaultKind
+from arena.schedule.schedule import Schedule
+from arena.store.tallies import totals_of
+from arena.store.writer import AlreadyRunning, Writer, open_writer, someone_waits_for
+from arena.text import listing, plural
+from arena.workers.jobs import Workers
+from arena.workers.pool import Pool
+from arena.workers.run_log import logging_events, logging_to
+
+
+def run_league(
+    tournament: Tournament,
+    options: RunOptions,
+    listener: Listener,
+    changed: threading.Event | None = None,
+    publish: Callable[[Standings], object] = lambda _: None,
+) -> Standings:
+    """A served league has `changed`. Whenever that is set, the file and the bots are read again, and the run goes on
+    under the new plan. It also gives way to a playoff. The standings are published even if a match was set aside."""
+    lineup, results = checked_lineup(tournament, options), tournament.paths.results
+    report = logging_events(listener)
+    with open_writer(results) as writer, logging_to(results / "run.log"):
+        with contextlib.ExitStack() as stack:
+            run = _Run(writer, options, report, stack)
+            run.adopt(make_plan(writer, tournament, lineup, options, report))
+            while run.engine and run.engine.step(run.store):
+                if changed and someone_waits_for(results):
+                    raise AlreadyRunning(results)
+                if changed and changed.is_set():
+                    changed.clear()
+                    tournament = read_tournament(tournament.paths)
+                    run.adopt(make_plan(writer, tournament, checked_lineup(tournament, options), options, report))
+            if run.engine:
+                run.engine.report_what_is_left()
+        publish(standings := _record_ratings(writer, run.schedule))
+        if run.engine:
+            run.engine.raise_if_set_aside()
+        return standings
+
+
+def _record_ratings(writer: Writer, schedule: Schedule) -> Standings:
+    standings = compute_standings(writer, schedule)
+    identities = {bot.name: bot for bot in schedule.bots}
+    unfinished = {identities[row.name] for row in standings.bots if row.games < schedule.games_of(row.name)}
+    rated = (row for row in standings.bots if row.rated)
+    writer.record_ratings({identities[row.name]: (row.elo, row.low, row.high, row.games) for row in rated}, unfinished)
+    if standings.finished:
+        writer.add_to_history(as_past(standings, schedule))
+    return standings
+
+
+class _Run:
+    def __init__(self, writer: Writer, options: RunOptions, report: Listener, stack: contextlib.ExitStack) -> None:
+        self._writer, self._options, self._report, self._stack = writer, options, report, stack
+        self.schedule: Schedule
+        self._workers: Workers | None = None
+        self.engine: Engine | None = None
+        self._reported_faulting: set[str] = set()
+
+    def adopt(self, plan: Plan) -> None:
+        # Nothing is written until it is clear that play can start: a refused run leaves the standings as they were.
+        if plan.to_do.games:
+            self._find_workers(plan)
+        self._writer.migrate()
+        if plan.is_new:
+            if (before := self._writer.last_schedule()) and not set(before.bots) <= set(plan.schedule.bots):
+                _record_ratings(self._writer, before)  # A version that leaves in mid-play keeps the rating that it had.
+            self._writer.start_run(plan.schedule, {bot.identity.hash: bot.program for bot in plan.lineup})
+        if plan.to_do.can_be_cut:
+            backlog.cut_longer_blocks(self._writer, plan.schedule)
+        if self._workers:
+            self._hand_to_the_engine(self._workers, plan.schedule)
+        self.schedule = plan.schedule
+
+    def _find_workers(self, plan: Plan) -> None:
+        options, conditions, results = self._options, plan.schedule.conditions, plan.tournament.paths.results
+        packages = plan.tournament.packages
+        if options.cluster:
+            from arena.workers.cluster import Cluster  # Dask is optional, and slow to load.
+
+            programs = with_packages(plan.lineup, packages)
+            self._workers = self._stack.enter_context(Cluster(options.cluster, programs, conditions, self._report))
+            return
+        programs = try_before_play(plan.lineup, conditions, packages, plan.tournament.paths)
+        programs = self._build(programs, BuildCache(results, sandboxed=options.sandboxed))
+        if isinstance(self._workers, Pool):
+            self._workers.programs = programs
+        else:
+            slots = options.jobs or available_cores()
+            pool = Pool(programs, slots, sandboxed=options.sandboxed, log_file=results / "run.log")
+            self._workers = self._stack.enter_context(pool)
+
+    def _build(self, programs: dict[str, Program], cache: BuildCache) -> dict[str, Program]:
+        if unbuilt := sum(bool(program.language and not cache.get(program)) for program in programs.values()):
+            self._report(Notice(f"Building {plural(unbuilt, 'bot')} from source."))
+        cache.keep_only(programs.values())
+        return build_all(programs, self._options.sandboxed, cache)
+
+    def _hand_to_the_engine(self, workers: Workers, schedule: Schedule) -> None:
+        if self.engine and (schedule.conditions, schedule.seats) != (self.schedule.conditions, self.schedule.seats):
+            self.engine.want({})  # Nothing that it has learnt or begun still holds.
+            self.engine = None
+        if self.engine is None:
+            paces = backlog.stored_paces(self._writer, schedule)
+            self.engine = Engine(workers, paces, self._report, self._options.deadline)
+        self.engine.want(backlog.in_rounds(schedule, backlog.unplayed_blocks(self._writer, schedule)))
+
+    def store(self, finished: list[Finished]) -> None:
+        self._writer.add_blocks(finished)
+        for block, packed in finished:
+            for bot, faults in zip(block.bots, totals_of(packed.tally, block.seats).faults[0].tolist(), strict=True):
+                if sum(faults) > block.games / 2 and bot.name not in self._reported_faulting:
+                    self._reported_faulting.add(bot.name)
+                    self._report(Notice(_about_faults(bot.name, block, dict(zip(FAULT_KINDS, faults, strict=True)))))
+
+
+def _about_faults(name: str, block: Block, faults: dict[FaultKind, int]) -> str:
+    """One block shows nothing of the bot's other games, so this speaks only of these."""
+    rivals, total = listing([bot.name for bot in block.bots if bot.name != name]), sum(faults.values())
+    games = f"in {total:,} of {plural(block.games, 'game')} against {rivals}"
+    if faults["illegal"] == total and block.conditions.rules.foul == "die":
+        return f"{name} lost dice for illegal moves {games}."
+    kinds = ", ".join(f"{kind} {count:,}" for kind, count in faults.items() if count)
+    slow = " Timeouts make its matches slow." if faults["timeout"] else ""
+    return f"{name} faulted or forfeited {games} ({kinds}).{slow}"

@@ -1,0 +1,1 @@
+"""From what was handed in to a program that can play: how it is read, built and checked."""

@@ -1,0 +1,1 @@
+"""The check that a bot must pass, and how its faults are explained."""

@@ -1,0 +1,129 @@
+"""Runs a bot through the awkward turns and some real games, and says what went wrong."""
+
+import itertools
+import secrets
+import threading
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+
+from arena import protocol
+from arena.config.tournament import Tournament
+from arena.game import Rules
+from arena.game.odds import moves_a_game
+from arena.intake.bots import Bot
+from arena.intake.check.incidents import describe_incident, describe_usage, log_tail
+from arena.intake.check.scripted_games import Situation, bot_seat_number, play_situation, situations
+from arena.intake.preparation import prepare_play
+from arena.program import Program
+from arena.referee.block import Limits
+from arena.referee.bot_seat import BotSeat
+from arena.referee.records import Fault, Notes
+from arena.referee.table import Foul
+from arena.sandbox.host import Host
+from arena.text import duration
+
+_STARTING = "starting"
+_NEAR_THE_SHARE = 0.8
+_SLOW_SECONDS_A_MOVE = 0.02
+_MOVES_A_MATCH = 400 * moves_a_game(seats=2, dice=5) / 2
+_TURNS_IN_A_LOW_BANK = 10
+_PATIENCE = 3  # seconds; by default a silent bot has 20 before it faults, which would look like a hang
+_STILL_WAITING = "Still waiting for its answer to hello. Does it flush stdout after each line?"
+
+
+@dataclass
+class CheckResult:
+    bot: Bot
+    program: Program  # as it ran: built, if the bot is source
+    limits: Limits
+    notes: Notes
+    steps_passed: list[str] = field(default_factory=list)
+    step_failed: str | None = None
+
+    @property
+    def passed(self) -> bool:
+        return self.step_failed is None
+
+    def describe(self) -> str:
+        """The whole report. It quotes the bot's own output, so it must be shown as plain text."""
+        lines = [f"ok      {step}" for step in self.steps_passed]
+        if self.step_failed:
+            evidence = describe_incident(self.notes.incidents[0], self.bot.program)
+            return "\n".join([*lines, f"FAILED  {self.step_failed}", "", evidence])
+        lines += ["", describe_usage([self.notes], self.limits), *log_tail(self.notes.log, lines=5)]
+        lines += ["", warning] if (warning := self._warning_about_time()) else []
+        return "\n".join([*lines, "", f"{self.bot.name} passed."])
+
+    @property
+    def seconds_a_move(self) -> float:
+        """CPU time and sleep."""
+        return (self.notes.cpu_ns + self.notes.asleep_ns) / 1e9 / max(self.notes.moves, 1)
+
+    def _warning_about_time(self) -> str:
+        pace, average_ms = f"it takes {duration(self.seconds_a_move)} a move", self.limits.average_ms
+        if average_ms and self.seconds_a_move * 1000 > _NEAR_THE_SHARE * average_ms:
+            return (
+                f"Warning: {pace}, and each turn adds only {average_ms:,} ms to its time bank. Unless it thinks less "
+                "when bank_ms is low, it will overdraw the bank and lose games, sooner on a slower machine."
+            )
+        if not average_ms and self.seconds_a_move > _SLOW_SECONDS_A_MOVE:
+            match = duration(self.seconds_a_move * _MOVES_A_MATCH)
+            return f"Warning: {pace}, sleep included. A match of 400 games against one rival would take about {match}."
+        return ""
+
+
+def check_bot(
+    bot: Bot,
+    league: Tournament | None = None,
+    *,
+    sandboxed: bool = True,
+    say: Callable[[str], None] = lambda _: None,
+    on_built: Callable[[], object] = lambda: None,
+) -> CheckResult:
+    """Under a league's rules, limits and table size, or else the defaults and any size. Stops at the first fault."""
+    conditions, programs = prepare_play([bot], league, sandboxed=sandboxed)
+    on_built()
+    rules, limits, seats = conditions.rules, conditions.limits, league.seats if league else None
+    result = CheckResult(bot, programs[bot.identity.hash], limits, Notes(bot=0, leg=0))
+    with Host(sandboxed=sandboxed) as host:
+        for size, same_size in itertools.groupby(situations(rules, seats), key=lambda situation: len(situation.counts)):
+            seat = BotSeat(host, result.program, limits, result.notes)
+            _check_at_one_table(seat, size, list(same_size), rules, result, say)
+            seat.leave()
+            if not result.passed:
+                break
+    return result
+
+
+def _check_at_one_table(
+    seat: BotSeat, size: int, to_play: list[Situation], rules: Rules, result: CheckResult, say: Callable[[str], None]
+) -> None:
+    number = bot_seat_number(size)
+    seed = secrets.randbits(31)  # A fixed one would let a bot behave in the check and nowhere else.
+    reminder = threading.Timer(_PATIENCE, say, [_STILL_WAITING])
+    try:
+        reminder.start()
+        seat.start(protocol.hello(number, size, rules, result.limits.move_ms, seed, result.limits.average_ms))
+    except Foul as foul:
+        seat.dismiss(Fault(number, foul.kind, foul.detail, "start"))
+        first_step = _STARTING if result.program.build_error is None else "building"
+        result.step_failed = to_play[0].title if result.steps_passed else first_step
+        return
+    finally:
+        reminder.cancel()
+    result.steps_passed = result.steps_passed or [_STARTING]
+    games = 0
+    for situation in itertools.chain(to_play, _with_a_low_bank(seat, size, rules, result.limits)):
+        for _ in play_situation(situation, seat, rules, games):
+            games += 1
+            if result.notes.incidents:
+                result.step_failed = situation.title
+                return
+        result.steps_passed.append(situation.title)
+
+
+def _with_a_low_bank(seat: BotSeat, size: int, rules: Rules, limits: Limits) -> Iterator[Situation]:
+    """A bot that has spent more than its share is shown the end of a leg, where it must think less or overdraw."""
+    if limits.average_ms and seat.spends_more_than_its_share():
+        seat.lower_bank_to(_TURNS_IN_A_LOW_BANK * limits.average_ms)
+        yield Situation("a nearly empty time bank", [rules.dice] * size, games=100, seconds=3)

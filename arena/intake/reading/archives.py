@@ -1,0 +1,227 @@
+"""Reads zip and tar archives in memory. Nothing of an archive is ever written to disk."""
+
+import contextlib
+import gzip
+import io
+import math
+import stat
+import struct
+import tarfile
+import time
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import BinaryIO, cast
+
+from arena.errors import NotABot
+from arena.intake.reading.limits import MAX_BOT_PATH
+from arena.intake.reading.member import NOT_ORDINARY, Member, cleaned, portable
+
+__all__ = ["ARCHIVE_SUFFIXES", "HEAD_BYTES", "Member", "is_archive", "members", "without_archive_suffix"]
+
+ARCHIVE_SUFFIXES = (".tar.gz", ".tgz", ".tar", ".zip")
+HEAD_BYTES = 512  # as much of a file as `is_archive` looks at
+
+_ZIP, _GZIP = (b"PK\3\4", b"PK\5\6"), b"\x1f\x8b"
+# These are zips or gzips inside, but not a way to hand in a folder.
+_OTHER_FORMATS = (
+    *(".jar", ".apk", ".whl", ".egg", ".npz", ".pt", ".pth", ".keras", ".joblib", ".pkl", ".sb3"),
+    *(".docx", ".xlsx", ".pptx", ".odt", ".ods", ".odp", ".pages", ".key", ".numbers", ".epub"),
+)
+_DAMAGE = (
+    *(zipfile.BadZipFile, tarfile.TarError, zlib.error, struct.error),
+    *(OSError, EOFError, ValueError, OverflowError, NotImplementedError, IndexError),
+)
+_HEADER_BYTES_A_FILE = 250  # on average, in a zip's directory
+_TAR_HEADER_BYTES = 20 << 10  # for one file
+_LONGEST_TAR_NAME = 4096
+_PLAIN_ZIP = "make an ordinary .zip of only the bot's files"
+
+
+def is_archive(name: str, head: bytes) -> bool:
+    """By how the file starts, or else by its name."""
+    if name.lower().endswith(_OTHER_FORMATS) or head.startswith((b"\x7fELF", b"#!")):
+        return False
+    is_tar = head[257:265] in (b"ustar\x0000", b"ustar  \0")
+    return head.startswith((*_ZIP, _GZIP)) or is_tar or name.lower().endswith(ARCHIVE_SUFFIXES)
+
+
+def without_archive_suffix(name: str) -> str:
+    return next((name[: -len(suffix)] for suffix in ARCHIVE_SUFFIXES if name.lower().endswith(suffix)), name)
+
+
+def members(
+    file: BinaryIO, shown_as: str, *, most_files: int = 200_000, most_bytes: int = 16 << 30
+) -> Iterator[Member]:
+    """An archive's files, without folders or litter. A bad one has a `problem`; a bad archive raises NotABot.
+
+    They can be read while the file is open, by one thread at a time, and fastest in the order in which they come.
+    The default limits suit the download of a whole class.
+    """
+    file.seek(0)
+    head = file.read(HEAD_BYTES)
+    file.seek(0)
+    if head.startswith(_ZIP):
+        found = _zip_members(file, shown_as, most_files)
+    else:
+        found = _tar_members(
+            _gunzipped(file, most_bytes) if head.startswith(_GZIP) else file, shown_as, most_files, most_bytes
+        )
+
+    def within_limits() -> Iterator[Member]:
+        size = 0
+        for count, member in enumerate(found, 1):
+            if count > most_files or (size := size + member.size) > most_bytes:
+                raise _Swollen
+            if not member.path.endswith(("/", "\\")):
+                yield member
+
+    try:
+        with _explaining_damage(shown_as):
+            yield from cleaned(within_limits())
+    except _Swollen:
+        raise NotABot(
+            f"{shown_as} unpacks to more than {most_bytes >> 20:,} MB or {most_files:,} files, the limits for an "
+            "archive; pack only the files that are needed to play"
+        ) from None
+
+
+class _Swollen(Exception):
+    """An archive unpacks to more than is allowed."""
+
+
+class _Metered(io.RawIOBase):
+    """The libraries take headers of any size and number. This charges each read to an allowance, and so stops them."""
+
+    def __init__(self, file: BinaryIO, cost: Callable[[int], float], allowance: float, error: type[Exception]) -> None:
+        self._file, self._cost, self._error = file, cost, error
+        self.allowance, self.spent, self.last_read = allowance, 0.0, b""
+
+    def read(self, size: int = -1, /) -> bytes:
+        self.spent += self._cost(size)
+        if self.spent > self.allowance:
+            raise self._error
+        self.last_read = self._file.read(size)
+        return self.last_read
+
+    def seek(self, offset: int, whence: int = 0, /) -> int:
+        if offset == whence == 0:  # To go back, gzip starts again.
+            self.spent = 0
+        return self._file.seek(offset, whence)
+
+    def seekable(self) -> bool:
+        return True
+
+
+@contextlib.contextmanager
+def _explaining_damage(shown_as: str) -> Iterator[None]:
+    try:
+        yield
+    except _DAMAGE:
+        raise NotABot(
+            f"{shown_as} is damaged, cut short, or not really a zip or tar archive; make a new .zip, and hand that in"
+        ) from None
+
+
+def _zip_members(file: BinaryIO, shown_as: str, most_files: int) -> Iterator[Member]:
+    metered = _Metered(file, lambda size: size, most_files * _HEADER_BYTES_A_FILE + (1 << 17), _Swollen)
+    archive = zipfile.ZipFile(metered)
+    metered.allowance = math.inf  # It has read the directory.
+
+    def load(entry: zipfile.ZipInfo) -> bytes:
+        with _explaining_damage(shown_as), archive.open(entry) as stream:
+            data = stream.read(entry.file_size + 1)  # It stops at the declared size, and then tests the checksum.
+            if len(data) != entry.file_size:
+                raise EOFError
+            return data
+
+    for entry in archive.infolist():
+        mode = entry.external_attr >> 16
+        problem, link = _zip_problem(entry), None
+        if stat.S_ISLNK(mode) and not problem:
+            if entry.file_size > MAX_BOT_PATH:
+                problem = NOT_ORDINARY
+            else:
+                link = load(entry).decode(errors="replace")
+        name = _zip_name(entry) + "/" * stat.S_ISDIR(mode)
+        executable = bool(mode & stat.S_IXUSR)
+        yield Member(name, entry.file_size, executable, partial(load, entry), problem, link, entry.header_offset)
+
+
+def _zip_problem(entry: zipfile.ZipInfo) -> str | None:
+    if entry.flag_bits & 0x41:
+        return "is protected by a password; make a .zip without one"
+    if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):  # The others unpack without a bound.
+        method = {9: "Deflate64", 12: "bzip2", 14: "LZMA"}.get(entry.compress_type, "an unusual method")
+        return f"is compressed with {method}, which Arena can't unpack; {_PLAIN_ZIP} (in 7-Zip, choose Deflate)"
+    if entry.compress_size > 2 * entry.file_size + 1024:
+        return f"is damaged; {_PLAIN_ZIP}"
+    return None
+
+
+def _zip_name(entry: zipfile.ZipInfo) -> str:
+    """A name with no UTF-8 flag is UTF-8 all the same from macOS and Linux, and in a DOS code page from Windows."""
+    if entry.flag_bits & 0x800:
+        return entry.orig_filename
+    spelt = entry.orig_filename.encode("cp437")
+    # Some archivers repeat it in UTF-8, in an extra field that has a length, a version and this checksum.
+    if (found := entry.extra.find(b"\1" + struct.pack("<I", zlib.crc32(spelt)))) >= 4:
+        kind, length = struct.unpack_from("<HH", entry.extra, found - 4)
+        spelt = entry.extra[found + 5 : found + length] if kind == 0x7075 else spelt
+    try:
+        return spelt.decode()
+    except UnicodeDecodeError:
+        return entry.orig_filename
+
+
+def _gunzipped(file: BinaryIO, most_bytes: int) -> BinaryIO:
+    """gzip spends a read on each byte of padding or of a name, and on each part. Real data takes one for 8 KiB."""
+    metered = _Metered(file, lambda _: 1, most_bytes // 2048 + 20_000, ValueError)
+    return cast(BinaryIO, gzip.GzipFile(fileobj=metered, mode="rb"))
+
+
+def _tar_headers(stream: BinaryIO, most_files: int, most_bytes: int) -> Iterator[tarfile.TarInfo]:
+    """Before Python 3.11.10 tarfile is slow on a crafted header even of modest size, so its CPU time is bounded too."""
+    deadline = time.thread_time() + most_files / 2000 + most_bytes / 50e6
+    metered = _Metered(stream, lambda size: size if size >= 0 else math.inf, _TAR_HEADER_BYTES, ValueError)
+    archive = tarfile.TarFile(fileobj=metered, encoding="utf-8")
+    for header in archive:
+        if header.size < 0 or archive.offset < header.offset_data:
+            raise ValueError("a negative size")
+        if max(len(header.name), len(header.linkname)) > _LONGEST_TAR_NAME:
+            raise ValueError("an oversized name")
+        if archive.offset > most_bytes or (paused := time.thread_time()) > deadline:
+            raise _Swollen
+        yield header
+        deadline += time.thread_time() - paused
+        archive.pax_headers, header.pax_headers = {}, {}  # Or each file would keep a copy of all the global ones.
+        metered.spent = 0
+    if metered.last_read != bytes(tarfile.BLOCKSIZE):  # tarfile takes a damaged header for the end.
+        raise EOFError
+
+
+def _tar_members(stream: BinaryIO, shown_as: str, most_files: int, most_bytes: int) -> Iterator[Member]:
+    def load(start: int, size: int) -> bytes:
+        with _explaining_damage(shown_as):
+            stream.seek(start)
+            if len(data := stream.read(size)) != size:
+                raise EOFError
+            return data
+
+    for header in _tar_headers(stream, most_files, most_bytes):
+        problem = link = None
+        if header.issym():
+            link = header.linkname
+        elif header.islnk():  # A hard link's target starts from the top of the archive.
+            depth = sum(part not in ("", ".") for part in portable(header.name).split("/")) - 1
+            link = header.linkname if header.linkname.startswith("/") else "../" * depth + header.linkname
+        elif header.issparse() or any(key.startswith("GNU.sparse.") for key in header.pax_headers):
+            problem = f"is a sparse file, which Arena doesn't unpack; {_PLAIN_ZIP}"
+        elif not header.isreg():
+            problem = NOT_ORDINARY
+        size = 0 if problem or not header.isreg() else header.size
+        name, start = header.name + "/" * header.isdir(), header.offset_data
+        executable = bool(header.mode & stat.S_IXUSR)
+        yield Member(name, size, executable, partial(load, start, size), problem, link, start)
+    stream.read(1 << 20)  # Only at its end does gzip test its checksum.

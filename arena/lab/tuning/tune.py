@@ -1,0 +1,147 @@
+"""Spends most of a budget of games on a search, and the rest on measuring its choice on fresh dice."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import msgspec
+
+import arena
+from arena.config.params import Param
+from arena.config.tournament import Tournament
+from arena.engine.dispatch import Finished
+from arena.engine.engine import Engine, local_engine
+from arena.engine.progress import RunProgress
+from arena.errors import ArenaError
+from arena.game.dice import derive
+from arena.intake.bots import Bot
+from arena.intake.check.incidents import describe_incident
+from arena.intake.preparation import prepare_play
+from arena.lab.duels.contest import Contest
+from arena.lab.duels.gauntlet import Field, contest_of, points_of_first
+from arena.lab.tuning.checkpoint import Checkpoint, SearchSoFar
+from arena.lab.tuning.ranges import Range
+from arena.lab.tuning.search import LEAST_GENERATIONS, POPULATION, Generation, Point, Search, divide_budget
+from arena.referee.block import Block, Conditions, Identity, block_sizes, match_key
+from arena.store.packing import faults_by_bot
+from arena.store.tallies import places_by_bot
+
+_SHARE_TO_MEASURE = 0.2
+_MOSTLY = 0.9
+
+
+@dataclass(frozen=True)
+class Tuning:
+    bot: Bot
+    ranges: list[Range]
+    rivals: list[Bot]  # Without any, the bot plays its own defaults.
+    seats: int
+    games: int
+    league: Tournament | None
+    seed: str | None
+    sandboxed: bool
+    jobs: int
+
+
+@dataclass(frozen=True)
+class Tuned:
+    params: dict[str, Param]
+    games: int
+    measurement: Contest  # A has the params, and B the defaults.
+
+
+class Tuner:
+    def __init__(self, request: Tuning, terminal: RunProgress) -> None:
+        self._request, self._terminal = request, terminal
+        self._engine: Engine
+        self._last_candidate = request.bot.identity
+        self._field = Field(request.rivals or [request.bot], request.seats)
+        self._games_a_deal = len(self._field.groups) * request.seats
+        to_search = round(request.games * (1 - _SHARE_TO_MEASURE))
+        self._generations, self._deals = divide_budget(to_search, self._games_a_deal)
+        if not self._generations:
+            least = round(LEAST_GENERATIONS * POPULATION * self._games_a_deal / (1 - _SHARE_TO_MEASURE))
+            raise ArenaError(f"this search needs --games {least} at the very least, and thousands to find much")
+        self._games = 0
+
+    def run(self) -> Tuned:
+        request, bots = self._request, [self._request.bot, *self._field.bots]
+        conditions, self._programs = prepare_play(bots, request.league, sandboxed=request.sandboxed, seed=request.seed)
+        asked = request.ranges, request.seats, request.games, request.seed, repr(conditions), arena.__version__
+        checkpoint = Checkpoint([*asked, [bot.identity for bot in bots]])
+        progress = checkpoint.read() or SearchSoFar(conditions.seed)
+        conditions = msgspec.structs.replace(conditions, seed=progress.seed)
+        with local_engine(
+            self._programs, conditions, request.seats, request.jobs, self._terminal, deals=self._deals
+        ) as self._engine:
+            params = self._search(self._field.conditions(conditions), progress, checkpoint)
+            measurement = self._measure(params, _with_other_dice(conditions, "measurement"))
+        checkpoint.remove()
+        return Tuned(params, self._games + measurement.games, measurement)
+
+    def _search(self, conditions: Conditions, progress: SearchSoFar, checkpoint: Checkpoint) -> dict[str, Param]:
+        seed = int.from_bytes(derive(match_key(conditions, ()), "search")[:4])
+        search, done = Search(len(self._request.ranges), seed, progress.generations), len(progress.generations)
+        if done:
+            self._terminal.say(f"Going on from generation {done} of {self._generations}.")
+        for number in range(done, self._generations + 1):
+            self._games = number * POPULATION * self._deals * self._games_a_deal
+            best = " ".join(f"{name}={value}" for name, value in self._params(search.choice()).items())
+            self._terminal.note = f"so far {best}" if number else "searching"
+            if number < self._generations:
+                points = search.ask()
+                generation = Generation(points, self._scores(points, _with_other_dice(conditions, f"{number}")))
+                search.tell(generation)
+                progress.generations.append(generation)
+                checkpoint.write(progress)
+        return self._params(search.choice())
+
+    def _params(self, point: Point) -> dict[str, Param]:
+        return {each.name: each.at(position) for each, position in zip(self._request.ranges, point, strict=False)}
+
+    def _variant(self, params: dict[str, Param]) -> Bot:
+        """Its program needs no other build."""
+        bot, built = self._request.bot.with_params(params), self._programs[self._request.bot.identity.hash]
+        self._programs[bot.identity.hash] = built.with_params(bot.program.params)
+        return bot
+
+    def _scores(self, points: list[Point], conditions: Conditions) -> list[float]:
+        """All candidates get the same dice, so that luck decides less of their order. Twins are played once."""
+        candidates = [Identity("A", self._variant(self._params(point)).identity.hash) for point in points]
+        scores = dict.fromkeys(candidates, 0.0)
+        for candidate in scores:
+            self._engine.paces.liken(candidate, self._last_candidate)
+        self._last_candidate = candidates[0]
+        tables = [(candidate, *group) for candidate in scores for group in self._field.groups]
+        blocks = [Block(conditions, table, *each) for each in block_sizes(self._deals) for table in tables]
+        games_later = self._request.games - self._games - len(points) * self._deals * self._games_a_deal
+        played = list(self._engine.in_order(blocks, games_later))
+        self._refuse_broken(played)
+        for block, packed in played:
+            places = places_by_bot(block, packed.read_games())
+            scores[block.bots[0]] += points_of_first(places).sum().item()
+        return [scores[candidate] for candidate in candidates]
+
+    def _refuse_broken(self, played: Sequence[Finished]) -> None:
+        """Params with which a bot faults are just bad ones. But if it always faults, there is nothing to compare."""
+        for position, bot in enumerate([self._request.bot, *self._field.bots]):
+            name = bot.name if position else "A"
+            seats = [(each, seat) for each in played for seat, other in enumerate(each[0].bots) if other.name == name]
+            faults = sum(faults_by_bot(*each)[seat] for each, seat in seats)
+            if faults > _MOSTLY * sum(block.games for (block, _), _ in seats):
+                notes = ((seat, notes) for (_, packed), seat in seats for notes in packed.read_notes())
+                incident = next(incident for seat, each in notes if each.bot == seat for incident in each.incidents)
+                evidence = describe_incident(incident, bot.program)
+                raise ArenaError(f"{bot.origin} faults in nearly every game, so nothing can be tuned.\n{evidence}")
+
+    def _measure(self, params: dict[str, Param], conditions: Conditions) -> Contest:
+        field = self._field if self._request.rivals or self._request.seats > 2 else None
+        duel = contest_of(self._variant(params), self._request.bot, field, 0, is_length_fixed=True)
+        deals = max(1, (self._request.games - self._games) // duel.games_a_deal)
+        self._terminal.note = "measuring the choice"
+        for _ in duel.play(self._engine, conditions, deals):
+            pass
+        return duel
+
+
+def _with_other_dice(conditions: Conditions, purpose: str) -> Conditions:
+    return msgspec.structs.replace(conditions, seed=f"{conditions.seed} {purpose}")

@@ -1,1 +1,0 @@
-"""What an organiser does with the entrants' bots over a season."""
