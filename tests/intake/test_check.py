@@ -77,7 +77,7 @@ CAUSES = {
     "a package": (sdk_bot(before="import sklearn.cluster"), "allow it with `packages: [scikit-learn]`"),
     "a temporary file": (sdk_bot(before="import tempfile; tempfile.TemporaryFile()"), "A bot can't write files"),
     "a prompt": (raw_bot("print('Name? ', end='')", before="def greet(): input('Name? ')"), 'calls input("...")'),
-    "a part of Arena": (sdk_bot(before="import arena.contests.league"), "module arena.contests.league isn't available"),
+    "a part of Arena": (sdk_bot(before="import arena.api"), "module arena.api isn't available"),
     "writing a file": (sdk_bot("open('log.txt', 'w')"), "can write none"),
     "a missing file": (sdk_bot(before="open('weights.npz')"), "make the bot a folder"),
     "another process": (sdk_bot(before="import os; os.fork()"), "refuses to start another process"),
