@@ -12,11 +12,11 @@ from arena.config.tournament import given_seed, read_tournament
 from arena.contests.league.plan import RunOptions
 from arena.contests.league.run import run_league
 from arena.contests.league.standings import Standing, Standings, compute_standings
-from arena.engine.progress import RunProgress
 from arena.errors import ArenaError
 from arena.report.standings import write_standings_files
 from arena.store.games import PlayedGame, games_in
 from arena.store.reader import open_results
+from arena.terminal.progress import RunProgress
 
 __all__ = ["ArenaError", "League", "PlayedGame", "Standing", "Standings", "load_tournament"]
 

@@ -64,6 +64,14 @@ class Progressed(_Event, frozen=True):
     long_block: str  # in words, how far a long one has come
 
 
+class Counted(_Event, frozen=True):
+    """Work that comes in pieces has come this far. `what` follows the figures, as in `3/20 submissions checked`."""
+
+    what: str
+    done: int
+    total: int
+
+
 class BotCost(NamedTuple):
     bot: str
     seconds: float  # for the games that it has left
@@ -93,5 +101,5 @@ class Failed(_Event, frozen=True):
         return self.message
 
 
-Event = Planned | Notice | PlayStarted | BlockFinished | Progressed | Forecast | Failed
+Event = Planned | Notice | PlayStarted | BlockFinished | Progressed | Counted | Forecast | Failed
 Listener = Callable[[Event], object]

@@ -11,7 +11,6 @@ from arena.audit.favours import Favours
 from arena.audit.questions import Questionnaire
 from arena.audit.same_play import PlayComparison
 from arena.config.tournament import Tournament
-from arena.engine.progress import progress_bar
 from arena.intake.bots import Bot, name_key
 from arena.intake.builds.cache import BuildCache
 from arena.intake.preparation import prepare_play
@@ -21,6 +20,7 @@ from arena.sandbox.host import Host
 from arena.schedule.schedule import Schedule
 from arena.store import sample
 from arena.store.reader import Store
+from arena.terminal.progress import progress_bar
 
 _ASKING = "Asking the bots the same turns: {n}/{total}"
 

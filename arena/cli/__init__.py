@@ -15,7 +15,6 @@ import arena
 from arena.cli import authors, entrants, grading, hosting, lab, organisers, playoff, readers
 from arena.cli.common import warn
 from arena.cli.no_sandbox import way_without_a_sandbox
-from arena.cli.remedies import with_remedies
 from arena.errors import ArenaError, HostError, SandboxUnavailable
 
 _COMMANDS_BY_AUDIENCE: dict[str, list[click.Command]] = {
@@ -81,12 +80,19 @@ class _Arena(click.Group):
             warn(f"Error: {error}\n{way_without_a_sandbox(ctx)}")
             sys.exit(2)
         except ArenaError as error:
-            warn(with_remedies(f"Error: {error}", error.remedies))
+            warn(_in_words(error))
             sys.exit(2)
         except OSError as error:
             warn(f"Error: {f'{error.filename}: ' if error.filename else ''}{error.strerror or error}")
             _drop_stdout()
             sys.exit(1 if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO) else 2)
+
+
+def _in_words(error: ArenaError) -> str:
+    """Word an error with the commands that put it right."""
+    from arena.terminal.remedies import with_remedies  # It imports every package that has a remedy.
+
+    return with_remedies(f"Error: {error}", error.remedies)
 
 
 class _Stderr(io.FileIO):

@@ -91,11 +91,11 @@ def duel(
       arena duel mybot.py house:reader --games 1000 --keep kept
     """
     from arena.engine.engine import local_engine
-    from arena.engine.progress import RunProgress
     from arena.intake.preparation import prepare_play
     from arena.lab.duels.gauntlet import Field, contest_of
     from arena.lab.duels.keeping import kept_in, require_unused
     from arena.lab.duels.report import describe_duel, duel_json, duel_so_far
+    from arena.terminal.progress import RunProgress
 
     for flag, elo in ("--margin", margin), ("--not-worse", not_worse):
         if elo and math.isnan(elo):  # It passes any range.
@@ -161,11 +161,11 @@ def measure(
       arena measure mybot.py --against house:reader --for tournaments/spring.yaml
     """
     from arena.engine.engine import local_engine
-    from arena.engine.progress import RunProgress
     from arena.intake.preparation import prepare_play
     from arena.lab.duels.gauntlet import Field
     from arena.lab.duels.measure import Measurement
     from arena.lab.duels.report import describe_measurement, measurement_json
+    from arena.terminal.progress import RunProgress
 
     league = read_league(file, results)
     rivals = map(named_bot, against or ("house:reader", "house:bluffer", "house:threshold"))
@@ -216,10 +216,10 @@ def tune(
       arena tune mybot.py --vary doubt=0.1:0.6 --vary bluff=0:1 --against house:reader
       arena tune mybot.py --vary depth=1:5 --vary style=bold,shy --games 20000
     """
-    from arena.engine.progress import RunProgress
     from arena.lab.tuning.ranges import read_ranges
     from arena.lab.tuning.report import describe_tuned, tuned_json
     from arena.lab.tuning.tune import Tuner, Tuning
+    from arena.terminal.progress import RunProgress
 
     ranges, league, defaults = read_ranges(vary), read_league(file, results), named_bot(bot)
     if warning := defaults.with_params({each.name: each.at(0) for each in ranges}).warning_about_params():

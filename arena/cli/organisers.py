@@ -186,9 +186,9 @@ def verify(paths: LeaguePaths) -> None:
       arena verify tournaments/spring.yaml
     """
     from arena.database import DamagedStore
-    from arena.engine.progress import progress_bar
     from arena.store.reader import open_results
     from arena.store.verify import Discrepancy, verify_results
+    from arena.terminal.progress import progress_bar
 
     try:
         with open_results(paths) as (store, schedule):

@@ -164,12 +164,12 @@ def review(
     Example:
       arena review tournaments/spring.yaml threshold
     """
-    from arena.engine.progress import RunProgress
     from arena.lab.review.output import review_as_json, review_as_text
     from arena.lab.review.review import review_bot
     from arena.lab.review.testing import AdviceTest, Budget
     from arena.report.stats import bot_named
     from arena.store.reader import open_results
+    from arena.terminal.progress import RunProgress
 
     with open_results(paths) as (store, schedule):
         found = review_bot(store, schedule, bot_named(schedule, name).name)

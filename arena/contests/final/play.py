@@ -12,7 +12,6 @@ from arena.contests.final.draw import draw_final, draw_latecomer
 from arena.contests.final.stages import Stages
 from arena.contests.league.plan import RunOptions, checked_lineup, make_plan
 from arena.engine.engine import local_engine
-from arena.engine.progress import RunProgress
 from arena.errors import ArenaError, HostError
 from arena.intake.bots import Bot, name_key
 from arena.intake.builds.cache import BuildCache
@@ -24,6 +23,7 @@ from arena.store.finals import Final
 from arena.store.reader import Store, has_results
 from arena.store.verify import Discrepancy
 from arena.store.writer import Writer, open_writer
+from arena.terminal.progress import RunProgress
 from arena.text import listing, plural
 from arena.workers.run_log import logging_events, logging_to
 

@@ -9,7 +9,6 @@ from arena.config.paths import LeaguePaths
 from arena.contests.playoff.draw import draw_playoff, is_out_of_date, mismatch
 from arena.contests.playoff.words import round_names
 from arena.engine.engine import Engine, local_engine
-from arena.engine.progress import RunProgress
 from arena.engine.queue import by_match
 from arena.errors import ArenaError
 from arena.intake.bots import Bot
@@ -20,6 +19,7 @@ from arena.store.bracket import Bracket, read_bracket
 from arena.store.playoffs import Playoff, PlayoffRequest
 from arena.store.reader import Store, open_results
 from arena.store.writer import Writer, open_writer
+from arena.terminal.progress import RunProgress
 from arena.text import plural
 from arena.workers.run_log import logging_events, logging_to
 

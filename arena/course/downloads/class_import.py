@@ -18,7 +18,6 @@ from arena.course.people.listing import in_class_order
 from arena.course.people.sender import Sender, Site
 from arena.course.people.sync import sync_class
 from arena.course.submit import check_upload
-from arena.engine.progress import progress_bar
 from arena.errors import ArenaError, MachineNotReady, NotABot, SandboxUnavailable
 from arena.intake.bots import Bot
 from arena.intake.check.check import CheckResult
@@ -31,6 +30,7 @@ from arena.register.lineup import roll_call
 from arena.register.opening import open_register
 from arena.register.records import Arrival, Entry, Person, Upload, marked_late
 from arena.register.register import Register, arrival_columns
+from arena.terminal.progress import progress_bar
 from arena.text import now, printable
 
 Result = Literal["joined", "replaced", "unchanged", "withdrawn", "refused", "unchecked"]

@@ -10,7 +10,6 @@ from arena.config.params import Param
 from arena.config.tournament import Tournament
 from arena.engine.dispatch import Finished
 from arena.engine.engine import Engine, local_engine
-from arena.engine.progress import RunProgress
 from arena.errors import ArenaError
 from arena.game.dice import derive
 from arena.intake.bots import Bot
@@ -24,6 +23,7 @@ from arena.lab.tuning.search import LEAST_GENERATIONS, POPULATION, Generation, P
 from arena.referee.block import Block, Conditions, Identity, block_sizes, match_key
 from arena.store.packing import faults_by_bot
 from arena.store.tallies import places_by_bot
+from arena.terminal.progress import RunProgress
 
 _SHARE_TO_MEASURE = 0.2
 _MOSTLY = 0.9

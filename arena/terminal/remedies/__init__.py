@@ -1,5 +1,5 @@
 """Shows a typed remedy as a sentence with a command to paste."""
 
-from arena.cli.remedies.words import as_command, with_remedies
+from arena.terminal.remedies.words import as_command, with_remedies
 
 __all__ = ["as_command", "with_remedies"]
