@@ -13,10 +13,10 @@ from arena.contests.league.plan import RunOptions
 from arena.contests.league.run import run_league
 from arena.contests.league.standings import Standing, Standings, compute_standings
 from arena.errors import ArenaError
-from arena.report.standings import write_standings_files
 from arena.store.games import PlayedGame, games_in
 from arena.store.reader import open_results
 from arena.terminal.progress import RunProgress
+from arena.terminal.standings import write_standings_files
 
 __all__ = ["ArenaError", "League", "PlayedGame", "Standing", "Standings", "load_tournament"]
 

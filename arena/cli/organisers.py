@@ -139,7 +139,7 @@ def run(
     """
     click.get_current_context().meta["how_to_go_on"] = "Finished blocks are stored: run the same command to go on."
     from arena.api import League
-    from arena.report.standings import render_standings
+    from arena.terminal.standings import render_standings
 
     league = League(paths)
     standings = league.run(

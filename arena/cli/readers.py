@@ -32,8 +32,9 @@ def table(paths: LeaguePaths, style: str, cross: bool) -> None:
       arena table tournaments/spring.yaml --format excel > spring.csv
     """
     from arena.contests.league.standings import compute_standings
-    from arena.report.standings import caveats, render_standings
+    from arena.report.standings import caveats
     from arena.store.reader import open_results
+    from arena.terminal.standings import render_standings
 
     with open_results(paths) as (store, schedule):
         standings = compute_standings(store, schedule)

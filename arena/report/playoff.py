@@ -2,13 +2,32 @@
 
 import json
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from arena.contests.playoff.words import how_it_was_won, how_ties_are_won, round_names
 from arena.referee.block import game_id
-from arena.report.formats import text_table
+from arena.report.columns import Column, as_text
 from arena.store.bracket import Bracket, Seeded, Tie
 from arena.text import plural, to_the_minute
+
+
+class _Line(NamedTuple):
+    round: str
+    bot: str
+    against: str
+    wins: str = ""
+    first_game: str = ""
+    note: str = ""
+
+
+_COLUMNS: list[Column[_Line]] = [
+    Column("round", "Round"),
+    Column("bot", "(Seed) Bot"),
+    Column("wins", "Wins", align="right"),
+    Column("against", "Against"),
+    Column("first_game", "First game"),
+    Column("note", "Note"),
+]
 
 
 def render_playoff(bracket: Bracket, style: str) -> str:
@@ -51,31 +70,32 @@ def _as_text(bracket: Bracket) -> str:
     playoff = bracket.playoff
     heading = f"Playoff {playoff.number}: {len(playoff.bots)} bots, seeded on {to_the_minute(playoff.time)} UTC"
     heading += "" if playoff.conditions.sandboxed else ", played without the sandbox"
-    rows = [
-        [name if position == 0 else "", *_cells(tie)]
+    lines = [
+        _line(name if position == 0 else "", tie)
         for name, ties in zip(round_names(bracket), bracket.rounds, strict=True)
         for position, tie in enumerate(ties)
     ]
-    table = text_table(["Round", "(Seed) Bot", "Wins", "Against", "First game", "Note"], rows, "llrlll")
+    table = as_text(_COLUMNS, lines)
     ending = f"Winner: {bracket.winner.name}" if bracket.winner else "This playoff is not finished."
     return f"{heading}\n{how_ties_are_won(playoff)}\n\n{table}\n\n{ending}"
 
 
-def _cells(tie: Tie) -> list[str]:
-    """The winner comes first."""
+def _line(round_name: str, tie: Tie) -> _Line:
+    """Word a tie, with its winner first."""
     if tie.decided_by == "bye":
-        return [_label(tie.winner), "", "bye", "", ""]
+        return _Line(round_name, bot=_label(tie.winner), against="bye")
     first, second = (1, 0) if tie.winner and tie.winner == tie.sides[1] else (0, 1)
     faults = [
         f"{side.name} had {plural(n, 'fault')}" for side, n in zip(tie.sides, tie.faults, strict=True) if side and n
     ]
-    return [
-        _label(tie.sides[first]),
-        f"{tie.wins[first]:,}-{tie.wins[second]:,}" if tie.blocks else "",
-        _label(tie.sides[second]),
-        next(_game_ids(tie), ""),
-        "; ".join(filter(None, [how_it_was_won(tie), *faults])),
-    ]
+    return _Line(
+        round_name,
+        bot=_label(tie.sides[first]),
+        against=_label(tie.sides[second]),
+        wins=f"{tie.wins[first]:,}-{tie.wins[second]:,}" if tie.blocks else "",
+        first_game=next(_game_ids(tie), ""),
+        note="; ".join(filter(None, [how_it_was_won(tie), *faults])),
+    )
 
 
 def _label(side: Seeded | None) -> str:

@@ -1,20 +1,18 @@
-"""The standings and the head-to-head results, in each format."""
+"""The standings and the head-to-head results: their columns, their JSON, and what is said beside them."""
 
 import dataclasses
 import itertools
-import json
 import math
 from collections.abc import Iterator, Sequence
 from statistics import NormalDist
 from typing import Any, NamedTuple
 
-from arena.config.paths import LeaguePaths
 from arena.contests.league.standings import Standing, Standings
-from arena.files import write_whole
 from arena.referee.block import BLOCK_DEALS
-from arena.report.formats import csv_table, markdown_table, markdown_text, percent, text_table
+from arena.report.columns import Column, as_csv
+from arena.report.formats import percent
 from arena.store.history import PastRow
-from arena.text import listing, plural, printable
+from arena.text import listing, plural
 
 FAULT_MEANINGS = {
     "start": "failed to start",
@@ -25,39 +23,52 @@ FAULT_MEANINGS = {
     "illegal": "made an illegal move",
 }
 _ERRORS_TO_TELL = 2.8  # A true gap of this many standard errors is found four times in five.
-_HEADER = ["Rank", "Bot", "Elo", "Games", "Win %", "Faults", "Could rank", "Beats next", "Versions"]
-_CSV_FIELDS = ["rank", "name", "elo", "low", "high", "games", "wins", "faults"]
-_CSV_FIELDS += ["best_rank", "worst_rank", "beats_next", "versions"]
 
 
-def render_standings(standings: Standings, paths: LeaguePaths, style: str = "text", *, cross: bool = False) -> str:
-    if style == "json":
-        return json.dumps(standings_json(standings, cross=cross))
-    if style == "csv":
-        return _cross_csv(standings) if cross else _league_csv(standings)
-    header, rows = _cross_cells(standings) if cross else (_HEADER, [_cells(row) for row in standings.bots])
-    align = "rl" + "r" * (len(header) - 2)
-    notes = ["Each cell is how often the row finished ahead of the column."] if cross else []
-    notes += caveats(standings)
-    for row in standings.bots:
-        if row.faults and not cross:
-            notes.append(f"{fault_summary(row)}. See: {paths.command('stats', row.name)}")
-    if style == "markdown":
-        listed = "\n".join(f"- {markdown_text(note)}" for note in notes)
-        parts = [f"# {markdown_text(title(standings))}", markdown_table(header, rows, align), listed]
-    else:
-        parts = [printable(title(standings)), text_table(header, rows, align), printable("\n".join(notes))]
-    return "\n\n".join(filter(None, parts))
+def league_columns(standings: Standings) -> list[Column[Standing]]:
+    """List the columns of the league's table."""
+    return [
+        Column("rank", "Rank", align="right"),
+        Column("name", "Bot"),
+        Column("elo", "Elo", text=elo_text, align="right"),
+        Column("low"),
+        Column("high"),
+        Column("games", "Games", text=lambda row: f"{row.games:,}", align="right"),
+        Column("wins", "Win %", text=lambda row: percent(row.wins, row.games), align="right"),
+        Column("faults", "Faults", text=lambda row: f"{row.faults:,}", align="right"),
+        Column("best_rank", "Could rank", text=rank_range, align="right"),
+        Column("worst_rank"),
+        Column("beats_next", "Beats next", text=lambda row: confidence(row.beats_next), align="right"),
+        Column("versions", "Versions", align="right"),
+        Column("finished", value=lambda _: standings.finished),
+        Column("sandboxed", value=lambda _: standings.sandboxed),
+    ]
 
 
-def write_standings_files(standings: Standings, paths: LeaguePaths) -> None:
-    for name, style in ("table.md", "markdown"), ("table.csv", "csv"):
-        write_whole(paths.results / name, f"{render_standings(standings, paths, style)}\n".encode())
+def cross_columns(standings: Standings) -> list[Column[Standing]]:
+    """List the columns of the cross table: one for each rival, with how often a bot finished ahead of it."""
+    positions = {row.name: position for position, row in enumerate(standings.bots)}
+
+    def against(rival: Standing) -> Column[Standing]:
+        def points_and_games(row: Standing) -> tuple[float, float]:
+            own, other = positions[row.name], positions[rival.name]
+            return standings.pair_points[own][other], standings.pair_games[own][other]
+
+        def share(row: Standing) -> float | None:
+            points, games = points_and_games(row)
+            return round(points / games, 4) if games else None
+
+        return Column(
+            rival.name, rival.name, value=share, text=lambda row: percent(*points_and_games(row)), align="right"
+        )
+
+    rank = Column[Standing](heading="Rank", value=lambda row: row.rank, align="right")
+    return [rank, Column("name", "Bot"), *map(against, standings.bots)]
 
 
 def standings_csv(standings: Standings) -> str:
-    """As a whole file."""
-    return f"{_league_csv(standings)}\n"
+    """Write the league's table as a whole CSV file."""
+    return f"{as_csv(league_columns(standings), standings.bots)}\n"
 
 
 def standings_json(standings: Standings, *, cross: bool = False) -> dict[str, Any]:
@@ -78,9 +89,14 @@ def standings_json(standings: Standings, *, cross: bool = False) -> dict[str, An
 
 
 def title(standings: Standings) -> str:
-    marks = ["unfinished"] * (not standings.finished) + ["unsandboxed"] * (not standings.sandboxed)
+    """Name the league and its size, and flag results that are unfinished or unsandboxed."""
     size = f"{len(standings.bots)} bots, {standings.seats} seats, {plural(standings.games, 'game')}"
-    return f"{standings.name}: {size}" + "".join(f" [{mark}]" for mark in marks)
+    words = f"{standings.name}: {size}"
+    if not standings.finished:
+        words += " [unfinished]"
+    if not standings.sandboxed:
+        words += " [unsandboxed]"
+    return words
 
 
 class _Caveat(NamedTuple):
@@ -103,7 +119,7 @@ def _caveats(standings: Standings) -> Iterator[_Caveat]:
     if not standings.finished:
         yield _Caveat(f"Unfinished: {standings.games:,} of {standings.games_planned:,} games have been played.")
     if not standings.sandboxed:
-        yield _Caveat("Played with --no-sandbox: nothing kept the bots from cheating.")
+        yield _Caveat("Played without the sandbox: nothing kept the bots from cheating.")
     if standings.fixed_seed:
         yield _Caveat("Played under a fixed seed: whoever can guess it can compute the dice.")
     if standings.anchor:
@@ -156,41 +172,6 @@ def confidence(chance: float | None) -> str:
     return "-" if chance is None else ">99%" if chance > 0.99 else f"{chance:.0%}"
 
 
-def _cells(row: Standing) -> list[str]:
-    played = [f"{row.games:,}", percent(row.wins, row.games), f"{row.faults:,}"]
-    return [
-        str(row.rank),
-        row.name,
-        elo_text(row),
-        *played,
-        rank_range(row),
-        confidence(row.beats_next),
-        str(row.versions),
-    ]
-
-
 def fault_summary(row: Standing) -> str:
     kinds = ", ".join(f"{FAULT_MEANINGS[kind]} ({kind}, {count:,})" for kind, count in row.faults_by_kind.items())
     return f"{row.name} faulted or forfeited {row.faults:,} of {row.games:,} games: it {kinds}"
-
-
-def _league_csv(standings: Standings) -> str:
-    marks = [standings.finished, standings.sandboxed]
-    rows = [[*(getattr(row, field) for field in _CSV_FIELDS), *marks] for row in standings.bots]
-    return csv_table([*_CSV_FIELDS, "finished", "sandboxed"], rows)
-
-
-def _cross_cells(standings: Standings) -> tuple[list[str], list[list[str]]]:
-    rows = [
-        [str(row.rank), row.name, *(percent(*cell) for cell in zip(points, games, strict=True))]
-        for row, points, games in zip(standings.bots, standings.pair_points, standings.pair_games, strict=True)
-    ]
-    return ["Rank", "Bot", *(row.name for row in standings.bots)], rows
-
-
-def _cross_csv(standings: Standings) -> str:
-    rows = [
-        [row.name, *(round(won / played, 4) if played else None for won, played in zip(points, games, strict=True))]
-        for row, points, games in zip(standings.bots, standings.pair_points, standings.pair_games, strict=True)
-    ]
-    return csv_table(["name", *(row.name for row in standings.bots)], rows)

@@ -11,7 +11,7 @@ import pytest
 from arena.api import load_tournament
 from arena.config.paths import LeaguePaths
 from arena.report.formats import csv_table, markdown_text
-from arena.report.standings import render_standings
+from arena.terminal.standings import render_standings
 from tests.commands import command
 from tests.support import LeagueFolder
 

@@ -26,10 +26,10 @@ from arena.register.names import free_name, keys_in_use, names_in_use
 from arena.register.opening import open_register
 from arena.register.records import Entry, Person
 from arena.register.register import Register
-from arena.report.standings import write_standings_files
 from arena.store.erasure import erase_bot
 from arena.store.reader import NotRunYet, has_results, open_results
 from arena.store.writer import AlreadyRunning, Writer, open_writer
+from arena.terminal.standings import write_standings_files
 
 
 @dataclass(frozen=True)

@@ -19,8 +19,8 @@ from arena.contests.league.plan import RunOptions
 from arena.contests.league.run import run_league
 from arena.errors import ArenaError, TooFewBots
 from arena.events import Event, Failed
-from arena.report.standings import write_standings_files
 from arena.store.writer import AlreadyRunning
+from arena.terminal.standings import write_standings_files
 from arena.text import printable
 
 _CAUSES: dict[type, Literal["another_run", "too_few_bots"]] = {
