@@ -26,6 +26,14 @@ VERSIONS = {
         ("Comet", 1, "bots/submitted/cup/.retired/*/Comet.py"),
         ("Tuned", 1, "bots/submitted/cup/Tuned/*"),
     ],
+    "format-2/register": [
+        ("Lantern", 3, "bots/submitted/cup/Lantern/*"),
+        ("Lark", 2, "bots/submitted/cup/.retired/*/Lark.py"),
+        ("Moss", 1, "bots/submitted/cup/.retired/*/Moss.py"),
+        ("Slate", 1, "bots/submitted/cup/.retired/*/Slate.py"),
+        ("Swift", 1, "bots/submitted/cup/Swift/*"),
+        ("Umber", 1, "bots/submitted/cup/.retired/*/Umber.py"),
+    ],
     "format-1/sampled": [
         ("entrant", 1, "bots/submitted/cup/.retired/*/entrant.py"),
         ("entrant", 2, "bots/submitted/cup/entrant.py"),

@@ -1,0 +1,12 @@
+from settings import DOUBT
+
+from arena.sdk import CHALLENGE, run
+
+
+def play(turn):
+    if not turn.raises or (turn.bid and turn.chance(turn.bid) < DOUBT):
+        return CHALLENGE
+    return max(turn.raises, key=turn.chance)
+
+
+run(play)
