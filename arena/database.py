@@ -7,7 +7,7 @@ runs, so every query is short and fetched whole.
 import contextlib
 import os
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -31,6 +31,7 @@ class Format(NamedTuple):
     holds: str
     tables: str
     added: str = ""  # the tables that the version before lacks, which are made when such a file is opened
+    earlier_tables: Mapping[int, str] = {}  # by version, of files that are opened as they are
 
 
 class DamagedStore(ArenaError):
@@ -66,8 +67,10 @@ class Database:
             raise DamagedStore(self.path, f"there is no format {version}")
         if layout.added and version < layout.version:
             self._add_tables(layout)
-        if self.query(_LAYOUT) != _layout_of(layout.tables + layout.added):
-            raise DamagedStore(self.path, "its tables are not laid out as Arena's are")
+        with self.transaction(writes=False):  # Another process may be migrating it.
+            tables = layout.earlier_tables.get(self.version, layout.tables + layout.added)
+            if self.query(_LAYOUT) != _layout_of(tables):
+                raise DamagedStore(self.path, "its tables are not laid out as Arena's are")
 
     def _add_tables(self, layout: Format) -> None:
         with self.transaction():

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
+from arena.errors import Remedy
 from arena.text import duration, listing, plural
 
 
@@ -34,9 +35,10 @@ class Planned(_Event, frozen=True):
 
 
 class Notice(_Event, frozen=True):
-    """Something that the organiser should know, and that no program acts on."""
+    """Something that the organiser should know, and that no program acts on. `remedies` are the ways on."""
 
     message: str
+    remedies: tuple[Remedy, ...] = ()
 
     def describe(self) -> str:
         return self.message

@@ -36,7 +36,7 @@ def build_league(folder: Path, bots: int, games_per_match: int) -> Path:
     schedule = make_schedule(tournament, tuple(bot.identity for bot in lineup), _CONDITIONS, "fixed", [])
     blocks = (schedule.block(match, *size) for match in schedule.matches for size in schedule.block_sizes())
     with open_writer(tournament.paths.results) as writer:
-        writer.start_run(schedule, {bot.identity.hash: bot.program for bot in lineup})
+        writer.start_run(schedule, lineup)
         writer.add_blocks((block, _borrow_games(block)) for block in blocks)
     return file
 

@@ -3,19 +3,18 @@
 import contextlib
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import cache
 
 from arena.config.tournament import Tournament
 from arena.errors import ArenaError, TooFewBots
-from arena.intake.bots import HOUSE, Bot, house_bots, load_bot, name_key
+from arena.intake.bots import Bot, load_bot, name_key
 from arena.intake.listed import MAX_BOTS, listed_bots, real_path
-from arena.register.earlier_house_bots import EARLIER_HASHES, as_it_last_played
 from arena.register.folder import SubmittedFolder, describe_stranded
 from arena.register.names import add_entry, key_for, keys_in_use
 from arena.register.opening import has_register, open_register
 from arena.register.records import Role
 from arena.register.register import Register
 from arena.register.versions import changing
+from arena.store.house_bots import as_pinned, is_house_bot
 from arena.text import plural
 
 MAX_LINEUP_BYTES = 1 << 30
@@ -44,7 +43,7 @@ def load_lineup(tournament: Tournament, *, plays_here: bool = True) -> list[Bot]
             lineup |= {name_key(bot.name): bot for bot in listed}
     else:  # Then nothing has been renamed, and a league of listed bots needs none.
         for bot in listed_bots(tournament):
-            add(as_it_last_played(bot, tournament))
+            add(bot)
         with (folder := SubmittedFolder(tournament.paths.submitted)).locked():
             for path in folder.paths():
                 add(load_bot(path))
@@ -55,7 +54,7 @@ def load_lineup(tournament: Tournament, *, plays_here: bool = True) -> list[Bot]
             f"{plural(len(lineup), 'bot')}; add more, such as house:threshold{stranded and '. '}{stranded}"
         )
     _refuse_holding_rivals(list(lineup.values()))
-    return sorted(lineup.values(), key=lambda bot: bot.identity.key)
+    return sorted(as_pinned(lineup.values(), tournament), key=lambda bot: bot.identity.key)
 
 
 @contextlib.contextmanager
@@ -64,7 +63,7 @@ def roll_call(
 ) -> Iterator[list[Bot]]:
     """A change to a register that knows every bot in the league as it is now. It gives the listed ones."""
     listed = []
-    for bot in (as_it_last_played(each, tournament) for each in listed_bots(tournament)):
+    for bot in listed_bots(tournament):
         listed.append((bot, _role_of(bot)))
         if each_bot:
             each_bot(bot)
@@ -94,14 +93,7 @@ def _note_listed(register: Register, listed: list[tuple[Bot, Role]]) -> list[Bot
 
 
 def _role_of(bot: Bot) -> Role:
-    """`arena init` copies house bots into the league's own folder."""
-    return "house" if bot.path is None or bot.program.with_params("").content_hash() in _house_hashes() else "listed"
-
-
-@cache
-def _house_hashes() -> set[str]:
-    today = {load_bot(HOUSE + name).program.with_params("").content_hash() for name in house_bots()}
-    return today.union(*EARLIER_HASHES.values())
+    return "house" if is_house_bot(bot) else "listed"
 
 
 def refuse_crowded(tournament: Tournament, bots: int, size: int) -> None:

@@ -1,4 +1,4 @@
-"""What a final is, fixed before its first game, and what came of it. Each is under a numbered key of `league`.
+"""What a final is, fixed before its first game, and what came of it.
 
 Its games are ordinary blocks, under a secret seed of their own. Its result is stored too, and never worked out again,
 so that not even a later release's statistics can move a grade.
@@ -8,8 +8,6 @@ from msgspec import Struct
 
 from arena.schedule.schedule import Schedule
 from arena.store.history import PastStandings
-
-FINAL_PREFIX = "final "
 
 
 class Verdict(Struct, frozen=True, array_like=True):
@@ -43,3 +41,8 @@ class Final(Struct, frozen=True):
     rank_weight: float  # the share of the mark that went by rank
     most_games: int  # for one verdict
     result: FinalResult | None = None
+
+    @property
+    def deadline(self) -> str | None:
+        """The league's deadline when the final was drawn, in the words that `read_time` reads."""
+        return self.schedule.deadline

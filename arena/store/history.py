@@ -1,8 +1,6 @@
-"""The standings as they were after each finished run. They are kept under numbered keys of the `league` table."""
+"""The standings as they were after each finished run."""
 
 from msgspec import Struct
-
-KEY_PREFIX = "history "
 
 Terms = dict[str, bool | int | float | str | None]  # the seats, rules and limits, by their keys in a tournament file
 

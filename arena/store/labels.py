@@ -8,11 +8,13 @@ import contextlib
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Protocol
 
 from msgspec.structs import replace
 
 from arena.database import Database
 from arena.intake.bots import name_key
+from arena.program import Program
 from arena.referee.block import Identity
 from arena.schedule.schedule import Schedule
 from arena.store.finals import Final
@@ -23,14 +25,31 @@ from arena.store.playoffs import Playoff
 Rename = Callable[[Identity], Identity]
 
 
+class KeptPrograms(Protocol):
+    """The programs that the register keeps, of which the results need no copy."""
+
+    def __contains__(self, content_hash: str, /) -> bool: ...
+
+    def program(self, content_hash: str, /) -> Program: ...
+
+
+class _NothingKept:
+    def __contains__(self, content_hash: str) -> bool:
+        return False
+
+    def program(self, content_hash: str) -> Program:
+        raise KeyError(content_hash)
+
+
 @dataclass(frozen=True)
 class Labels:
-    """Each is looked up by `name_key`."""
+    """What the results take from the register. Names and keys are looked up by `name_key`."""
 
     names: dict[str, str] = field(default_factory=dict)  # by key
     keys: dict[str, str] = field(default_factory=dict)  # by name
     numbers: dict[str, dict[str, int]] = field(default_factory=dict)  # of versions, by key and then hash
     former_names: tuple[tuple[str, str], ...] = ()  # each with today's name, unless another bot has taken it
+    kept: KeptPrograms = field(default=_NothingKept(), compare=False)
 
     def name_of(self, key: str) -> str:
         if name := self.names.get(name_key(key)):

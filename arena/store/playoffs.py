@@ -1,4 +1,4 @@
-"""What a playoff is, fixed before its first game. Each is kept under a numbered key of the `league` table.
+"""What a playoff is, fixed before its first game.
 
 Its games are ordinary blocks, under a secret seed of their own. No schedule names them, so they never count.
 """
@@ -6,8 +6,6 @@ Its games are ordinary blocks, under a secret seed of their own. No schedule nam
 from msgspec import Struct
 
 from arena.referee.block import BLOCK_DEALS, Block, Conditions, Identity, block_sizes
-
-PLAYOFF_PREFIX = "playoff "
 
 
 class PlayoffRequest(Struct, frozen=True):

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import chain
 from pathlib import Path
-from typing import NamedTuple, Self, TypeVar
+from typing import Any, NamedTuple, Self, TypeVar
 
 import msgspec
 import numpy as np
@@ -19,11 +19,13 @@ from arena.referee.block import BLOCK_DEALS, Block, Conditions, Identity
 from arena.referee.records import Notes, Record
 from arena.schedule.schedule import Match, Schedule, Seals, SeedSource
 from arena.store.codec import Damaged, decompress, unpack
-from arena.store.finals import FINAL_PREFIX, Final
+from arena.store.earlier_formats import AS_TODAYS_TABLES
+from arena.store.finals import Final
 from arena.store.formats import RESULTS
-from arena.store.history import KEY_PREFIX, PastStandings
+from arena.store.history import PastStandings
 from arena.store.labels import Labels, read_labels, renamed_final, renamed_playoff, renamed_schedule, renamed_standings
-from arena.store.playoffs import PLAYOFF_PREFIX, Playoff
+from arena.store.pins import Pin
+from arena.store.playoffs import Playoff
 from arena.store.tallies import (
     Totals,
     pack_tally,
@@ -38,6 +40,7 @@ T = TypeVar("T")
 _ROWS_AT_ONCE = 500
 _VersionRow = tuple[str, str, str, float | None, float | None, float | None, int | None]
 _SMALL_TABLES = ("league", "versions", "blocks")  # All that decides which games count. The rest have checksums.
+_SMALL_TABLES_OF_FORMAT_3 = ("history", "finals", "playoffs", "pins")
 
 
 class StoredBlock(NamedTuple):
@@ -71,6 +74,7 @@ class Setup(msgspec.Struct, frozen=True):
 
     conditions: Conditions
     seed_source: SeedSource
+    bots: tuple[Identity, ...]  # named by their keys
 
 
 class _Places(msgspec.Struct, array_like=True, gc=False):
@@ -83,7 +87,7 @@ class _Places(msgspec.Struct, array_like=True, gc=False):
 
 
 class Store:
-    """It gives bots their names of today."""
+    """It gives bots their names of today. It reads a file of an earlier format as it is."""
 
     def __init__(self, results: Path, labels: Labels | None = None) -> None:
         self.labels = labels or read_labels(results)
@@ -95,6 +99,17 @@ class Store:
 
     def __exit__(self, *_: object) -> None:
         self.database.close()
+
+    @property
+    def is_up_to_date(self) -> bool:
+        return self.database.version == RESULTS.version
+
+    def register_id(self) -> str | None:
+        """Tell which register these results belong with, if they have been told of one."""
+        return self._setting("register", str)
+
+    def last_setup(self) -> Setup | None:
+        return self._setting("schedule", Setup)
 
     def last_schedule(self) -> Schedule | None:
         schedule = self._setting("schedule", Schedule)
@@ -139,49 +154,59 @@ class Store:
         return {name: sorted(each, key=lambda version: version.number) for name, each in versions.items()}
 
     def history(self, known: Sequence[PastStandings] = ()) -> list[PastStandings]:
-        """Oldest first. What is `known` from an earlier reading under the same names is not read again."""
-        keys = self._keys(KEY_PREFIX)
+        """Read the past standings, oldest first. What is `known` from a reading under the same names is reused."""
+        if known:
+            from_last_known = self._history_from(len(known) - 1)
+            if from_last_known[:1] == [known[-1]]:
+                return [*known, *from_last_known[1:]]
+        return self._history_from(0)
 
-        def read(key: str) -> PastStandings:
-            return renamed_standings(self._value(key, PastStandings), self.labels.put_on)
-
-        if known and (len(known) > len(keys) or read(keys[len(known) - 1]) != known[-1]):
-            known = ()
-        return [*known, *map(read, keys[len(known) :])]
+    def _history_from(self, position: int) -> list[PastStandings]:
+        query = "SELECT standings FROM history WHERE position >= ? ORDER BY position"
+        stored = self._unpack_all(query, PastStandings, [position])
+        return [renamed_standings(past, self.labels.put_on) for past in stored]
 
     def names_ever_rated(self) -> list[str]:
         keys = self.database.query("SELECT DISTINCT name FROM versions WHERE elo IS NOT NULL")
         return [self.labels.name_of(key) for (key,) in keys]
 
     def playoffs(self) -> list[Playoff]:
-        """Oldest first."""
-        stored = (self._value(key, Playoff) for key in self._keys(PLAYOFF_PREFIX))
+        """Read the playoffs, oldest first."""
+        stored = self._unpack_all("SELECT playoff FROM playoffs ORDER BY number", Playoff)
         return [renamed_playoff(playoff, self.labels.put_on, self.labels.name_of) for playoff in stored]
 
     def finals(self) -> list[Final]:
-        """Oldest first."""
-        return [renamed_final(self._value(key, Final), self.labels.put_on) for key in self._keys(FINAL_PREFIX)]
+        """Read the finals, oldest first."""
+        stored = self._unpack_all("SELECT final FROM finals ORDER BY position", Final)
+        return [renamed_final(final, self.labels.put_on) for final in stored]
 
-    def _keys(self, prefix: str) -> list[str]:
-        query = "SELECT key FROM league WHERE key LIKE ? ORDER BY key"
-        return [key for (key,) in self.database.query(query, [f"{prefix}%"])]
-
-    def _value(self, key: str, shape: type[T]) -> T:
-        return self._blob("SELECT value FROM league WHERE key = ?", key, shape)
+    def pins(self) -> dict[str, Pin]:
+        """Read the pins of house bots, by their keys. A file of an earlier format has none."""
+        rows = self.database.query("SELECT key, pin FROM pins") if self.is_up_to_date else []
+        with self._reading():
+            return {key: unpack(pin, Pin) for key, pin in rows}
 
     def provisional_versions(self) -> set[Identity]:
         return set(self._setting("provisional", list[Identity]) or ())
 
-    def has_source(self, content_hash: str) -> bool:
+    def has_snapshot(self, content_hash: str) -> bool:
+        """Tell whether the results have their own copy of a program."""
         return bool(self.database.query("SELECT 1 FROM snapshots WHERE hash = ?", [content_hash]))
+
+    def has_source(self, content_hash: str) -> bool:
+        return self.has_snapshot(content_hash) or content_hash in self.labels.kept
 
     def is_erased(self, content_hash: str) -> bool:
         return not self.has_source(content_hash) and any(bot.hash == content_hash for bot in self.erased().versions)
 
     def program(self, content_hash: str) -> Program:
+        if self.has_snapshot(content_hash):
+            return self._blob("SELECT program FROM snapshots WHERE hash = ?", content_hash, Program)
+        if content_hash in self.labels.kept:
+            return self.labels.kept.program(content_hash)
         if self.is_erased(content_hash):
             raise ArenaError("a bot that this needs has been erased, and its source is gone")
-        return self._blob("SELECT program FROM snapshots WHERE hash = ?", content_hash, Program)
+        raise DamagedStore(self.database.path, "neither it nor the register has the source of a bot that has played")
 
     def records(self, stored: StoredBlock) -> list[Record]:
         """The block's games, by deal and then leg."""
@@ -231,6 +256,8 @@ class Store:
         self.history()
         self.playoffs()
         self.finals()
+        self.register_id()
+        self.pins()
         for (content_hash,) in self.database.query("SELECT hash FROM snapshots"):
             self.program(content_hash)
         for stored in self.all_blocks():
@@ -247,21 +274,24 @@ class Store:
     def require_sound_index(self) -> None:
         for table in _SMALL_TABLES:
             self.database.require_intact(table)
+        if self.is_up_to_date:
+            for table in _SMALL_TABLES_OF_FORMAT_3:
+                self.database.require_intact(table)
 
     def sizes_stored(self, matches: Sequence[Match]) -> Iterator[tuple[Match, dict[tuple[int, int], int]]]:
-        """For each match, the row of each stored block by its number and size, whether it counts or not."""
+        """For each match, the row of each stored block by its number and size, unless it has been superseded."""
         for batch in _batches(matches, _ROWS_AT_ONCE // 10):
             rows: dict[str, dict[tuple[int, int], int]] = defaultdict(dict)
-            query = f"SELECT match, number, size, id FROM blocks WHERE match IN ({','.join('?' * len(batch))})"
-            for match_id, number, size, row in self.database.query(query, [match.id for match in batch]):
+            query = f"SELECT match, number, size, id FROM blocks WHERE match IN ({_marks(batch)}) AND superseded = 0"
+            for match_id, number, size, row in self._query(query, [match.id for match in batch]):
                 rows[match_id][number, size] = row
             yield from ((match, rows[match.id]) for match in batch)
 
     def find_block(self, block: Block) -> StoredBlock | None:
         if sealed := self.seals().get((block.conditions, frozenset(block.bots))):
             block = msgspec.structs.replace(block, sealed_key=sealed.sealed_key)
-        query = "SELECT id FROM blocks WHERE match = ? AND number = ? AND size = ?"
-        rows = self.database.query(query, [block.match, block.number, block.size])
+        query = "SELECT id FROM blocks WHERE match = ? AND number = ? AND size = ? AND superseded = 0"
+        rows = self._query(query, [block.match, block.number, block.size])
         return StoredBlock(rows[0][0], block.match, block) if rows else None
 
     def counted_blocks(self, schedule: Schedule, matches: Sequence[Match] | None = None) -> Iterator[StoredBlock]:
@@ -307,11 +337,21 @@ class Store:
             return
         blocks_each = -(-schedule.deals // BLOCK_DEALS)
         for batch in _batches([match.id for match in schedule.matches], max(1, _ROWS_AT_ONCE // blocks_each)):
-            yield self.database.query(
-                f"""SELECT match, tally FROM blocks WHERE match IN ({",".join("?" * len(batch))})
+            yield self._query(
+                f"""SELECT match, tally FROM blocks WHERE match IN ({_marks(batch)}) AND superseded = 0
                     AND size = min({BLOCK_DEALS}, ? - number * {BLOCK_DEALS})""",
                 [*batch, schedule.deals],
             )
+
+    def _query(self, query: str, parameters: Sequence[object] = ()) -> list[Any]:
+        """Run a query that is written for today's tables, on a file of any format."""
+        with self.database.transaction(writes=False):  # A writer may migrate the file at any moment.
+            return self.database.query(query if self.is_up_to_date else AS_TODAYS_TABLES + query, parameters)
+
+    def _unpack_all(self, query: str, shape: type[T], parameters: Sequence[object] = ()) -> list[T]:
+        rows = self._query(query, parameters)
+        with self._reading():
+            return [unpack(data, shape) for (data,) in rows]
 
     def _setting(self, key: str, shape: type[T]) -> T | None:
         rows = self.database.query("SELECT value FROM league WHERE key = ?", [key])
@@ -346,7 +386,7 @@ def last_setup(results: Path) -> Setup | None:
     if not has_results(results):
         return None
     with Store(results, Labels()) as store:
-        return store._setting("schedule", Setup)
+        return store.last_setup()
 
 
 @contextlib.contextmanager
@@ -359,6 +399,10 @@ def open_results(paths: LeaguePaths) -> Iterator[tuple[Store, Schedule]]:
         if (schedule := store.last_schedule()) is None:
             raise NotRunYet(paths)
         yield store, schedule
+
+
+def _marks(values: Sequence[object]) -> str:
+    return ",".join("?" for _ in values)
 
 
 def _batches(items: Sequence[T], size: int) -> Iterator[Sequence[T]]:

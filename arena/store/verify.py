@@ -23,6 +23,8 @@ def verify_results(store: Store, schedule: Schedule, on_progress: Callable[[int]
     store.secret_seed()
     store.history()
     store.finals()
+    store.register_id()
+    store.pins()
     _verify_identities(store, schedule)
     for stored in store.all_blocks():
         verify_block(store, stored)

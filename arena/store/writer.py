@@ -3,7 +3,7 @@
 import contextlib
 import os
 import sqlite3
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
 
@@ -11,20 +11,23 @@ import msgspec
 from filelock import FileLock, Timeout
 from msgspec.structs import replace
 
-from arena.database import DamagedStore, new_database
+from arena.database import new_database
 from arena.errors import ArenaError
+from arena.game.rules import Rules
+from arena.intake.bots import Bot
 from arena.program import Program
 from arena.referee.block import Block, Identity
 from arena.schedule.schedule import Schedule, sample_id
+from arena.store import migration
 from arena.store.codec import pack
-from arena.store.finals import FINAL_PREFIX, Final
+from arena.store.finals import Final
 from arena.store.formats import RESULTS
-from arena.store.history import KEY_PREFIX, PastStandings
+from arena.store.history import PastStandings
 from arena.store.labels import renamed_playoff, renamed_schedule
 from arena.store.packing import PackedBlock
-from arena.store.playoffs import PLAYOFF_PREFIX, Playoff
+from arena.store.pins import Pin, listing_of
+from arena.store.playoffs import Playoff
 from arena.store.reader import Store
-from arena.store.tallies import as_in_format_1
 from arena.text import now
 
 _SECONDS_FOR_WORKERS_TO_END = 0.5  # Those of a run that was killed hold its lock until they notice.
@@ -38,29 +41,45 @@ class AlreadyRunning(ArenaError):
 class Writer(Store):
     _checked = False
 
-    def start_run(self, schedule: Schedule, programs: Mapping[str, Program]) -> None:
-        """From now on, this schedule is what counts."""
+    def note_register(self, register_id: str) -> None:
+        """Record which register these results belong with, so that its loss is noticed."""
+        if self.register_id() != register_id:
+            self.put("register", register_id)
+
+    def start_run(self, schedule: Schedule, lineup: Sequence[Bot], superseded: Iterable[int] = ()) -> None:
+        """Make this schedule the one that counts. The blocks in the rows `superseded` stay, but never count again."""
         schedule = renamed_schedule(schedule, Identity.as_stored)
         with self._writing() as sql:
             self.put("schedule", schedule)
             if schedule.seed_source != "fixed":
                 self.put("secret", schedule.conditions.seed)
-            self._add_versions(schedule.bots, programs)
+            self._add_versions(lineup, schedule.conditions.rules)
+            sql.executemany("UPDATE blocks SET superseded = id WHERE id = ?", [[row] for row in superseded])
             if schedule.matches_per_bot:
                 sample = sample_id(schedule.conditions, schedule.seats)
-                tables = (
-                    [sample, as_json([schedule.bots[bot].name for bot in each.bots])] for each in schedule.matches
-                )
-                sql.executemany("INSERT OR IGNORE INTO sampled_tables VALUES (?, ?)", tables)
+                for match in schedule.matches:
+                    keys = [schedule.bots[bot].name for bot in match.bots]
+                    sql.execute("INSERT OR IGNORE INTO sampled_tables VALUES (?, ?)", [sample, as_json(keys)])
 
-    def _add_versions(self, bots: Iterable[Identity], programs: Mapping[str, Program]) -> None:
+    def _add_versions(self, bots: Iterable[Bot], rules: Rules) -> None:
         entered = now()
         with self._writing() as sql:
-            for bot in (each for each in bots if each.hash in programs):
-                if not self.has_source(bot.hash):
-                    sql.execute("INSERT INTO snapshots VALUES (?, ?)", [bot.hash, pack(programs[bot.hash])])
-                version = [bot.name, bot.hash, entered]
+            for bot in bots:
+                key = bot.identity.key
+                content_hash = bot.identity.hash
+                version = [key, content_hash, entered]
                 sql.execute("INSERT OR IGNORE INTO versions (name, hash, entered) VALUES (?, ?, ?)", version)
+                listing = listing_of(bot, rules)
+                if listing:
+                    sql.execute("REPLACE INTO pins VALUES (?, ?)", [key, pack(Pin(listing, content_hash))])
+                # A pin is read without the register, so it has a copy even if somebody has handed in the same files.
+                if listing or content_hash not in self.labels.kept:
+                    self.add_snapshot(content_hash, bot.program)
+
+    def add_snapshot(self, content_hash: str, program: Program) -> None:
+        if not self.has_snapshot(content_hash):
+            with self._writing() as sql:
+                sql.execute("INSERT INTO snapshots VALUES (?, ?)", [content_hash, pack(program)])
 
     def add_blocks(self, blocks: Iterable[tuple[Block, PackedBlock]]) -> None:
         with self._writing() as sql:
@@ -68,7 +87,7 @@ class Writer(Store):
                 match = [block.match, as_json(block.conditions), as_json([bot.as_stored() for bot in block.bots])]
                 sql.execute("INSERT OR IGNORE INTO matches VALUES (?, ?, ?)", match)
                 values = [block.match, block.number, block.size, packed.tally]
-                row = sql.execute("INSERT INTO blocks VALUES (NULL, ?, ?, ?, ?)", values).lastrowid
+                row = sql.execute("INSERT INTO blocks VALUES (NULL, ?, ?, ?, ?, 0)", values).lastrowid
                 sql.execute("INSERT INTO games VALUES (?, ?)", [row, packed.games])
                 sql.execute("INSERT INTO notes VALUES (?, ?)", [row, packed.notes])
 
@@ -89,49 +108,44 @@ class Writer(Store):
                 self.put("provisional", list(provisional))
 
     def add_to_history(self, past: PastStandings) -> None:
-        """Unless nothing has changed since the last entry. The bots are named by their keys."""
-        keys = self._keys(KEY_PREFIX)
-        last = self._value(keys[-1], PastStandings) if keys else None
-        if not last or last.results != past.results or last.terms not in ({}, past.terms):
-            self.put(f"{KEY_PREFIX}{len(keys):09}", past)
-
-    def keep_final(self, index: int, final: Final, programs: Mapping[str, Program]) -> None:
-        """With the programs of those of its bots that may never have been in a run."""
-        stored = replace(final, schedule=renamed_schedule(final.schedule, Identity.as_stored))
-        with self._writing():
-            self._add_versions(stored.schedule.bots, programs)
-            self.put(f"{FINAL_PREFIX}{index:09}", stored)
-
-    def drop_final(self, index: int) -> None:
-        """Only for the latest, if it has no result. Its games stay."""
+        """Add these standings, in which bots go by their keys, unless nothing has changed since the last."""
+        latest = self._unpack_all("SELECT standings FROM history ORDER BY position DESC LIMIT 1", PastStandings)
+        if latest and latest[0].results == past.results and latest[0].terms in ({}, past.terms):
+            return
         with self._writing() as sql:
-            sql.execute("DELETE FROM league WHERE key = ?", [f"{FINAL_PREFIX}{index:09}"])
+            sql.execute("INSERT INTO history VALUES ((SELECT count(*) FROM history), ?)", [pack(past)])
+
+    def keep_final(self, position: int, final: Final, newcomers: Sequence[Bot] = ()) -> None:
+        """Store a final at this position of `finals()`, with those of its bots that may never have been in a run."""
+        stored = replace(final, schedule=renamed_schedule(final.schedule, Identity.as_stored))
+        with self._writing() as sql:
+            self._add_versions(newcomers, final.schedule.conditions.rules)
+            sql.execute("REPLACE INTO finals VALUES (?, ?)", [position, pack(stored)])
+
+    def drop_final(self, position: int) -> None:
+        """Forget the latest final, which has no result. Its games stay."""
+        with self._writing() as sql:
+            sql.execute("DELETE FROM finals WHERE position = ?", [position])
 
     def add_playoff(self, playoff: Playoff) -> None:
         stored = renamed_playoff(playoff, Identity.as_stored, self.labels.key_of)
-        self.put(f"{PLAYOFF_PREFIX}{playoff.number:09}", stored)
+        with self._writing() as sql:
+            sql.execute("INSERT INTO playoffs VALUES (?, ?)", [playoff.number, pack(stored)])
 
     def put(self, key: str, value: object) -> None:
-        """Into the `league` table."""
+        """Store a value in the `league` table."""
         with self._writing() as sql:
             sql.execute("REPLACE INTO league VALUES (?, ?)", [key, pack(value)])
 
     def migrate(self) -> None:
-        """Bring a store of format 1 up to date, in one transaction. No game changes: the tallies are made again."""
-        if self.database.version == RESULTS.version:
-            return
-        self.check_before_first_write()
-        tallies = []
-        for stored in self.all_blocks():
-            tallies.append((self.tally(stored), stored.row))
-            if as_in_format_1(tallies[-1][0], stored.block.seats) != self.stored_tally(stored):
-                raise DamagedStore(self.database.path, f"the tally of {stored.block} doesn't match its games")
-        with self.database.transaction() as sql:
-            sql.executemany("UPDATE blocks SET tally = ? WHERE id = ?", tallies)
-            sql.execute(f"PRAGMA user_version = {RESULTS.version}")
+        """Bring a file of an earlier format up to date. Any other change does so first."""
+        if not self.is_up_to_date:
+            self.check_before_first_write()
+            migration.migrate(self)
 
     def _writing(self) -> AbstractContextManager[sqlite3.Connection]:
         self.check_before_first_write()
+        self.migrate()
         return self.database.transaction()
 
     def check_before_first_write(self) -> None:

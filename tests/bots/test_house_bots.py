@@ -1,17 +1,12 @@
-"""The house bots under the rule options, and in leagues that played an earlier version of one."""
+"""The house bots under the rule options."""
 
 import random
-import shutil
 
 import pytest
 
-from arena.api import load_tournament
 from arena.game import Game, Rules
 from arena.game.rules import LATER_OPTIONS, ONES_OPTIONS
-from arena.intake import bots as entrants
-from arena.register.earlier_house_bots import EARLIER_HASHES
 from arena.sdk import CHALLENGE, Bid, Turn
-from arena.store.reader import Store
 from bots import bluffer, honest, random_bot, raw, reader, threshold
 from bots.champion.brain import player
 from bots.champion.brain.exploit import study
@@ -52,22 +47,3 @@ def test_raw_counts_ones_by_the_round(monkeypatch, capsys):
     monkeypatch.setattr("sys.stdin", [hello, turn % "true", turn % "false"])
     raw.main()
     assert ["challenge" in line for line in capsys.readouterr().out.splitlines()] == [False, False, True]
-
-
-@pytest.mark.parametrize(("name", "file"), [("reader", "reader.py"), ("balanced", "champion/bot.py")])
-def test_a_league_keeps_the_house_bot_that_it_played_until_its_rules_change(name, file, league, tmp_path, monkeypatch):
-    def versions_played(**rules):
-        league.write([f"house:{name}", "house:honest"], games=2, seed=1, rules=rules)
-        load_tournament(league.file).run(jobs=1)
-        with Store(league.results) as store:
-            return [version.hash for version in store.versions()[name]]
-
-    earlier = shutil.copytree(entrants.house_folder(), tmp_path / "earlier")
-    (earlier / file).write_text((earlier / file).read_text() + "# as it was released\n")
-    with monkeypatch.context() as released:
-        released.setattr(entrants, "house_folder", lambda: earlier)
-        played = versions_played()
-        unset = entrants.load_bot(f"house:{name}").program.with_params("").content_hash()
-    monkeypatch.setitem(EARLIER_HASHES, name, {unset})
-    assert versions_played() == played
-    assert len(versions_played(calza=True)) == len(played) + 1 == 2

@@ -62,7 +62,7 @@ def test_each_student_reads_their_own_once_it_is_released_and_until_it_is_taken_
 def test_feedback_on_an_unfinished_league_says_so(course):
     with open_writer(course.league.results) as writer:  # as a run with more games leaves it when it is stopped
         schedule = writer.last_schedule()
-        writer.start_run(replace(schedule, deals=2 * schedule.deals), {})
+        writer.start_run(replace(schedule, deals=2 * schedule.deals), [])
     command("grades", course.file, "--release")
     assert "provisional" in course.read("1").text
 

@@ -1,15 +1,14 @@
 """What a release stored opens, whole, in every later one."""
 
-import contextlib
 import json
-import sqlite3
 from pathlib import Path
 
 import pytest
 import yaml
 
+from arena.store.formats import RESULTS
 from tests.released.helpers import RELEASED, copy_of, frozen, json_lines, without_new_keys
-from tests.support import arena, raw_bot
+from tests.support import arena
 
 # For each league, some stored versions: the bot's name, the version, and where the same files lie.
 VERSIONS = {
@@ -150,8 +149,7 @@ def test_a_class_keeps_its_history_its_playoff_and_who_was_late(tmp_path):
     assert today == released
 
 
-def test_the_format_that_is_written_today_has_a_frozen_league(league):
-    league.write([league.bot(name, raw_bot()) for name in ("one.py", "other.py")], games=2).run()
-    with contextlib.closing(sqlite3.connect(league.results / "results.sqlite")) as database:
-        (version,) = database.execute("PRAGMA user_version").fetchone()
-    assert {Path(name).parent.name for name in frozen("cup.yaml")} == {f"format-{n + 1}" for n in range(version)}
+def test_each_released_format_has_a_frozen_league():
+    """A format gets a successor only once it has been released. Today's is frozen when it is released itself."""
+    folders = {Path(name).parent.name for name in frozen("cup.yaml")}
+    assert folders - {f"format-{RESULTS.version}"} == {f"format-{number}" for number in range(1, RESULTS.version)}

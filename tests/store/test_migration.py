@@ -1,4 +1,4 @@
-"""From format 1, whose tallies say nothing of legs, and whose register has no workbench."""
+"""From format 1, whose tallies say nothing of legs, and from format 2, which has fewer tables."""
 
 import contextlib
 import json
@@ -9,8 +9,11 @@ import pytest
 
 from arena.database import Database, new_database
 from arena.store.formats import REGISTER
+from arena.store.reader import Store
+from arena.store.writer import open_writer
 from tests.commands import command, refusal
 from tests.disk_trouble import on_a_full_disk
+from tests.store.format_2 import rewrite_in_format_2
 from tests.support import REPOSITORY
 
 
@@ -38,7 +41,7 @@ def test_reading_changes_nothing_and_a_run_migrates_to_the_same_results(file):
     assert store_of(file).read_bytes() == released
     assert "Nothing to play" in command("run", file).stderr
     after = results(file)
-    assert (sql(file, "PRAGMA user_version"), after[1:]) == ([(2,)], before[1:])
+    assert (sql(file, "PRAGMA user_version"), after[1:]) == ([(3,)], before[1:])
     old, new = ({row["name"]: row for row in json.loads(each[0])["bots"]} for each in (before, after))
     twins = ["Zoë", "wary"] if "Zoë" in old else []  # A run finds that these are one file, and pools their ratings.
     assert twins or after == before
@@ -60,6 +63,56 @@ def test_a_migration_does_not_hide_a_tally_that_was_wrong(file):
     damaged = store_of(file).read_bytes()
     assert "doesn't match its games" in refusal("run", file)
     assert store_of(file).read_bytes() == damaged
+
+
+@pytest.fixture(params=["class", "term", "four-seats"])
+def format_2(request, tmp_path):
+    return shutil.copytree(REPOSITORY / "tests/released/format-2" / request.param, tmp_path / "league") / "cup.yaml"
+
+
+def contents(store):
+    blocks = [(stored, store.tally(stored), store.records(stored)) for stored in store.all_blocks()]
+    counted = list(store.counted_blocks(store.last_schedule()))
+    return store.history(), store.playoffs(), store.finals(), store.versions(), blocks, counted
+
+
+def test_a_reader_of_format_2_changes_nothing_and_reads_on_while_a_writer_migrates(format_2):
+    released = store_of(format_2).read_bytes()
+    with Store(store_of(format_2).parent) as reader:
+        before = contents(reader)
+        assert store_of(format_2).read_bytes() == released
+        with open_writer(store_of(format_2).parent) as writer:
+            writer.note_register("any change migrates")
+        assert contents(reader) == before
+    assert sql(format_2, "PRAGMA user_version") == [(3,)]
+    assert len(sql(format_2, "SELECT * FROM history")) == len(before[0])
+    assert {key for (key,) in sql(format_2, "SELECT key FROM league")} - {"provisional"} == {
+        "schedule",
+        "secret",
+        "register",
+    }
+    assert "Nothing to play" in command("run", format_2).stderr
+
+
+def test_a_migration_that_fills_the_disk_leaves_format_2_whole(format_2):
+    before = results(format_2)
+    on_a_full_disk("run", format_2, room=6000)
+    assert (sql(format_2, "PRAGMA user_version"), results(format_2)) == ([(2,)], before)
+
+
+@pytest.mark.parametrize("deadline", [None, "2020-03-01 23:59 Europe/Oslo"])
+def test_finals_are_migrated_with_their_results_and_deadline(league, deadline):
+    league.write(games=2, **({"deadline": deadline} if deadline else {}))
+    command("final", league.file)
+    command("final", league.file, "--new")
+    with Store(league.results) as store:
+        finals = store.finals()
+    assert [(final.number, final.deadline) for final in finals] == [(1, deadline), (2, deadline)]
+    rewrite_in_format_2(league.results)
+    with open_writer(league.results) as writer:
+        assert (writer.database.version, writer.finals()) == (2, finals)
+        writer.migrate()
+        assert (writer.database.version, writer.finals()) == (3, finals)
 
 
 def test_a_register_of_format_1_gains_its_new_tables_and_keeps_its_rows(tmp_path):

@@ -75,7 +75,7 @@ class FinalRun:
         if not writer.last_schedule():  # Every reader of the results starts from the league's own schedule.
             writer.migrate()
             schedule = make_plan(writer, self.league, lineup, options, lambda _: None).schedule
-            writer.start_run(schedule, {bot.identity.hash: bot.program for bot in lineup})
+            writer.start_run(schedule, lineup)
         self._play(writer, final, sum(bool(each.result) for each in finals), lineup)
 
     def _play_latecomers(self, writer: Writer) -> None:
@@ -106,7 +106,7 @@ class FinalRun:
         cache = BuildCache(paths.results, sandboxed=self.sandboxed)
         programs = make_ready(bots, schedule.conditions, schedule.packages_named, paths, cache)
         writer.migrate()  # Nothing of the final is written until it is clear that play can start.
-        writer.keep_final(index, final, fresh)
+        writer.keep_final(index, final, newcomers)
         with (
             RunProgress(leave=not sys.stderr.isatty()) as terminal,  # A log file can't take the bar back.
             local_engine(
@@ -124,7 +124,7 @@ class FinalRun:
             except Discrepancy as error:
                 writer.drop_final(index)
                 raise HostError(f"the final doesn't verify, so it is void and must start afresh: {error}") from None
-        writer.keep_final(index, replace(final, result=result), {})
+        writer.keep_final(index, replace(final, result=result))
         self.say(f"Final {final.number} is verified, and kept for good: {plural(result.games, 'game')}.")
 
 

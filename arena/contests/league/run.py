@@ -83,7 +83,7 @@ class _Run:
         if plan.is_new:
             if (before := self._writer.last_schedule()) and not set(before.bots) <= set(plan.schedule.bots):
                 _record_ratings(self._writer, before)  # A version that leaves in mid-play keeps the rating that it had.
-            self._writer.start_run(plan.schedule, {bot.identity.hash: bot.program for bot in plan.lineup})
+            self._writer.start_run(plan.schedule, plan.lineup)
         if plan.to_do.can_be_cut:
             backlog.cut_longer_blocks(self._writer, plan.schedule)
         if self._workers:

@@ -29,7 +29,6 @@ def kept_in(
 ) -> Iterator[Lap]:
     """Passes the laps on. Each is stored first, so a duel that is stopped leaves those that it finished."""
     bots = tuple(bot.identity for bot in duel.bots.values())
-    programs = {bot.identity.hash: bot.program for bot in duel.bots.values()}
     with contextlib.ExitStack() as stack:
         writer: Writer | None = None
         entries: list[dict[str, object]] = []
@@ -43,7 +42,7 @@ def kept_in(
             schedule = Schedule(
                 "Duel", first.conditions, seed_source, duel.seats, first.deals.stop, None, bots, matches
             )
-            writer.start_run(schedule, programs)
+            writer.start_run(schedule, list(duel.bots.values()))
             yield lap
 
 

@@ -1,0 +1,48 @@
+"""A league keeps the house bots that it has played. Otherwise an upgrade would replay games, and move a baseline."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import cache
+
+from arena.config.tournament import Tournament
+from arena.game.rules import Rules
+from arena.intake.bots import HOUSE, Bot, house_bots, load_bot
+from arena.store.labels import Labels
+from arena.store.migration import RELEASED_HOUSE_BOTS, pin_in_earlier_format
+from arena.store.pins import listing_of
+from arena.store.reader import Store, has_results
+
+
+def as_pinned(bots: Iterable[Bot], tournament: Tournament) -> list[Bot]:
+    """Give each house:NAME among the bots the program that the league has played under its key.
+
+    Under other rules or params it is today's: they replay its games anyway, and an earlier version may not know them.
+    """
+    if not has_results(tournament.paths.results):
+        return list(bots)
+    with Store(tournament.paths.results, Labels()) as store:
+        return [_as_pinned(bot, tournament.rules, store) for bot in bots]
+
+
+def _as_pinned(bot: Bot, rules: Rules, store: Store) -> Bot:
+    listing = listing_of(bot, rules)
+    if listing is None:
+        return bot
+    key = bot.identity.key
+    pin = store.pins().get(key) if store.is_up_to_date else pin_in_earlier_format(store, key)
+    if pin is None or pin.listing != listing or pin.hash == bot.identity.hash:
+        return bot
+    return replace(bot, program=store.program(pin.hash))
+
+
+def is_house_bot(bot: Bot) -> bool:
+    """Tell whether a listed bot is a house bot, or a copy of one, such as a new league has in its own folder."""
+    return bot.path is None or bot.program.with_params("").content_hash() in _house_hashes()
+
+
+@cache
+def _house_hashes() -> set[str]:
+    """The starter is left out, since it is any entrant's first version."""
+    today = {load_bot(HOUSE + name).program.with_params("").content_hash() for name in house_bots()}
+    released = {content_hash for content_hash, name in RELEASED_HOUSE_BOTS.items() if name != "starter"}
+    return today | released
