@@ -1,5 +1,7 @@
 """The failures that Arena explains in a sentence, with no traceback."""
 
+from dataclasses import dataclass
+
 USE_THE_CONTAINER = "Other people's bots need Linux, or Arena's container: see docs/hosting.md, under In a container."
 
 
@@ -18,13 +20,18 @@ class ArenaError(Exception):
         self.remedies = remedies
 
 
+@dataclass(frozen=True)
+class ExamineTheMachine(Remedy):
+    """Try each of the sandbox's guards on this machine, to learn what is missing."""
+
+
 class SandboxUnavailable(ArenaError):
     def __init__(self, reason: str) -> None:
-        super().__init__(reason)
+        super().__init__(reason, ExamineTheMachine())
         self.reason = reason
 
     def __str__(self) -> str:
-        return f"bots can't be sandboxed here: {self.reason}. `arena doctor` says more."
+        return f"bots can't be sandboxed here: {self.reason}."
 
 
 class HostError(ArenaError):

@@ -74,6 +74,12 @@ class Counted(_Event, frozen=True):
     total: int
 
 
+class Interim(_Event, frozen=True):
+    """The result so far, in a few words. It replaces the one before, and belongs beside the progress, not in a log."""
+
+    words: str
+
+
 class BotCost(NamedTuple):
     bot: str
     seconds: float  # for the games that it has left
@@ -103,5 +109,5 @@ class Failed(_Event, frozen=True):
         return self.message
 
 
-Event = Planned | Notice | PlayStarted | BlockFinished | Progressed | Counted | Forecast | Failed
+Event = Planned | Notice | PlayStarted | BlockFinished | Progressed | Counted | Interim | Forecast | Failed
 Listener = Callable[[Event], object]

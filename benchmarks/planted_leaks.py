@@ -6,8 +6,8 @@ from typing import Any
 
 from arena import sdk
 from arena.game import Game, Rules
-from arena.lab.review.output import review_as_json
 from arena.lab.review.review import review_games
+from arena.lab.review.review_json import review_as_json
 from arena.referee.block import BLOCK_DEALS
 from arena.referee.records import Round
 from arena.sdk import CHALLENGE, SPOT_ON, Move, Turn

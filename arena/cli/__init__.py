@@ -13,7 +13,7 @@ import click
 
 import arena
 from arena.cli import authors, entrants, grading, hosting, lab, organisers, playoff, readers
-from arena.cli.common import warn
+from arena.cli.common import warn, warn_of_remedies
 from arena.cli.no_sandbox import way_without_a_sandbox
 from arena.errors import ArenaError, HostError, SandboxUnavailable
 
@@ -74,13 +74,14 @@ class _Arena(click.Group):
             _drop_stdout()
             sys.exit(0)
         except HostError as error:
-            warn(f"Error: {error}. {ctx.meta.get('how_to_go_on', '')}".rstrip())
+            _explain(f"{error}. {ctx.meta.get('how_to_go_on', '')}".rstrip(), error)
             sys.exit(1)
         except SandboxUnavailable as error:
-            warn(f"Error: {error}\n{way_without_a_sandbox(ctx)}")
+            _explain(str(error), error)
+            warn(way_without_a_sandbox(ctx))
             sys.exit(2)
         except ArenaError as error:
-            warn(_in_words(error))
+            _explain(str(error), error)
             sys.exit(2)
         except OSError as error:
             warn(f"Error: {f'{error.filename}: ' if error.filename else ''}{error.strerror or error}")
@@ -88,11 +89,10 @@ class _Arena(click.Group):
             sys.exit(1 if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO) else 2)
 
 
-def _in_words(error: ArenaError) -> str:
-    """Word an error with the commands that put it right."""
-    from arena.terminal.remedies import with_remedies  # It imports every package that has a remedy.
-
-    return with_remedies(f"Error: {error}", error.remedies)
+def _explain(message: str, error: ArenaError) -> None:
+    """Say what went wrong, and under it the commands that put it right."""
+    warn(f"Error: {message}")
+    warn_of_remedies(error.remedies)
 
 
 class _Stderr(io.FileIO):

@@ -17,6 +17,7 @@ from arena.cli.common import (
     results_option,
     show,
     warn,
+    warn_of_remedies,
 )
 from arena.cli.no_sandbox import no_sandbox_option, own_bots_option
 from arena.config.paths import LeaguePaths
@@ -60,6 +61,8 @@ def check(bot: str, file: Path | None, results: Path | None, no_sandbox: bool) -
     result = check_bot(named_bot(bot), read_league(file, results), sandboxed=not no_sandbox, say=warn)
     show(result.describe())
     if not result.passed:
+        if not file:
+            warn_of_remedies(result.remedies)
         sys.exit(1)
 
 
@@ -129,10 +132,10 @@ def play(
       arena play --hints
       arena play mybot.py house:champion
     """
-    from arena.human.against_bots import play_against
+    from arena.cli.play.against_bots import play_against
+    from arena.cli.play.terminal import Terminal
+    from arena.cli.play.tutorial import teach
     from arena.human.games import DEFAULT_RIVAL
-    from arena.human.terminal import Terminal
-    from arena.human.tutorial import teach
 
     if hasattr(sys.stdin, "reconfigure"):
         sys.stdin.reconfigure(errors="replace")  # Deleting a letter such as é can leave half of it behind.

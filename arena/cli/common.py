@@ -3,7 +3,7 @@
 import functools
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,6 +11,7 @@ import click
 
 from arena.config.paths import KEPT_DUEL, LeaguePaths
 from arena.cores import available_cores
+from arena.errors import Remedy
 from arena.text import printable
 
 if TYPE_CHECKING:
@@ -114,6 +115,16 @@ def show_csv(text: str) -> None:
 
 def warn(text: str) -> None:
     click.echo(printable(text), err=True)
+
+
+def warn_of_remedies(remedies: Sequence[Remedy]) -> None:
+    """Say on stderr what to type for each remedy."""
+    if not remedies:
+        return
+    from arena.terminal.remedies import as_command  # It imports every package that has a remedy.
+
+    for remedy in remedies:
+        warn(as_command(remedy))
 
 
 def warn_to_run(paths: LeaguePaths) -> None:

@@ -192,12 +192,20 @@ def audit(paths: LeaguePaths, starter: tuple[str, ...], style: str, no_sandbox: 
       arena audit tournaments/spring.yaml --starter handout.py
     """
     from arena.audit.audit import audit_league
-    from arena.audit.audit_report import audit_as_json, audit_as_text
+    from arena.audit.audit_json import audit_as_json
+    from arena.cli.reports.audit import audit_as_text
     from arena.config.tournament import read_tournament
     from arena.intake.bots import load_bot
+    from arena.register.lineup import roll_call
+    from arena.register.opening import open_register
     from arena.store.reader import open_results
+    from arena.terminal.progress import RunProgress
 
     league, handed_out = read_tournament(paths), [replace(load_bot(each), name=each) for each in starter]
-    with open_results(paths) as (store, schedule):
-        found = audit_league(league, store, schedule, handed_out, sandboxed=not no_sandbox, progress=True)
+    with open_results(paths) as (store, schedule), RunProgress(leave=False) as progress:
+        with open_register(paths) as register, roll_call(register, league):
+            house = [entry.name for entry in register.entries() if entry.role == "house"]
+        found = audit_league(
+            league, store, schedule, handed_out, house_names=house, sandboxed=not no_sandbox, report=progress
+        )
     show(audit_as_json(found) if style == "json" else audit_as_text(found, paths))

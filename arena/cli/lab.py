@@ -90,11 +90,12 @@ def duel(
       arena duel refactored.py mybot.py --not-worse 20
       arena duel mybot.py house:reader --games 1000 --keep kept
     """
+    from arena.cli.reports.duel import describe_duel, duel_json, duel_so_far
     from arena.engine.engine import local_engine
+    from arena.events import Interim
     from arena.intake.preparation import prepare_play
     from arena.lab.duels.gauntlet import Field, contest_of
     from arena.lab.duels.keeping import kept_in, require_unused
-    from arena.lab.duels.report import describe_duel, duel_json, duel_so_far
     from arena.terminal.progress import RunProgress
 
     for flag, elo in ("--margin", margin), ("--not-worse", not_worse):
@@ -120,7 +121,7 @@ def duel(
         if keep:
             laps = kept_in(keep, laps, contest, league.packages if league else (), "fixed" if seed else "secret")
         for _ in laps:
-            progress.note = duel_so_far(contest)
+            progress(Interim(duel_so_far(contest)))
     show(json.dumps(duel_json(contest)) if style == "json" else describe_duel(contest))
     if keep:
         warn(f"Kept the games, with the bots named A and B. Next: {command_line(['arena', 'review'], str(keep), 'A')}")
@@ -160,11 +161,12 @@ def measure(
       arena measure mybot.py --seats 4
       arena measure mybot.py --against house:reader --for tournaments/spring.yaml
     """
+    from arena.cli.reports.duel import describe_measurement, measurement_json
     from arena.engine.engine import local_engine
+    from arena.events import Interim
     from arena.intake.preparation import prepare_play
     from arena.lab.duels.gauntlet import Field
     from arena.lab.duels.measure import Measurement
-    from arena.lab.duels.report import describe_measurement, measurement_json
     from arena.terminal.progress import RunProgress
 
     league = read_league(file, results)
@@ -177,7 +179,7 @@ def measure(
         local_engine(programs, conditions, trial.seats, jobs, progress, deals=deals) as engine,
     ):
         for _ in trial.play(engine, conditions, deals):
-            progress.note = f"won {trial.wins['A'] / trial.games:.1%}"
+            progress(Interim(f"won {trial.wins['A'] / trial.games:.1%}"))
     show(json.dumps(measurement_json(trial)) if style == "json" else describe_measurement(trial))
 
 
@@ -216,8 +218,8 @@ def tune(
       arena tune mybot.py --vary doubt=0.1:0.6 --vary bluff=0:1 --against house:reader
       arena tune mybot.py --vary depth=1:5 --vary style=bold,shy --games 20000
     """
-    from arena.lab.tuning.ranges import read_ranges
-    from arena.lab.tuning.report import describe_tuned, tuned_json
+    from arena.cli.reports.tuning import describe_tuned, tuned_json
+    from arena.cli.vary import read_ranges
     from arena.lab.tuning.tune import Tuner, Tuning
     from arena.terminal.progress import RunProgress
 

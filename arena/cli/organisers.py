@@ -209,7 +209,7 @@ def doctor() -> None:
 
     Exits with 1 if there is a gap.
     """
-    from arena.report.doctor import examine_machine
+    from arena.cli.reports.doctor import examine_machine
 
     if not examine_machine(show):
         sys.exit(1)

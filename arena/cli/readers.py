@@ -165,8 +165,9 @@ def review(
     Example:
       arena review tournaments/spring.yaml threshold
     """
-    from arena.lab.review.output import review_as_json, review_as_text
+    from arena.cli.reports.review import review_as_text
     from arena.lab.review.review import review_bot
+    from arena.lab.review.review_json import review_as_json
     from arena.lab.review.testing import AdviceTest, Budget
     from arena.report.stats import bot_named
     from arena.store.reader import open_results
@@ -194,9 +195,9 @@ def stats(paths: LeaguePaths, name: str, style: str) -> None:
     Example:
       arena stats tournaments/spring.yaml bluffer
     """
+    from arena.cli.reports.stats import stats_as_text
     from arena.report.stats import read_stats
     from arena.report.stats_json import stats_as_json
-    from arena.report.stats_text import stats_as_text
     from arena.store.reader import open_results
 
     with open_results(paths) as (store, schedule):

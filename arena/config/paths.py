@@ -4,10 +4,15 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from arena.errors import ArenaError
+from arena.errors import ArenaError, Remedy
 from arena.text import command_line
 
 KEPT_DUEL = "duel.yaml"  # in the folder of `arena duel --keep`
+
+
+@dataclass(frozen=True)
+class LayOutALeague(Remedy):
+    """Make a new league, with a tournament file and starter bots."""
 
 
 @dataclass(frozen=True)
@@ -21,8 +26,9 @@ class LeaguePaths:
         if not self.file.is_file():
             near = (Path(folder, f"{self.file}{end}") for folder in ("", "tournaments") for end in ("", ".yaml"))
             meant = next(filter(Path.is_file, near), None)
-            fix = f"did you mean {meant}?" if meant else "`arena init` lays out a new league"
-            raise ArenaError(f"there is no tournament file {self.file}; {fix}")
+            if meant:
+                raise ArenaError(f"there is no tournament file {self.file}; did you mean {meant}?")
+            raise ArenaError(f"there is no tournament file {self.file}", LayOutALeague())
 
     @property
     def root(self) -> Path:

@@ -176,11 +176,11 @@ def _packages(section: Value) -> tuple[str, ...]:
 
 
 def given_seed(seed: int | str | None) -> str | None:
-    """A seed from `--seed` or the API. Bytes that aren't UTF-8 are spelt out, so that it can be hashed and stored."""
+    """Read a seed that a caller gave. Bytes that aren't UTF-8 are spelt out, so that it can be hashed and stored."""
     if seed is None:
         return None
     if not (text := str(seed).strip()):
-        raise ArenaError("--seed must be a number or some text")
+        raise ArenaError("the seed must be a number or some text")
     return text.encode(errors="backslashreplace").decode()
 
 

@@ -1,1 +1,1 @@
-"""A person at the terminal or in a browser, on the same referee as the bots."""
+"""A person who plays on the same referee as the bots: what the terminal and the browser share."""

@@ -14,6 +14,11 @@ from arena.referee.table import Seat, play_leg
 from arena.sandbox.host import Host
 
 DEFAULT_RIVAL = "house:reader"  # sound and quick, and gentler than the champion
+PERSON = 0  # the person's seat
+
+
+class PersonLeft(Exception):
+    """They quit, or are no longer there to ask."""
 
 
 def games(

@@ -10,10 +10,9 @@ from typing import NamedTuple
 from arena.config.tournament import Tournament
 from arena.errors import ArenaError
 from arena.game import IllegalMove
-from arena.human.games import games, names_by_seat
-from arena.human.person import broken_rule
+from arena.human.games import PersonLeft, games, names_by_seat
+from arena.human.moves import broken_rule
 from arena.human.sight import Sight, SightedSeat
-from arena.human.terminal import PersonLeft
 from arena.intake.bots import Bot
 from arena.intake.builds.cache import BuildCache
 from arena.intake.preparation import prepare_play

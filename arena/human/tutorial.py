@@ -3,23 +3,17 @@
 The dice and the rival's moves are scripted, and the referee is the real one.
 """
 
-import contextlib
-import textwrap
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from arena import protocol
 from arena.game import Bid, Game, Rules
 from arena.game.dice import Hand
-from arena.human.narrator import PERSON
-from arena.human.person import PersonSeat
+from arena.human.games import PERSON
 from arena.human.sight import Sight, SightedSeat
-from arena.human.terminal import PersonLeft, Terminal
-from arena.human.words import spoken
 from arena.protocol import Move
 from arena.referee.records import Fault, Round
 from arena.referee.table import Seat, play_game
-from arena.sdk import Turn
 
 NAMES = ["You", "Tutor"]
 WELCOME = (
@@ -106,7 +100,7 @@ _SCRIPT = [
         [Bid(3, 3)],
     ),
 ]
-_FAREWELL = Lesson(
+FAREWELL = Lesson(
     "Going out",
     None,
     "The tutor lost its last die, so it is out. At a larger table the others would play on. Remember: count what you "
@@ -114,49 +108,29 @@ _FAREWELL = Lesson(
 )
 
 
-def teach(terminal: Terminal, *, show_hints: bool) -> None:
-    terminal.say(textwrap.fill(f"{WELCOME} Type quit to leave.", 78))
-    with contextlib.suppress(PersonLeft):
-        _play(_Pupil(terminal, show_hints))
-        terminal.say(_set_off(_FAREWELL, "To play a real game, with the odds shown: arena play --hints"))
-
-
 def walk_through() -> list[tuple[Sight, Lesson]]:
     """What the pupil sees at each lesson, having followed those before it."""
-    lessons, steps = _lessons(), []
+    lessons, steps = all_lessons(), []
 
     def follow(sight: Sight) -> Move:
         steps.append((sight, lesson := next(lessons)))
         assert lesson.move
         return lesson.move
 
-    rounds, places = _play(SightedSeat(follow))
-    return [*steps, (Sight(_RULES, rounds, places=places), _FAREWELL)]
+    rounds, places = play_script(SightedSeat(follow))
+    return [*steps, (Sight(_RULES, rounds, places=places), FAREWELL)]
 
 
-def _lessons() -> Iterator[Lesson]:
+def all_lessons() -> Iterator[Lesson]:
+    """Give the lessons in order: one for each of the pupil's turns."""
     return (lesson for each in _SCRIPT for lesson in each.lessons)
 
 
-def _play(pupil: Seat) -> tuple[list[Round], list[int]]:
+def play_script(pupil: Seat) -> tuple[list[Round], list[int]]:
+    """Play the scripted game, and return its rounds and its places."""
     pupil.start(protocol.hello(PERSON, 2, _RULES, move_ms=0, seed=0))
     tutor, game = _Tutor(move for each in _SCRIPT for move in each.tutor_moves), Game([_RULES.dice] * 2, _RULES)
     return play_game([pupil, tutor], game, 0, lambda number, _: _SCRIPT[number].hands), game.places
-
-
-class _Pupil(PersonSeat):
-    def __init__(self, terminal: Terminal, show_hints: bool) -> None:
-        super().__init__(terminal, NAMES, show_hints=show_hints)
-        self._lessons = _lessons()
-
-    def choose(self, turn: Turn) -> Move:
-        lesson = next(self._lessons)
-        assert lesson.move
-        typed = f"{lesson.move.quantity} {lesson.move.face}, or " if isinstance(lesson.move, Bid) else ""
-        self.terminal.say(_set_off(lesson, f"Type {typed}{spoken(lesson.move)}."))
-        while super().choose(turn) != lesson.move:
-            self.terminal.say(f"  That is legal, but this lesson goes on from another move: {spoken(lesson.move)}.")
-        return lesson.move
 
 
 class _Tutor:
@@ -176,8 +150,3 @@ class _Tutor:
 
     def dismiss(self, fault: Fault) -> None:
         raise AssertionError(f"the tutor's script is illegal: {fault.detail}")
-
-
-def _set_off(lesson: Lesson, what_next: str) -> str:
-    text = f"{lesson.title}. {lesson.text} {what_next}"
-    return f"\n{textwrap.fill(text, 78, initial_indent='  > ', subsequent_indent='  > ')}\n"

@@ -4,7 +4,7 @@ import sys
 import threading
 from typing import Any, Self
 
-from arena.events import BlockFinished, Counted, Event, PlayStarted, Progressed
+from arena.events import BlockFinished, Counted, Event, Interim, PlayStarted, Progressed
 from arena.text import duration, printable
 
 _LAYOUT = "{percentage:3.0f}% |{bar}| {n:,}/{total:,} games, {remaining} left"
@@ -34,13 +34,10 @@ def progress_bar(total: int, shown: bool, layout: str = _LAYOUT, *, leave: bool 
 
 
 class RunProgress:
-    """A listener that tells the person at the terminal what happens, and draws games and counted work as bars.
-
-    `note` is shown beside the bar of games.
-    """
+    """A listener that tells the person at the terminal what happens, and draws games and counted work as bars."""
 
     def __init__(self, *, shown: bool = True, leave: bool = True) -> None:
-        self.note = ""
+        self._interim = ""
         self._shown = shown
         self._leave = leave
         self._games_finished = 0
@@ -77,6 +74,8 @@ class RunProgress:
             self._draw_games(event)
         elif isinstance(event, Counted):
             self._draw_count(event)
+        elif isinstance(event, Interim):
+            self._interim = event.words
 
     def _start_games(self, event: PlayStarted) -> None:
         if self._games_bar is None:
@@ -88,7 +87,7 @@ class RunProgress:
         time_left = f"{duration(max(1.0, event.seconds_left))} left"
         if self._may_stop_early:
             time_left = f"at most {time_left}"
-        self._games_bar.desc = printable("; ".join(filter(None, [time_left, self.note, event.long_block])))
+        self._games_bar.desc = printable("; ".join(filter(None, [time_left, self._interim, event.long_block])))
         self._games_bar.n = self._games_finished + event.games_in_play
         self._games_bar.update(0)
 

@@ -37,7 +37,7 @@ def main() -> None:
             league = read_tournament(LeaguePaths(write_league(folder / "class.yaml", [])))
             bots = [load_bot(folder / name) for name in sources]
             handout = load_bot(_PORTS / "protocol.js")
-            audit = check_originality(bots, [handout], league, f"class {turn}", sandboxed=True, progress=False)
+            audit = check_originality(bots, [handout], league, f"class {turn}", sandboxed=True, report=lambda _: None)
         flagged = {copy.bots for copy in audit.copies}
         planted.update(pairs.values())
         found.update(kind for pair, kind in pairs.items() if pair in flagged)

@@ -1,14 +1,19 @@
 """`arena audit` on leagues that were really played."""
 
 import json
+import pickle
 import re
 from types import SimpleNamespace
 
 import pytest
 
+from arena.audit.audit import audit_league
 from arena.audit.copies import find_copies, given_bots
 from arena.audit.same_play import Following
+from arena.config.paths import LeaguePaths
+from arena.config.tournament import read_tournament
 from arena.intake.bots import house_bots, house_folder, load_bot
+from arena.store.reader import open_results
 from benchmarks.audit.disguises import packed, renamed
 from tests.commands import command, refusal, write
 from tests.support import REPOSITORY, LeagueFolder, require_tool
@@ -100,6 +105,18 @@ def test_copies_are_found_by_source_and_by_play_and_followers_are_not_copies(cop
     assert follows == dict.fromkeys(["starter1", "starter2"], "the starter bot (.py)")
     assert (found["not_compared"], found["collusion"]) == (["crasher"], [])
     assert (copiers.results / "results.sqlite").read_bytes() == before
+
+
+def test_an_audit_leaves_out_the_house_bots_that_it_is_given_and_can_be_pickled(tmp_path):
+    source = (ORIGINALS / "bully.py").read_text()
+    paths = LeaguePaths(played(tmp_path, dict.fromkeys(["a.py", "b.py", "c.py"], source), [], games=2).file)
+    events = []
+    with open_results(paths) as (store, schedule):
+        league = read_tournament(paths)
+        found = audit_league(league, store, schedule, [], house_names=["B"], sandboxed=True, report=events.append)
+    assert [copy.bots for copy in found.originality.copies] == [("a", "c")]
+    assert pickle.loads(pickle.dumps(found)) == found
+    assert [event.done for event in events] == list(range(events[0].total + 1))
 
 
 @pytest.mark.parametrize(("file", "suffix"), [("bot.py", ".py"), ("bot.js", ".js")])

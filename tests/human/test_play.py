@@ -214,7 +214,7 @@ def test_play_goes_on_past_the_end_of_a_block(tmp_path):
         (["house:honest"] * 8, "at most 7 bots"),
         (["--tutorial", "house:honest"], "takes no bots"),
         (["reader"], "write house:reader"),
-        (["--seed", " "], "--seed must be"),
+        (["--seed", " "], "the seed must be"),
         (["--results", "x"], "--results goes with --for"),
     ],
 )

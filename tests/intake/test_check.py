@@ -128,6 +128,13 @@ def test_a_refused_socket_is_explained(failure):
     assert "no network" in cause(report)
 
 
+def test_only_the_terminal_says_how_to_check_with_a_leagues_packages(tmp_path):
+    lacking = command("check", write(tmp_path / "a.py", sdk_bot(before="import sklearn")), status=1)
+    assert "add --for FILE" in lacking.stderr and "--for" not in lacking.stdout
+    crashing = command("check", write(tmp_path / "b.py", sdk_bot("1 / 0")), status=1)
+    assert "--for" not in crashing.output
+
+
 def test_a_missing_node_module_is_explained(failure):
     require_tool("node")
     assert "module ./dice isn't available" in cause(failure("require('./dice')", name="bot.js"))

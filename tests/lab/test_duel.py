@@ -127,7 +127,7 @@ def test_a_league_lends_its_rules_and_keeps_its_dice_and_its_folder(league):
         (["house:treshold"], "did you mean 'threshold'?"),
         (["house:honest", "--max-games", 1], "--max-games"),
         (["house:honest", "--margin", "nan"], "--margin"),
-        (["house:honest", "--seed", ""], "--seed must be"),
+        (["house:honest", "--seed", ""], "the seed must be"),
     ],
 )
 def test_bad_input_is_refused(arguments, message):

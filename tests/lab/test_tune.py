@@ -3,8 +3,8 @@ import json
 import numpy as np
 import pytest
 
+from arena.cli.vary import read_ranges
 from arena.lab.tuning.checkpoint import Checkpoint
-from arena.lab.tuning.ranges import read_ranges
 from arena.lab.tuning.search import POPULATION, Generation, Search, divide_budget
 from tests.commands import command, refusal, sdk_bot, write
 
@@ -78,7 +78,7 @@ def test_ranges_are_fractions_whole_numbers_or_choices():
         (["--vary", "x=0,1:0,6"], "plain number"),
         (["--vary", "x=0:1,y=0:1"], "of its own"),
         (["--vary", "aim=0:2"], "set twice"),
-        (["--games", 50], "needs --games 180"),
+        (["--games", 50], "Give --games 180 or more"),
     ],
 )
 def test_bad_requests_are_refused(options, words, tune):

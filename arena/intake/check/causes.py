@@ -106,22 +106,43 @@ def _waits_for_a_person(incident: Incident, program: Program) -> bool:
     )
 
 
+def lacks_a_package(incident: Incident) -> bool:
+    """Say whether the bot failed to import a module that a league's packages could supply."""
+    module = _module_not_found(incident)
+    return module is not None and _package_of(module) not in sys.stdlib_module_names
+
+
+def _last_words(incident: Incident) -> str:
+    """Return the end of the log, from its last traceback if it has one."""
+    return incident.log[-2000:].rpartition("Traceback (most recent call last)")[2]
+
+
+def _module_not_found(incident: Incident) -> str | None:
+    found = re.search(r"No module named '([\w.]+)'", _last_words(incident))
+    return found[1] if found else None
+
+
+def _package_of(module: str) -> str:
+    return name_for_pip(module.partition(".")[0])
+
+
 def _missing_module(name: str) -> str:
-    package = name_for_pip(name.partition(".")[0])
+    package = _package_of(name)
     if package in sys.stdlib_module_names:
         return f"The module {name} isn't available: it is not part of this Python on Linux."
     return (
         f"The module {name} isn't available. A bot can import the standard library, numpy, arena.sdk and the league's "
         f"packages. If {package} is a package, the organiser can allow it with `packages: [{package}]` in the "
-        "tournament file, which `--for FILE` applies to a check. If it is your own, hand in a folder or a zip that "
-        "holds it beside the bot."
+        "tournament file. If it is your own, hand in a folder or a zip that holds it beside the bot."
     )
 
 
 def _cause_of_exit(incident: Incident) -> str:
-    last_words = incident.log[-2000:].rpartition("Traceback (most recent call last)")[2]
-    if missing := re.search(r"No module named '([\w.]+)'", last_words):
-        return _missing_module(missing[1])
+    """Guess from the end of a bot's log, and from how it ended, why it stopped."""
+    module = _module_not_found(incident)
+    if module:
+        return _missing_module(module)
+    last_words = _last_words(incident)
     for pattern, cause in _CAUSES_IN_LOG.items():
         if found := re.search(pattern, last_words):
             return cause.format(*found.groups())

@@ -8,9 +8,11 @@ from dataclasses import dataclass, field
 
 from arena import protocol
 from arena.config.tournament import Tournament
+from arena.errors import Remedy
 from arena.game import Rules
 from arena.game.odds import moves_a_game
 from arena.intake.bots import Bot
+from arena.intake.check.causes import lacks_a_package
 from arena.intake.check.incidents import describe_incident, describe_usage, log_tail
 from arena.intake.check.scripted_games import Situation, bot_seat_number, play_situation, situations
 from arena.intake.preparation import prepare_play
@@ -31,6 +33,11 @@ _PATIENCE = 3  # seconds; by default a silent bot has 20 before it faults, which
 _STILL_WAITING = "Still waiting for its answer to hello. Does it flush stdout after each line?"
 
 
+@dataclass(frozen=True)
+class CheckForALeague(Remedy):
+    """Check the bot again under a league's conditions, whose packages may hold the module that it lacks."""
+
+
 @dataclass
 class CheckResult:
     bot: Bot
@@ -43,6 +50,13 @@ class CheckResult:
     @property
     def passed(self) -> bool:
         return self.step_failed is None
+
+    @property
+    def remedies(self) -> list[Remedy]:
+        """The ways on from a failed check that was made for no league."""
+        if any(map(lacks_a_package, self.notes.incidents)):
+            return [CheckForALeague()]
+        return []
 
     def describe(self) -> str:
         """The whole report. It quotes the bot's own output, so it must be shown as plain text."""

@@ -21,7 +21,7 @@ from arena.text import slug
 
 def require_unused(folder: Path) -> None:
     if os.path.lexists(folder) and (not folder.is_dir() or any(folder.iterdir())):
-        raise ArenaError(f"--keep: {folder} is already in use, so nothing was played; name a new or empty folder")
+        raise ArenaError(f"{folder} is already in use, so nothing was played; keep the games in a new or empty folder")
 
 
 def kept_in(

@@ -17,7 +17,7 @@ from arena.game import Rules
 from arena.lab.review.clusters import Clusters
 from arena.lab.review.facts import conditions
 from arena.lab.review.turns import Turns
-from arena.lab.review.verdicts import Change, Verdict, verdict_on
+from arena.lab.review.verdicts import AdviceVerdict, Change, verdict_on
 from arena.ratings.elo import Z95
 from arena.ratings.tally import Counts, Floats
 from arena.referee.advice import MOVES, Advice, Condition, MoveKind
@@ -53,7 +53,7 @@ class Leak(NamedTuple):
     tested: tuple[Change, ...] = ()
 
     @property
-    def verdict(self) -> Verdict:
+    def verdict(self) -> AdviceVerdict:
         return verdict_on(self.tested)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from arena.errors import Remedy
 from arena.game import Rules
 from arena.lab.review.clusters import Clusters
 from arena.lab.review.code import language_for_code
@@ -27,6 +28,7 @@ class Review(NamedTuple):
     rules: Rules
     language: str | None = None  # in which its advice is given as code
     test_notes: tuple[str, ...] = ()  # what kept the advice from being tested in full
+    remedies: tuple[Remedy, ...] = ()  # for what the notes tell of
 
     @property
     def advice(self) -> list[Advice]:

@@ -7,16 +7,17 @@ import msgspec
 from arena.config.paths import LeaguePaths
 from arena.contests.league.standings import compute_standings
 from arena.engine.engine import local_engine
-from arena.errors import ArenaError
+from arena.errors import ArenaError, Remedy
 from arena.events import Listener
 from arena.game.dice import derive
 from arena.intake.bots import Bot, load_bot
 from arena.intake.builds.cache import BuildCache
 from arena.intake.ready import make_ready
+from arena.lab.remedies import AllowMoreTime
 from arena.lab.review.comparison import Comparison
 from arena.lab.review.leaks import FaultLeak, Leak
 from arena.lab.review.review import Review
-from arena.lab.review.verdicts import BALANCED, Verdict
+from arena.lab.review.verdicts import BALANCED, AdviceVerdict
 from arena.referee.block import match_key
 from arena.schedule.schedule import Schedule
 from arena.store.reader import Store
@@ -39,6 +40,7 @@ class AdviceTest:
         self._review, self._schedule, self._paths = review, schedule, paths
         self._bots: dict[str, Bot] = {}
         self._notes: list[str] = []
+        self._remedies: list[Remedy] = []
         hashes = {bot.name: bot.hash for bot in schedule.bots}
         for name in [review.name, *_rivals(store, schedule, review.name)] if review.advice else []:
             try:
@@ -47,6 +49,7 @@ class AdviceTest:
                 self._bots[name] = bot
             except ArenaError as error:
                 self._notes.append(f"The advice is untested{f' against {name}' * (name != review.name)}: {error}.")
+                self._remedies += error.remedies
 
     def run(self, budget: Budget, report: Listener, *, sandboxed: bool) -> Review:
         """The review, with what the test showed, and the best advice first."""
@@ -56,7 +59,8 @@ class AdviceTest:
                 review = self._tested(budget, report, sandboxed)
             except ArenaError as error:
                 self._notes.append(f"The advice is untested: {str(error).rstrip('.')}.")
-        return review._replace(test_notes=tuple(self._notes))
+                self._remedies += error.remedies
+        return review._replace(test_notes=tuple(self._notes), remedies=tuple(dict.fromkeys(self._remedies)))
 
     def _tested(self, budget: Budget, report: Listener, sandboxed: bool) -> Review:
         review, schedule, balanced = self._review, self._schedule, load_bot(BALANCED)
@@ -75,7 +79,8 @@ class AdviceTest:
             comparison.play(engine, conditions, budget.seconds)
         leaks = [self._with_changes(leak, comparison, rivals) for leak in review.leaks]
         if comparison.ran_out_of_time:
-            self._notes.append("The test was cut short by --max-time. Give it longer to learn more.")
+            self._notes.append("The test was cut short by its time limit.")
+            self._remedies.append(AllowMoreTime())
         return review._replace(leaks=sorted(leaks, key=_rank))
 
     def _with_changes(self, leak: Leak | FaultLeak, comparison: Comparison, rivals: list[Bot]) -> Leak | FaultLeak:
@@ -100,4 +105,4 @@ def _rivals(store: Store, schedule: Schedule, name: str) -> list[str]:
 
 def _rank(leak: Leak | FaultLeak) -> int:
     """Mending a fault is as sound as advice gets."""
-    return get_args(Verdict).index(leak.verdict) if isinstance(leak, Leak) else 0
+    return get_args(AdviceVerdict).index(leak.verdict) if isinstance(leak, Leak) else 0

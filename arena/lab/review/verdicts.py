@@ -8,7 +8,7 @@ BALANCED = "house:balanced"  # It doesn't adapt and has few habits, so a gain ag
 _TOLERATED_FALL = 0.01
 _TOLERATED_DOUBT = 0.15  # A test that leaves room for a greater fall was too short to show that there is no harm.
 
-Verdict = Literal["sound", "untested", "unproven", "exploit", "harmful"]  # the best first
+AdviceVerdict = Literal["sound", "untested", "unproven", "exploit", "harmful"]  # the best first
 
 
 class Change(NamedTuple):
@@ -39,7 +39,7 @@ class Change(NamedTuple):
         return self.harms or round(self.gain, 9) < -_TOLERATED_FALL or self.low < -_TOLERATED_DOUBT
 
 
-def verdict_on(tested: Sequence[Change]) -> Verdict:
+def verdict_on(tested: Sequence[Change]) -> AdviceVerdict:
     helped = [each.rival for each in tested if each.helps]
     if not tested:
         return "untested"

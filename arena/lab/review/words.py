@@ -121,10 +121,7 @@ def _verdict(leak: Leak) -> str:
     fell = listing([each.rival for each in leak.tested if each.may_harm])
     match leak.verdict:
         case "untested":
-            return (
-                "Not yet tested: this fits the games that were played, and may lose against other rivals. "
-                "The arena review command can test it on new dice."
-            )
+            return "Not yet tested: this fits the games that were played, and may lose against other rivals."
         case "sound":
             return "Sound: it wins more games without relying on one rival's habits, and showed no harm against any."
         case "exploit":
@@ -132,7 +129,7 @@ def _verdict(leak: Leak) -> str:
         case "harmful":
             return f"Don't follow this: it does harm against {harmed}, and showed no gain against any rival."
     if not helped:
-        return "Unproven: the test showed no clear change against any rival. A larger --games may tell."
+        return "Unproven: the test showed no clear change against any rival."
     doubt = f"may do harm against {fell}" if fell else "showed no clear gain against any other rival"
     if len(helped) == 1 and helped != [BALANCED]:
         return f"Unproven: it may only exploit {helped[0]}. It {doubt}."

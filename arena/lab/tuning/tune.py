@@ -11,19 +11,21 @@ from arena.config.tournament import Tournament
 from arena.engine.dispatch import Finished
 from arena.engine.engine import Engine, local_engine
 from arena.errors import ArenaError
+from arena.events import Interim, Listener, Notice
 from arena.game.dice import derive
 from arena.intake.bots import Bot
 from arena.intake.check.incidents import describe_incident
 from arena.intake.preparation import prepare_play
 from arena.lab.duels.contest import Contest
 from arena.lab.duels.gauntlet import Field, contest_of, points_of_first
+from arena.lab.remedies import AllowMoreGames
 from arena.lab.tuning.checkpoint import Checkpoint, SearchSoFar
 from arena.lab.tuning.ranges import Range
 from arena.lab.tuning.search import LEAST_GENERATIONS, POPULATION, Generation, Point, Search, divide_budget
 from arena.referee.block import Block, Conditions, Identity, block_sizes, match_key
 from arena.store.packing import faults_by_bot
 from arena.store.tallies import places_by_bot
-from arena.terminal.progress import RunProgress
+from arena.text import plural
 
 _SHARE_TO_MEASURE = 0.2
 _MOSTLY = 0.9
@@ -50,8 +52,9 @@ class Tuned:
 
 
 class Tuner:
-    def __init__(self, request: Tuning, terminal: RunProgress) -> None:
-        self._request, self._terminal = request, terminal
+    def __init__(self, request: Tuning, report: Listener) -> None:
+        self._request = request
+        self._report = report
         self._engine: Engine
         self._last_candidate = request.bot.identity
         self._field = Field(request.rivals or [request.bot], request.seats)
@@ -60,7 +63,8 @@ class Tuner:
         self._generations, self._deals = divide_budget(to_search, self._games_a_deal)
         if not self._generations:
             least = round(LEAST_GENERATIONS * POPULATION * self._games_a_deal / (1 - _SHARE_TO_MEASURE))
-            raise ArenaError(f"this search needs --games {least} at the very least, and thousands to find much")
+            message = f"this search needs {plural(least, 'game')} at the very least, and thousands to find much"
+            raise ArenaError(message, AllowMoreGames(least))
         self._games = 0
 
     def run(self) -> Tuned:
@@ -71,7 +75,7 @@ class Tuner:
         progress = checkpoint.read() or SearchSoFar(conditions.seed)
         conditions = msgspec.structs.replace(conditions, seed=progress.seed)
         with local_engine(
-            self._programs, conditions, request.seats, request.jobs, self._terminal, deals=self._deals
+            self._programs, conditions, request.seats, request.jobs, self._report, deals=self._deals
         ) as self._engine:
             params = self._search(self._field.conditions(conditions), progress, checkpoint)
             measurement = self._measure(params, _with_other_dice(conditions, "measurement"))
@@ -82,11 +86,11 @@ class Tuner:
         seed = int.from_bytes(derive(match_key(conditions, ()), "search")[:4])
         search, done = Search(len(self._request.ranges), seed, progress.generations), len(progress.generations)
         if done:
-            self._terminal.say(f"Going on from generation {done} of {self._generations}.")
+            self._report(Notice(f"Going on from generation {done} of {self._generations}."))
         for number in range(done, self._generations + 1):
             self._games = number * POPULATION * self._deals * self._games_a_deal
             best = " ".join(f"{name}={value}" for name, value in self._params(search.choice()).items())
-            self._terminal.note = f"so far {best}" if number else "searching"
+            self._report(Interim(f"so far {best}" if number else "searching"))
             if number < self._generations:
                 points = search.ask()
                 generation = Generation(points, self._scores(points, _with_other_dice(conditions, f"{number}")))
@@ -137,7 +141,7 @@ class Tuner:
         field = self._field if self._request.rivals or self._request.seats > 2 else None
         duel = contest_of(self._variant(params), self._request.bot, field, 0, is_length_fixed=True)
         deals = max(1, (self._request.games - self._games) // duel.games_a_deal)
-        self._terminal.note = "measuring the choice"
+        self._report(Interim("measuring the choice"))
         for _ in duel.play(self._engine, conditions, deals):
             pass
         return duel

@@ -6,7 +6,7 @@ from functools import cache
 import msgspec
 
 from arena.human import tutorial
-from arena.human.narrator import PERSON
+from arena.human.games import PERSON
 from arena.human.sight import Sight
 from arena.human.words import spoken
 from arena.report.round_words import what_is_special

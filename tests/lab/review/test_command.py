@@ -55,14 +55,15 @@ def test_what_prevents_the_test_is_told(played, monkeypatch):
         if bot.name in missing:
             raise MachineNotReady(f"{bot.name} needs node", "node")
 
-    assert "cut short by --max-time" in (text := said("--max-time", "0.000001s")) and "Not yet tested" in text
+    text = said("--max-time", "0.000001s")
+    assert "cut short by its time limit" in text and "give it a longer --max-time" in text and "Not yet tested" in text
     monkeypatch.setattr(Bot, "require_runtime", require_runtime)
     missing = ["flaky"]
     assert "untested against flaky: flaky needs node" in (text := said()) and "Not yet tested" not in text
     missing = ["flaky", "threshold"]
     assert "untested: none of its rivals can play" in (text := said()) and "Not yet tested" in text
     monkeypatch.setattr(Store, "is_erased", lambda *_: True)
-    monkeypatch.setattr(Store, "has_source", lambda *_: False)
+    monkeypatch.setattr(Store, "has_snapshot", lambda *_: False)
     assert "untested: a bot that this needs has been erased" in said()
 
 

@@ -8,7 +8,7 @@ import pytest
 
 from arena import protocol
 from arena.game import Bid, Game, Rules
-from arena.human.person import broken_rule
+from arena.human.moves import broken_rule
 from arena.human.sight import Sight, SightedSeat
 from arena.referee.table import play_game
 from arena.web.site.sights import sight_for_a_page

@@ -4,17 +4,16 @@ import textwrap
 from collections.abc import Sequence
 from typing import Any
 
+from arena.cli.play.terminal import Terminal
 from arena.game import Rules
+from arena.human.games import PERSON
 from arena.human.sight import round_revealed
-from arena.human.terminal import Terminal
 from arena.human.words import spoken
 from arena.referee.records import Round
 from arena.report.formats import same_width
 from arena.report.round_words import how_it_ended, what_is_special
 from arena.report.rule_words import rules_in_words
 from arena.sdk import Turn
-
-PERSON = 0  # the person's seat
 
 _WIDTH = 100
 

@@ -4,11 +4,10 @@ import json
 import random
 from collections.abc import Sequence
 
-from arena.game import Bid, IllegalMove, Rules
-from arena.game.bids import checked_bid
-from arena.game.state import must_keep_the_face
-from arena.human.narrator import Narrator, hints, how_to_play
-from arena.human.terminal import Terminal
+from arena.cli.play.narrator import Narrator, hints, how_to_play
+from arena.cli.play.terminal import Terminal
+from arena.game import Rules
+from arena.human.moves import broken_rule
 from arena.human.words import read_move, spoken
 from arena.protocol import Move
 from arena.referee.records import Fault
@@ -57,19 +56,6 @@ class PersonSeat:
 
     def dismiss(self, fault: Fault) -> None:
         raise AssertionError(f"a person's move was checked, and still refused: {fault.detail}")
-
-
-def broken_rule(move: Move, turn: Turn) -> str | None:
-    if isinstance(move, Bid):
-        try:
-            checked_bid(*move, turn.bid, turn.total, turn.ones, must_keep_the_face(turn.palifico, len(turn.dice)))
-        except IllegalMove as broken:
-            return str(broken)
-    elif move == "spot_on" and not turn.rules.spot_on:
-        return "spot on is switched off in these rules"
-    elif not turn.bid:
-        return "you open the round, so there is no bid to call"
-    return None
 
 
 def _ways_on(turn: Turn) -> str:

@@ -4,14 +4,11 @@ import os
 import select
 from typing import TextIO
 
+from arena.human.games import PersonLeft
 from arena.text import printable
 
 _LONGEST_LINE = 4096
 _WAYS_TO_LEAVE = {"quit", "q", "exit"}
-
-
-class PersonLeft(Exception):
-    """They typed quit, or their input ended."""
 
 
 class Terminal:

@@ -2,9 +2,9 @@
 
 from typing import Any
 
+from arena.cli.reports.duel import describe_faults, describe_lead, lead_json
 from arena.config.params import params_as_text
 from arena.lab.duels.gauntlet import Gauntlet
-from arena.lab.duels.report import describe_faults, describe_lead, lead_json
 from arena.lab.tuning.ranges import Range
 from arena.lab.tuning.tune import Tuned
 from arena.text import for_a_shell, listing

@@ -2,13 +2,13 @@
 
 import contextlib
 
+from arena.cli.play.narrator import how_to_play
+from arena.cli.play.person import PersonSeat
+from arena.cli.play.terminal import Terminal
 from arena.config.tournament import Tournament
 from arena.errors import ArenaError
 from arena.game.rules import MAX_SEATS
-from arena.human.games import games, names_by_seat
-from arena.human.narrator import PERSON, how_to_play
-from arena.human.person import PersonSeat
-from arena.human.terminal import PersonLeft, Terminal
+from arena.human.games import PERSON, PersonLeft, games, names_by_seat
 from arena.intake.bots import Bot
 from arena.intake.check.incidents import describe_incident
 from arena.intake.preparation import prepare_play

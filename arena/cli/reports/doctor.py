@@ -35,7 +35,7 @@ _GAP = "Don't run strangers' bots on this machine. Update its kernel and libsecc
 
 
 def examine_machine(say: Callable[[str], None]) -> bool:
-    """Returns whether strangers' bots can be run here."""
+    """Say how each guard and language fares, and return whether strangers' bots can be run here."""
     if sys.platform == "linux":
         say(f"Linux {platform.release()} on {platform.machine()}, Landlock ABI {confine.landlock_abi()}\n")
     try:
@@ -47,10 +47,13 @@ def examine_machine(say: Callable[[str], None]) -> bool:
         advice = _GAP if gaps else ""
     except (SandboxUnavailable, HostError) as error:
         say(f"GAP       no sandbox: {error.reason if isinstance(error, SandboxUnavailable) else error}")
-        advice = _NO_LANDLOCK * (sys.platform == "linux" and not confine.landlock_abi()) + _NO_SANDBOX
+        advice = _NO_SANDBOX
+        if sys.platform == "linux" and not confine.landlock_abi():
+            advice = _NO_LANDLOCK + advice
     say("")
-    for line in _language_lines() if not advice else ():
-        say(line)
+    if not advice:
+        for line in _language_lines():
+            say(line)
     say(f"\n{advice or 'The sandbox works on this machine.'}")
     return not advice
 
@@ -58,7 +61,7 @@ def examine_machine(say: Callable[[str], None]) -> bool:
 def _language_lines() -> Iterator[str]:
     for language in languages.ALL:
         if language.runtime:
-            name = language.name + ", already built" * isinstance(language, Compiled)
+            name = f"{language.name}, already built" if isinstance(language, Compiled) else language.name
             yield _trial_line(name, language.find_runtime, partial(_try_runtime, language))
         if isinstance(language, Compiled):
             yield _trial_line(language.name, language.find_compiler, partial(_try_building, language))

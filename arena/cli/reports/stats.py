@@ -14,16 +14,19 @@ from arena.text import to_the_minute
 
 
 def stats_as_text(stats: Stats | FormerBot, paths: LeaguePaths) -> str:
+    """Tell where a bot's dice go, why it faulted, and which versions it has had."""
     if isinstance(stats, FormerBot):
         return f"{stats.name} is no longer in the league.\n\n{_versions(stats.versions, None)}"
-    row, own = stats.row, stats.own
+    row = stats.row
+    own = stats.own
     heading = [
         f"{row.name}: rank {row.rank} of {len(stats.standings.bots)}, Elo {elo_text(row)}, "
         f"won {row.wins:,} of {row.games:,} games ({percent(row.wins, row.games)})",
         *caveats(stats.standings),
         "Field is the same figure for all the other bots together.",
-        *([f"Its moves are counted in a sample of {own.games:,} games."] if own.games < row.games else []),
     ]
+    if own.games < row.games:
+        heading.append(f"Its moves are counted in a sample of {own.games:,} games.")
     rivals = [[name, f"{games:,}", percent(points, games), lost or "-"] for name, games, points, lost in stats.rivals]
     sections = [
         "\n".join(heading),
@@ -83,17 +86,20 @@ def _stages(stats: Stats) -> str:
 
 
 def _versions(versions: list[tuple[Version, bool]], current: Identity | None) -> str:
-    rows = [
-        [
-            f"{each.number}{' (current)' if current and each.hash == current.hash else ''}",
-            each.hash[:12],
-            to_the_minute(each.entered),
-            "unrated"
-            if None in (each.elo, each.low, each.high)
-            else f"{each.elo:.0f} ({each.low:.0f} to {each.high:.0f}){', provisional' * each.is_provisional}"
-            + ("" if is_on_the_scale else ", on the scale of its day"),
-            f"{each.games or 0:,}",
-        ]
-        for each, is_on_the_scale in versions
-    ]
+    rows = []
+    for version, is_on_the_scale in versions:
+        number = f"{version.number} (current)" if current and version.hash == current.hash else str(version.number)
+        rating = _rating_of(version, is_on_the_scale)
+        rows.append([number, version.hash[:12], to_the_minute(version.entered), rating, f"{version.games or 0:,}"])
     return text_table(["Version", "Hash", "Entered (UTC)", "Elo that it had", "Games"], rows, "lllrr")
+
+
+def _rating_of(version: Version, is_on_the_scale: bool) -> str:
+    if None in (version.elo, version.low, version.high):
+        return "unrated"
+    words = f"{version.elo:.0f} ({version.low:.0f} to {version.high:.0f})"
+    if version.is_provisional:
+        words += ", provisional"
+    if not is_on_the_scale:
+        words += ", on the scale of its day"
+    return words

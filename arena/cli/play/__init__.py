@@ -1,0 +1,1 @@
+"""A person at the terminal, who plays bots or takes the tutorial."""

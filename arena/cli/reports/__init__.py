@@ -1,0 +1,1 @@
+"""Reports that only the terminal shows, since they suggest commands or flags."""
