@@ -84,10 +84,10 @@ def sync(paths: LeaguePaths, roster: Path, encoding: str | None) -> None:
     Example:
       arena entrants sync tournaments/spring.yaml class.csv
     """
+    from arena.cli.sheets import class_list_rows
     from arena.course.people import changes
-    from arena.course.people.class_list import read_class_list
 
-    students = read_class_list(roster, encoding, say=warn)
+    students = class_list_rows(roster, encoding)
     with _change(paths) as (register, _, said):
         said += changes.sync(register, students)
 

@@ -122,15 +122,17 @@ def _show_grades(found: "Grades", style: str) -> None:
 
 
 def _show_gradebook(found: "Grades", paths: LeaguePaths, path: Path, column: str, encoding: str | None) -> None:
+    from arena.cli.sheets import sheet_bytes, warn_of
     from arena.course.marks.gradebook import fill_gradebook
 
     if not found.scheme:
         raise ArenaError(f"--into needs marks; add to {paths.file} a line such as marks: {{beat: {{threshold: 10}}}}")
-    marks = [(row.person, row.mark.points if row.mark else None) for row in found.rows if row.person]
-    filled = fill_gradebook(path, column, marks, found.scheme.out_of, encoding)
+    marks = [(row.person.details, row.mark.points if row.mark else None) for row in found.rows if row.person]
+    filled = fill_gradebook(sheet_bytes(path), str(path), column, marks, found.scheme.out_of, encoding)
     click.echo(filled.data, nl=False)
-    for note in [*found.notes, *filled.notes]:
+    for note in found.notes:
         warn(note)
+    warn_of(filled.notes)
 
 
 @click.command()

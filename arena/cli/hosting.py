@@ -82,8 +82,8 @@ def invite(paths: LeaguePaths, name: str | None, roster: Path | None, new_only: 
       arena invite tournaments/spring.yaml --roster class.csv > tokens.csv
       arena invite tournaments/spring.yaml --roster class.csv --new-only > more.csv
     """
+    from arena.cli.sheets import class_list_rows
     from arena.config.tournament import read_tournament
-    from arena.course.people.class_list import read_class_list
     from arena.course.people.invitations import invite_class, invite_one
     from arena.course.submit import has_fixed_seed
 
@@ -95,7 +95,7 @@ def invite(paths: LeaguePaths, name: str | None, roster: Path | None, new_only: 
         raise click.UsageError(f"to invite everyone on a class list, put --roster before {printable(name)}")
     league = read_tournament(paths)
     if roster:
-        notes = invite_class(league, read_class_list(roster, encoding, say=warn), show_csv, new_only=new_only)
+        notes = invite_class(league, class_list_rows(roster, encoding), show_csv, new_only=new_only)
     else:
         notes = invite_one(league, name or "", show)
     warn("\n".join(notes))

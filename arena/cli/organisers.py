@@ -81,10 +81,10 @@ def import_(
       arena import submissions.zip --to tournaments/spring.yaml --roster class.csv
     """
     click.get_current_context().meta["how_to_go_on"] = "The bots that passed are in: run the same command to go on."
+    from arena.cli.sheets import class_list_rows
     from arena.config.tournament import read_tournament
     from arena.course.downloads.class_import import import_class
     from arena.course.downloads.import_report import notes_for_organiser, render_import
-    from arena.course.people.class_list import read_class_list
     from arena.course.submit import has_fixed_seed, refuse_after
 
     league = read_tournament(league_paths(file, results))
@@ -93,7 +93,7 @@ def import_(
             league.deadline,
             "to import all the same, add --late: it marks new work late, unless the download says that it was on time",
         )
-    class_list = read_class_list(roster, encoding, say=warn) if roster else None
+    class_list = class_list_rows(roster, encoding) if roster else None
     if has_fixed_seed(league):
         warn("Warning: this league has a fixed seed. A bot whose author can guess it can compute the dice.")
     done = import_class(

@@ -4,6 +4,7 @@ import contextlib
 import os
 
 from arena.config.tournament import read_tournament
+from arena.course.people.spelling import id_key
 from arena.errors import ArenaError
 from arena.intake.bots import clean_name, default_name, load_bot, name_key
 from arena.register import earlier_files, uploads
@@ -12,7 +13,6 @@ from arena.register.folder import bot_key, time_modified
 from arena.register.names import add_entry, free_name, names_in_use
 from arena.register.records import Arrival, Entry, marked_late
 from arena.register.register import Register, arrival_columns
-from arena.register.spelling import id_key
 from arena.register.versions import note_played_versions, note_version, with_an_owner
 from arena.text import now
 

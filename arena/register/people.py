@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 from arena.config.deadline import Deadline
 from arena.config.yaml_file import suggestion
+from arena.course.people.matching import who_fits
 from arena.errors import ArenaError
 from arena.intake.bots import name_key
 from arena.register import versions
 from arena.register.names import add_entry, free_name, names_in_use
 from arena.register.records import EnteredVersion, Entry, Person
 from arena.register.register import Register
-from arena.register.spelling import id_key, spellings
 from arena.register.uploads import IN_THE_QUEUE
 from arena.text import listing
 
@@ -37,18 +37,13 @@ class NobodyFits(ArenaError):
 def find(register: Register, who: str, *, loosely: bool = True) -> Found:
     """By an entry's name, or by a person's id, address or name. A name may be spelt `loosely` if nothing else fits."""
     entries, wanted = [entry for entry in register.entries() if entry.people or entry.role != "erased"], name_key(who)
-
-    def is_exactly(person: Person) -> bool:
-        by_id = id_key(who.strip()) in map(id_key, [*person.ids, *person.site_ids.values()])
-        return bool(wanted) and (by_id or wanted in (name_key(person.name), name_key(person.email or "")))
-
-    found = [Found(entry, [person]) for entry in entries for person in entry.people if is_exactly(person)]
+    everyone = {person.id: Found(entry, [person]) for entry in entries for person in entry.people}
+    details = {row: found.people[0].details for row, found in everyone.items()}
+    found = [everyone[row] for row in who_fits(who, details, loosely=False)]
     named = [each for each in entries if name_key(each.name) == wanted and all(each is not one.entry for one in found)]
     found += [Found(entry, entry.people) for entry in named if entry.people or not found]
     if loosely and not found:
-        found = [
-            Found(entry, [each]) for entry in entries for each in entry.people if spellings(who) & spellings(each.name)
-        ]
+        found = [everyone[row] for row in who_fits(who, details)]
     if len(found) > 1:
         fits = [f"{listing(list(map(str, each.people)))} with the bot {each.entry.name}" for each in found]
         raise ArenaError(f"'{who}' fits several: {listing(fits, most=20)}; give an id, an address or a bot's name")

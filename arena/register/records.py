@@ -1,12 +1,11 @@
 """What the register keeps."""
 
-import re
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal, NamedTuple
 
 from arena.config.deadline import Deadline
-from arena.register.spelling import letters, spellings, words
+from arena.course.people.details import Details, is_named_in
 from arena.text import listing, now, timestamp
 
 # A "listed" bot is in the tournament file, and so is a "house" bot, which is nobody's work. An "erased" entry only
@@ -76,16 +75,13 @@ class Person:
     def shown_id(self) -> str | None:
         return next(iter([*self.ids, *self.site_ids.values()]), None)
 
+    @property
+    def details(self) -> Details:
+        return Details(self.name, self.ids, self.email, self.known_as)
+
     def is_named_in(self, text: str) -> bool:
         """Whether a bot's name, which is public, gives them away."""
-        if self.is_nameless:
-            return False
-        senders = [mark.removeprefix("file ") for mark in self.known_as if mark.startswith("file ")]
-        marks = [*self.ids, *self.site_ids.values(), *senders, self.email or "", (self.email or "").partition("@")[0]]
-        whole = {*spellings(self.name), *map(letters, marks)} - {""}
-        is_spelt = any(each == letters(text) or (len(each) > 3 and each in letters(text)) for each in whole)
-        parts = {*words(text), *map(letters, re.split(r"\W", text))}  # also of "Zelda's"
-        return is_spelt or any(word in parts for word in words(self.name) if len(word) > 1)
+        return not self.is_nameless and is_named_in(self.details, text)
 
     def __str__(self) -> str:
         mark = self.shown_id or self.email

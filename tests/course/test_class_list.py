@@ -1,19 +1,18 @@
 import openpyxl
 import pytest
 
-from arena.course.people.class_list import Student, read_class_list
+from arena.course.people.class_list import read_class_list
+from arena.course.people.details import Details
+from arena.course.people.remedies import NameEncoding
+from arena.course.people.spelling import id_key, spellings
 from arena.errors import ArenaError
-from arena.register.spelling import id_key, spellings
-from tests.commands import write
 
 PLAIN = "name,id,email\nZoë Müller,007,zoe@example.edu\nAnn Lee,1002,\n"
 STUDENTS = [("Zoë Müller", "007", "zoe@example.edu"), ("Ann Lee", "1002", None)]
 
 
-def read(tmp_path, content, **options):
-    return read_class_list(
-        write(tmp_path / "class.csv", content if isinstance(content, bytes) else content.encode()), **options
-    )
+def read(content, encoding=None):
+    return read_class_list(content if isinstance(content, bytes) else content.encode(), "class.csv", encoding).rows
 
 
 @pytest.mark.parametrize(
@@ -30,26 +29,23 @@ def read(tmp_path, content, **options):
         "Surname,Name,ID,Mail\nMüller,Zoë,007,zoe@example.edu\nLee,Ann,1002\n",
     ],
 )
-def test_a_list_is_the_same_however_it_was_saved(tmp_path, content):
-    assert [(each.name, each.id, each.email) for each in read(tmp_path, content)] == STUDENTS
+def test_a_list_is_the_same_however_it_was_saved(content):
+    assert [(each.name, each.id, each.email) for each in read(content)] == STUDENTS
 
 
-def test_canvass_gradebook(tmp_path):
+def test_canvass_gradebook():
     students = read(
-        tmp_path,
         "Student,ID,SIS User ID,SIS Login ID,Section,Bot (77)\n,,,,,Manual Posting\n    Points Possible,,,,,10.00\n"
         '"King, Jr., Martin",1001,00420,mk,CS 1,9\n"Student, Test",1999,,abc,CS 1,\n',
     )
-    assert students == [Student("Martin King, Jr.", ("1001", "00420"), None, None, 4)]
+    assert students == [Details("Martin King, Jr.", ("1001", "00420"), None, ("canvas 1001", "username mk"), line=4)]
 
 
-def test_moodles_lists(tmp_path):
+def test_moodles_lists():
     worksheet = 'Identifier,"Full name","ID number","Email address"\n"Participant 101","Ann Lee",s7,a@example.edu\n'
     participants = "First name,Last name,ID number,Email address,Groups\nAnn,Lee,,a@example.edu,\n"
-    assert read(tmp_path, worksheet) == [
-        Student("Ann Lee", ("s7",), "a@example.edu", None, 2, marks=("moodle 101",), not_ids=("101",))
-    ]
-    assert read(tmp_path, participants) == [Student("Ann Lee", (), "a@example.edu", None, 2)]
+    assert read(worksheet) == [Details("Ann Lee", ("s7",), "a@example.edu", ("moodle 101",), line=2)]
+    assert read(participants) == [Details("Ann Lee", (), "a@example.edu", line=2)]
 
 
 @pytest.mark.parametrize(
@@ -80,8 +76,8 @@ def test_moodles_lists(tmp_path):
     ],
     ids=["German", "blind", "German and blind", "Blackboard", "Brightspace", "Classroom", "Classroom's teams"],
 )
-def test_other_sites_lists(tmp_path, content, student):
-    assert [(each.name, each.ids, each.email, each.team, each.marks) for each in read(tmp_path, content)] == [student]
+def test_other_sites_lists(content, student):
+    assert [(each.name, each.ids, each.email, each.team, each.accounts) for each in read(content)] == [student]
 
 
 def test_a_workbook(tmp_path):
@@ -91,39 +87,72 @@ def test_a_workbook(tmp_path):
     for row in ["Games 101"], [], ["Name", "ID", "Email"], STUDENTS[0], ["Lee, Ann", 1002]:
         sheet.append(row)
     book.save(path)
-    assert [(each.name, each.id, each.email) for each in read_class_list(path)] == STUDENTS
+    assert [(each.name, each.id, each.email) for each in read(path.read_bytes())] == STUDENTS
     sheet.append(["Bob Ray", 12345678901234567890])
     book.save(path)
     with pytest.raises(ArenaError, match=r"line 6: the id .* may have lost digits"):
-        read_class_list(path)
+        read(path.read_bytes())
 
 
-def test_one_column_needs_no_quotes(tmp_path):
-    assert [each.name for each in read(tmp_path, "Name\nLee, Ann\nBob Ray, Jr.\n")] == ["Ann Lee", "Bob Ray, Jr."]
+def test_one_column_needs_no_quotes():
+    assert [each.name for each in read("Name\nLee, Ann\nBob Ray, Jr.\n")] == ["Ann Lee", "Bob Ray, Jr."]
 
 
 @pytest.mark.parametrize(
     ("name", "encoding"), [("Michał Wąs", "cp1250"), ("Иван Петров", "cp1251"), ("Zoë Müller", "mac_roman")]
 )
-def test_another_code_page_must_be_named(tmp_path, name, encoding):
+def test_another_code_page_must_be_named(name, encoding):
     content = f"name\n{name}\n".encode(encoding)
-    with pytest.raises(ArenaError, match=r"line 2.*--encoding"):
-        read(tmp_path, content)
-    assert read(tmp_path, content, encoding=encoding)[0].name == name
+    with pytest.raises(ArenaError, match="line 2") as refusal:
+        read(content)
+    assert refusal.value.remedies == (NameEncoding(),)
+    assert read(content, encoding=encoding)[0].name == name
 
 
 @pytest.mark.parametrize("name", ["Иван Петров", "李明", "fgÈa", "É"])
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])
-def test_a_very_short_list_in_unicode_is_never_misread(tmp_path, name, encoding):
-    assert read(tmp_path, f"name\n{name}".encode(encoding), encoding="cp1250")[0].name == name
+def test_a_very_short_list_in_unicode_is_never_misread(name, encoding):
+    assert read(f"name\n{name}".encode(encoding), encoding="cp1250")[0].name == name
 
 
-def test_it_says_when_it_assumes_a_code_page(tmp_path):
-    said = []
-    read(tmp_path, PLAIN, say=said.append)
-    read(tmp_path, PLAIN.encode("cp1252"), say=said.append)
-    assert len(said) == 1
-    assert "line 2 has 'Zoë Müller'" in said[0]
+def test_it_says_when_it_assumes_a_code_page():
+    assert read_class_list(PLAIN.encode(), "class.csv").notes == []
+    (note,) = read_class_list(PLAIN.encode("cp1252"), "class.csv").notes
+    assert "line 2 has 'Zoë Müller'" in note.message
+    assert note.remedies == (NameEncoding(),)
+
+
+@pytest.mark.parametrize("heading", ["NetID", "Username", "Login", "Benutzername", "SIS Login ID"])
+def test_namesakes_are_told_apart_by_their_usernames(heading):
+    students = read(f"Name,{heading}\nAnn Lee,al1\nAnn Lee,al2\n")
+    assert [student.accounts for student in students] == [("username al1",), ("username al2",)]
+
+
+@pytest.mark.parametrize("word", ["Null", "NULL", "None", "Nan", "nan", "Na", "Total", "Mean", "Count", "Sum"])
+def test_a_real_name_is_never_taken_for_anything_else(word):
+    def last_name_in(content):
+        return read(content)[-1].name
+
+    assert last_name_in(f"First name,Last name\nAnn,{word}\n") == f"Ann {word}"
+    assert last_name_in(f"First name,Last name\n{word},Lee\n") == f"{word} Lee"
+    assert last_name_in(f"name\nAnn Lee\n{word}\n") == word
+    assert last_name_in(f"name,id\nAnn Lee,1001\nBob Ray,1002\n{word},1003\n") == word
+    assert last_name_in(f"name,username\nAnn Lee,alee\n{word},s1\n") == word
+
+
+def test_only_canvass_own_test_student_is_left_out():
+    assert read("name,id\nTest Student,7\n")[0].name == "Test Student"
+    canvas = 'Student,ID,SIS User ID\n"Student, Test",1,7\n"Student, Test",2,\n'
+    assert [student.ids for student in read(canvas)] == [("1", "7")]
+
+
+@pytest.mark.parametrize(
+    "totals", ["Total,2005,", "Count,2,", "Mean,1002.5,", "Average,,8.5", "Total,,", "Sum,2.01E+03,17"]
+)
+def test_a_row_of_totals_is_left_out_and_named(totals):
+    rows, (note,) = read_class_list(f"name,id,Essay\nAnn,1001,8\nBob,1004,9\n{totals}\n".encode(), "class.csv")
+    assert [student.name for student in rows] == ["Ann", "Bob"]
+    assert "line 4" in note.message
 
 
 @pytest.mark.parametrize(
@@ -144,9 +173,9 @@ def test_it_says_when_it_assumes_a_code_page(tmp_path):
         ("name,bot\nAnn,a/b\n", "line 2: 'a/b' can't name a submitted bot"),
     ],
 )
-def test_what_is_unclear_is_refused(tmp_path, content, message):
+def test_what_is_unclear_is_refused(content, message):
     with pytest.raises(ArenaError) as refusal:
-        read(tmp_path, content)
+        read(content)
     assert message in str(refusal.value)
 
 
@@ -160,6 +189,9 @@ def test_what_is_unclear_is_refused(tmp_path, content, message):
         ("Søren O'Brien-Wąs", "obrienwassoren", True),
         ("王 小明", "小明王", True),
         ("Ann Lee", "leeanna", False),
+        ("राम वर्मा", "रमा वर्मा", False),
+        ("สุดา ใจดี", "สีดา ใจดี", False),
+        ("مُحَمَّد علي", "محمد علي", True),
         ("Иван Петров A", "Анна Орлова A", False),
     ],
 )

@@ -9,9 +9,12 @@ import pytest
 
 from arena.config.paths import LeaguePaths
 from arena.course import submit
-from arena.course.marks.gradebook_matching import match_rows
-from arena.course.marks.gradebook_table import Listed
+from arena.course.people.details import Details
+from arena.course.people.matching import match_gradebook
+from arena.course.people.remedies import ChooseColumn, ExportAgain
 from arena.register.opening import open_register
+from arena.terminal.remedies import as_command
+from arena.text import for_a_shell
 from tests.commands import command, refusal, write
 from tests.course.test_download import zipped
 from tests.register.helpers import Course, work
@@ -212,13 +215,13 @@ def test_a_gradebooks_rows_are_matched_by_what_lists_and_downloads_gave(teacher)
     teacher.imports({"Team Red_7_assignsubmission_file/bot.py": "red", "Di Po_5_assignsubmission_file/bot.py": "d"})
     teacher.sync("Identifier,Full name,Username\nParticipant 8,Bob Ray,\nParticipant 9,Cy Fox,cf1\n")
     rows = {
-        Listed("Ann Lee", "moodle", "7", (), (), ()): None,
-        Listed("Diana Po", "moodle", "5", (), (), ()): "Di Po",
-        Listed("", "moodle", "8", (), (), ()): "Bob Ray",
-        Listed("", "", "", (), (), ("cf1",)): "Cy Fox",
+        Details("Ann Lee", accounts=("moodle 7",)): None,
+        Details("Diana Po", accounts=("moodle 5",)): "Di Po",
+        Details("", accounts=("moodle 8",)): "Bob Ray",
+        Details("", accounts=("username cf1",)): "Cy Fox",
     }
     with open_register(LeaguePaths(teacher.file)) as register:
-        found = match_rows(list(rows), register.people()).people
+        found = match_gradebook(list(rows), {person: person.details for person in register.people()}).people
     assert {row: found[row].name if row in found else None for row in rows} == rows
 
 
@@ -260,3 +263,12 @@ def test_github_classroom(teacher):
     assert (done["site"], teacher.credited()) == ("github", {"Ann Lee": "a", "Bob Ray": None, "bray": "b"})
     teacher.pastes(done["unmatched"][0]["command"], "bray@x.edu")
     assert teacher.credited() == {"Ann Lee": "a", "Bob Ray": "b"}
+
+
+def test_the_command_line_words_the_ways_on_from_a_sheet(teacher):
+    roster = write(teacher.inbox / "class.csv", "name\nMichał Wąs\n".encode("cp1250"))
+    assert "--encoding, such as cp1250" in refusal("entrants", "sync", teacher.file, roster)
+    write(roster, "name\nZoë Müller\n".encode("cp1252"))
+    assert "--encoding, such as cp1250" in command("entrants", "sync", teacher.file, roster).stderr
+    assert as_command(ChooseColumn(("Dice (4711)",))).endswith(for_a_shell("--column", "Dice (4711)"))
+    assert "`> book.csv` empties it" in as_command(ExportAgain("book.csv"))

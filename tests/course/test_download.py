@@ -5,8 +5,6 @@ import pytest
 
 from arena.config.paths import LeaguePaths
 from arena.course.downloads.download import open_download
-from arena.course.people.class_list import Student
-from arena.course.people.matching import match_students
 from arena.course.people.sender import Sender
 from arena.errors import ArenaError, NotABot
 from tests.commands import sdk_bot, write
@@ -118,29 +116,3 @@ def test_the_leagues_own_folder_is_no_download(league):
         open_download(league.root, LeaguePaths(league.write().file)),
     ):
         pass
-
-
-def test_matching_goes_by_id_then_by_name_and_never_guesses():
-    class_list = [
-        Student("Ann Lee", ("007",), line=2),
-        Student("Ann Lee", ("8",), line=3),
-        Student("Zoë Müller", ("9",), line=4),
-        Student("Bob Ray", ("10",), "bray@example.edu", line=5),
-        *(Student("Cy Twin", (number,), line=int(number)) for number in ("11", "12")),
-        Student("Di Fox", ("13",), line=13),
-    ]
-    lines = {
-        Sender("leeann", "canvas", "7"): 2,
-        Sender("Lee Ann", "moodle", "500"): 3,
-        Sender("mullerzoe", "canvas", "501"): 4,
-        Sender("bray"): 5,
-    }
-    doubts = {
-        Sender("twincy", "canvas", "502"): "its name fits Cy Twin (11) and Cy Twin (12)",
-        Sender("foxdi", "canvas", "11"): "its id fits Cy Twin (11), but its name fits Di Fox (13)",
-        Sender("Nobody", "moodle", "9999"): "nobody on the list has its id or name",
-    }
-    students, unmatched, _ = match_students([*lines, *doubts], class_list)
-    assert {sender: student.line for sender, student in students.items()} == lines
-    assert unmatched == doubts
-    assert not match_students([Sender("13"), Sender("foxdi", "canvas", "13")], class_list).students

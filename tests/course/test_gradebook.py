@@ -1,19 +1,15 @@
 """Filling one column of a course site's export. In each sample, {0}, {1} and {2} are the cells for the marks."""
 
-import itertools
-
 import pytest
 
 from arena.course.marks.gradebook import fill_gradebook
+from arena.course.people.details import Details
+from arena.course.people.remedies import ChooseColumn, ExportAgain, NameEncoding
 from arena.errors import ArenaError
-from arena.register.records import Person
-
-_NUMBERS = itertools.count()
 
 
 def person(name, *ids, email=None, **site_ids):
-    known_as = tuple(f"{site} {each}" for site, each in site_ids.items())
-    return Person(next(_NUMBERS), 1, name, False, ids, email, False, known_as, None, None, None, None, None)
+    return Details(name, ids, email, tuple(f"{site} {site_id}" for site, site_id in site_ids.items()))
 
 
 MARKS = [
@@ -68,19 +64,16 @@ SAVED = [("", "utf-8", "\n"), ("\ufeff", "utf-8", "\r\n"), ("\ufeff", "utf-16-le
 SAVED += [("\ufeff", "utf-16-be", "\n"), ("", "utf-16-le", "\n")]
 
 
-@pytest.fixture
-def fill(tmp_path):
-    def fill(text, marks=MARKS, column="Dice", out_of=100, encoding=None):
-        path = tmp_path / "gradebook.csv"
-        path.write_bytes(text if isinstance(text, bytes) else text.encode())
-        return fill_gradebook(path, column, marks, out_of, encoding)
-
-    return fill
+def fill(text, marks=MARKS, column="Dice", out_of=100, encoding=None):
+    """The filled gradebook, and the messages of the notes on it."""
+    data = text if isinstance(text, bytes) else text.encode()
+    filled = fill_gradebook(data, "gradebook.csv", column, marks, out_of, encoding)
+    return filled._replace(notes=[note.message for note in filled.notes])
 
 
 @pytest.mark.parametrize(("mark", "codec", "line_end"), SAVED)
 @pytest.mark.parametrize("shape", SHAPES)
-def test_only_the_marks_change(fill, shape, mark, codec, line_end):
+def test_only_the_marks_change(shape, mark, codec, line_end):
     sample, column, first = SHAPES[shape]
 
     def saved(*cells):
@@ -93,7 +86,7 @@ def test_only_the_marks_change(fill, shape, mark, codec, line_end):
 
 
 @pytest.mark.parametrize("shape", [each for each in SHAPES if each != "plain"])
-def test_another_maximum_is_said_and_nothing_is_rescaled(fill, shape):
+def test_another_maximum_is_said_and_nothing_is_rescaled(shape):
     sample, column, first = SHAPES[shape]
     data, notes = fill(sample.format("", "", ""), column=column, out_of=120)
     assert data.decode() == sample.format(first, "100", "0")
@@ -101,16 +94,16 @@ def test_another_maximum_is_said_and_nothing_is_rescaled(fill, shape):
 
 
 @pytest.mark.parametrize("heading", ["DICE POINTS GRADE <NUMERIC MAXPOINTS:100>", "Dice \uff084711\uff09"])
-def test_a_heading_that_was_retyped_is_still_found(fill, heading):
+def test_a_heading_that_was_retyped_is_still_found(heading):
     assert fill(f"name,{heading}\nAnn Lee,\n").data.decode() == f"name,{heading}\nAnn Lee,87.5\n"
 
 
-def test_a_named_code_page_and_a_short_row(fill):
+def test_a_named_code_page_and_a_short_row():
     data, _ = fill("name,Essay,Dice\nŁucja Żak\n".encode("cp1250"), [(person("Łucja Żak"), 7)], encoding="cp1250")
     assert data == "name,Essay,Dice\nŁucja Żak,,7\n".encode("cp1250")
 
 
-def test_whoever_is_on_one_side_only_or_keeps_their_cell_is_named(fill):
+def test_whoever_is_on_one_side_only_or_keeps_their_cell_is_named():
     text = "name,id,Dice\nAnn Lee,71,12\nZoë Müller,72,55\nBo Ng,73,EX\nCy Roy,74,9\n"
     data, notes = fill(text, [MARKS[0], (MARKS[1][0], None), MARKS[2], (person("Di Fox", "75"), 50)])
     assert data.decode() == text.replace(",12", ",87.5")
@@ -123,7 +116,7 @@ def test_whoever_is_on_one_side_only_or_keeps_their_cell_is_named(fill):
     ]
 
 
-def test_a_grade_that_moodle_has_locked_is_named(fill):
+def test_a_grade_that_moodle_has_locked_is_named():
     _, notes = fill(MOODLE.format("", "", "").replace("Yes", "No", 1), column="Grade")
     assert notes[1] == "Moodle will ignore these marks, as their grades are locked: Ann Lee (alee@uni.example)."
 
@@ -147,7 +140,7 @@ def test_a_grade_that_moodle_has_locked_is_named(fill):
         ("name,id,Dice\nAnn Lee,7,{}\nAnn Lee,8,{}\n", [person("Ann Lee")], ["", ""]),
     ],
 )
-def test_who_gets_which_mark(fill, text, people, cells):
+def test_who_gets_which_mark(text, people, cells):
     data, notes = fill(text.format(*[""] * len(cells)), [(each, mark) for mark, each in enumerate(people, 1)])
     assert data.decode() == text.format(*cells)
     assert ("no row found for them: Ann Lee" in notes[-1]) == ("" in cells)
@@ -169,6 +162,28 @@ def test_who_gets_which_mark(fill, text, people, cells):
         ("PK\x03\x04", "Dice", "workbook"),
     ],
 )
-def test_what_cannot_be_filled_is_refused_with_the_cause(fill, text, column, words):
+def test_what_cannot_be_filled_is_refused_with_the_cause(text, column, words):
     with pytest.raises(ArenaError, match=words):
         fill(text, column=column)
+
+
+@pytest.mark.parametrize(
+    ("text", "column", "remedy"),
+    [
+        (CANVAS.replace("Essay", "Dice"), "Dice", ChooseColumn(("Dice (4710)", "Dice (4711)"))),
+        (CANVAS, "Current Score", ChooseColumn(("Essay (4710)", "Dice (4711)"))),
+        ("", "Dice", ExportAgain("gradebook.csv")),
+        (b"name,Dice\n\x81,\n", "Dice", NameEncoding()),
+    ],
+)
+def test_a_refusal_carries_the_way_on(text, column, remedy):
+    with pytest.raises(ArenaError) as refusal:
+        fill(text, column=column)
+    assert refusal.value.remedies == (remedy,)
+
+
+@pytest.mark.parametrize("name", ["Ann Null", "Nan Li", "Test Student", "Sum"])
+def test_a_real_name_gets_its_mark(name):
+    first, _, last = name.partition(" ")
+    text = f"First name,Last name,Dice\n{first},{last},{{}}\n"
+    assert fill(text.format(""), [(person(name), 7)]).data.decode() == text.format(7)

@@ -13,7 +13,7 @@ from arena.config.tournament import Tournament
 from arena.course.downloads.download import HandIn, open_download
 from arena.course.downloads.enrolment import enrol, handle, senders_of
 from arena.course.downloads.times import notes_on_times, time_of
-from arena.course.people.class_list import Student
+from arena.course.people.details import Details
 from arena.course.people.listing import in_class_order
 from arena.course.people.sender import Sender, Site
 from arena.course.people.sync import sync_class
@@ -72,7 +72,7 @@ class ClassImport:
 def import_class(
     source: Path,
     league: Tournament,
-    class_list: list[Student] | None = None,
+    class_list: list[Details] | None = None,
     *,
     leave_out: Path | None = None,
     credits: Sequence[tuple[str, str]] = (),

@@ -48,7 +48,7 @@ class HandIn(NamedTuple):
     @property
     def earlier_marks(self) -> list[str]:
         """What an import that didn't know the site, or the sender, may have kept of it."""
-        return [*self.upload_marks, *(by_hand.sender_of(part.item).mark for part in self.parts if part.file_name)]
+        return [*self.upload_marks, *(by_hand.sender_of(part.item).account for part in self.parts if part.file_name)]
 
     def program(self) -> Program:
         """Raises NotABot, in words for the sender."""

@@ -2,19 +2,20 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from arena.course.downloads.download import HandIn
-from arena.course.people.class_list import Student
-from arena.course.people.matching import Matches, match_students
-from arena.course.people.sender import Sender, with_marks
+from arena.course.people.details import Details, with_accounts
+from arena.course.people.matching import SenderMatches, match_senders
+from arena.course.people.sender import Sender
+from arena.course.people.spelling import id_key
 from arena.errors import ArenaError
 from arena.intake.bots import name_key
 from arena.register import people
 from arena.register.names import add_entry, free_name, names_in_use
 from arena.register.records import Person
 from arena.register.register import Register
-from arena.register.spelling import id_key
 from arena.text import listing, printable
 
 _ONCE_NAMED = {
@@ -61,16 +62,17 @@ class _Enrolment:
         pinned = {each for each, person in found.items() if each.pin in person.known_as and person.position is not None}
         class_list = _class_list(register)
         rest = [each for each in self._senders if each not in credited and each not in pinned]
-        matches = match_students(rest, class_list) if class_list else Matches({}, {}, set())
-        for sender, student in matches.students.items():
-            self._give(sender, register.person(student.line), is_its_id=sender not in matches.groups)
+        matches = match_senders(rest, class_list) if class_list else SenderMatches()
+        matched = matches.people | {sender: members[0] for sender, members in matches.groups.items()}
+        for sender, row in matched.items():
+            self._give(sender, register.person(row), is_its_id=sender not in matches.groups)
         for sender, (person, *mates) in credited.items():
             is_its_id = not mates and (sender.site != "moodle" or sender.may_be(person.name))
             self._give(sender, person, is_its_id=is_its_id)
             self._remember(person.id, [sender.pin])
             for mate in mates:
                 self._join(mate.id, person.id)
-        settled = {*matches.students, *credited, *pinned}
+        settled = {*matched, *credited, *pinned}
         found |= _namesakes([each for each in self._senders if each not in found], register.people(), found)
         rows = {sender: found[sender].id if sender in settled else self._unsettled(sender) for sender in self._senders}
         for hand_in in self._hand_ins:
@@ -93,7 +95,7 @@ class _Enrolment:
             """Moodle numbers groups and participants alike. Somebody who also has it as an id was matched by that."""
             return sender.may_be(person.name) or id_key(sender.id or "") in map(id_key, person.ids)
 
-        marked = [each for each in self._holders[sender.mark] if sender.site != "moodle" or is_no_group(each)]
+        marked = [each for each in self._holders[sender.account] if sender.site != "moodle" or is_no_group(each)]
         earlier = [person for mark in earlier_marks for person in self._holders[mark]]
         return next(iter([*self._holders[sender.pin], *marked, *earlier]), None)
 
@@ -112,7 +114,7 @@ class _Enrolment:
         """What an earlier import made of the submission gives way."""
         register, earlier = self._register, self._found.get(sender)
         if earlier and earlier.id != person.id:
-            kept = [mark for mark in register.person(earlier.id).known_as if mark not in (sender.mark, sender.pin)]
+            kept = [mark for mark in register.person(earlier.id).known_as if mark not in (sender.account, sender.pin)]
             register.update("people", earlier.id, known_as=kept)
             if earlier.position is None and not person.dropped:
                 had_work = bool(register.entry_today(person.id).versions)
@@ -125,23 +127,23 @@ class _Enrolment:
                     f"An earlier import took the submission of {person} for that of {earlier}. "
                     f"Unless it has been replaced there, withdraw it: {command}"
                 )
-        self._remember(person.id, [sender.mark] * is_its_id)
+        self._remember(person.id, [sender.account] * is_its_id)
         self._found[sender] = person
 
     def _unsettled(self, sender: Sender) -> int:
         """Of a sender whom neither the class list nor the organiser accounts for."""
         person = self._found.get(sender)
         row = person.id if person else _newcomer(self._register, sender, self._notes)
-        if person and person.position is None and sender.id and not {sender.mark, sender.pin} & {*person.known_as}:
+        if person and person.position is None and sender.id and not {sender.account, sender.pin} & {*person.known_as}:
             self._register.update("people", row, name=sender.shown_name)  # It had only a file's name, or a code.
         if sender.email and not (person and person.email):
             self._register.update("people", row, email=printable(sender.email))
-        is_anothers = any(each.id != row for each in self._holders[sender.mark])
-        self._remember(row, [sender.pin if is_anothers else sender.mark])
+        is_anothers = any(each.id != row for each in self._holders[sender.account])
+        self._remember(row, [sender.pin if is_anothers else sender.account])
         return row
 
     def _remember(self, row: int, marks: list[str]) -> None:
-        self._register.update("people", row, known_as=with_marks(self._register.person(row).known_as, marks))
+        self._register.update("people", row, known_as=with_accounts(self._register.person(row).known_as, marks))
 
     def _form_team(self, rows: list[int]) -> int:
         """Returns who stands for it. A team that the organiser made or split stays as it is."""
@@ -179,22 +181,18 @@ def _called(name: str, senders: list[Sender]) -> list[Sender]:
     return [each for each in senders if name == each.id] or [each for each in senders if name == each.shown_name]
 
 
-def _class_list(register: Register) -> list[Student]:
-    """Each has their row in the register for a line. A file that is named after a team's bot is its first member's."""
-    return [
-        Student(
-            person.name,
-            person.ids,
-            person.email,
-            entry.name if person == (entry.members or entry.people)[0] else None,
-            person.id,
+def _class_list(register: Register) -> dict[int, Details]:
+    """By their rows in the register. A file that is named after a team's bot is its first member's."""
+    return {
+        person.id: replace(
+            person.details,
+            bot=entry.name if person == (entry.members or entry.people)[0] else None,
             team=None if person.dropped else person.listed_team or entry.name * (len(entry.members) > 1),
-            marks=person.known_as,
         )
         for entry in register.entries()
         for person in entry.people
         if person.position is not None
-    ]
+    }
 
 
 def _namesakes(senders: list[Sender], everyone: list[Person], found: dict[Sender, Person]) -> dict[Sender, Person]:

@@ -3,15 +3,17 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from typing import NamedTuple
 
 from arena.course.marks.gradebook_file import GradebookFile
-from arena.course.marks.gradebook_matching import RowMatches, match_rows
-from arena.course.marks.gradebook_table import GradebookTable, Listed, cell
-from arena.course.people.spreadsheet import WESTERN
+from arena.course.marks.gradebook_table import find_column, find_table, maximum, other_columns
+from arena.course.people.details import Details
+from arena.course.people.matching import RowMatches, match_gradebook
+from arena.course.people.people_table import PeopleTable
+from arena.course.people.remedies import NameEncoding
+from arena.course.people.spreadsheet import WESTERN, Row
 from arena.errors import ArenaError
-from arena.register.records import Person
+from arena.events import Notice
 from arena.text import listing, plural
 
 _DECIMAL = re.compile(r"-?[\d.,' ]*\d([.,])(?:\d\d?|\d{4,})")  # Before three digits, either sign may group thousands.
@@ -21,75 +23,109 @@ _EXCUSED = ("ex", "excused", "exempt")
 
 class FilledGradebook(NamedTuple):
     data: bytes
-    notes: list[str]  # for the teacher to read before uploading it
+    notes: list[Notice]  # for the teacher to read before uploading it
 
 
 def fill_gradebook(
-    path: Path, column: str, marks: Sequence[tuple[Person, float | None]], out_of: float, encoding: str | None
+    data: bytes,
+    file_name: str,
+    column: str,
+    marks: Sequence[tuple[Details, float | None]],
+    out_of: float,
+    encoding: str | None = None,
 ) -> FilledGradebook:
-    file = GradebookFile(path, encoding)
-    table = GradebookTable(file)
-    target, students, mark_of = table.find_column(column), table.students(), dict(marks)
+    """Write each person's mark into their row of a CSV, and change no other byte. `file_name` is only for messages."""
+    file = GradebookFile(data, file_name, encoding)
+    table = find_table(file)
+    target = find_column(table, column, file_name)
+    students = {student: row for row, student in table.people() if str(student)}
     if not students:
-        raise ArenaError(f"{path} lists no students under its headings, which are on line {table.header.line}")
-    matches, point = match_rows([who for _, who in students], list(mark_of)), _decimal_mark(table, target)
+        raise ArenaError(f"{file_name} lists no students under its headings, which are on line {table.header.line}")
+    is_moodle = any(site == "moodle" for student in students for site, _ in student.site_ids)
+    if is_moodle and any(table.under(row, "scale", "skala") for row in students.values()):
+        raise ArenaError(f"{file_name} is graded on a scale, so Moodle would ignore points; change its grade type")
 
-    values: dict[int, str] = {}
-    unmarked, excused, replaced, locked = [], [], [], []
-    for row, who in (each for each in students if each[1] in matches.people):
-        old, mark = cell(row, target), mark_of[matches.people[who]]
+    people = {number: person for number, (person, _) in enumerate(marks)}
+    matches = match_gradebook(list(students), people)
+    filled = _Column(table, target)
+    for student, number in matches.people.items():
+        _, mark = marks[number]
+        filled.enter(student, students[student], mark)
+
+    sentences = [*filled.notes(out_of, is_moodle=is_moodle), *_notes_on_matching(list(students), people, matches)]
+    notes = [Notice(sentence) for sentence in sentences]
+    if file.read_as == WESTERN and not encoding and len(matches.people) < len(students):
+        message = f"{file_name} was read as Western European. If names are misspelt, save it as CSV UTF-8."
+        notes.append(Notice(message, (NameEncoding(),)))
+    return FilledGradebook(file.with_column(table.separator, target, filled.values), notes)
+
+
+class _Column:
+    """The new cells of the column for the marks, and what the teacher should know of them."""
+
+    def __init__(self, table: PeopleTable, target: int) -> None:
+        self.values: dict[int, str] = {}  # by line
+        self._table = table
+        self._target = target
+        self._point = _decimal_point(table, target)
+        self._unmarked: list[str] = []
+        self._excused: list[str] = []
+        self._replaced: list[str] = []
+        self._locked: list[str] = []
+
+    def enter(self, student: Details, row: Row, mark: float | None) -> None:
+        old = row.cell(self._target)
         if mark is None:
-            unmarked.append(str(who))
-        elif old.lower() in _EXCUSED:
-            excused.append(str(who))
-        else:
-            values[row.line] = _written(mark, point)
-            if old.lower() not in _UNMARKED and _number(old, point) != round(mark, 2):
-                replaced.append(f"{who} had {old}")
-            if table.under(row, "gradecanbechanged", "bewertungkanngeandertwerden").lower() in ("no", "nein"):
-                locked.append(str(who))
+            self._unmarked.append(str(student))
+            return
+        if old.lower() in _EXCUSED:
+            self._excused.append(str(student))
+            return
+        self.values[row.line] = _written(mark, self._point)
+        if old.lower() not in _UNMARKED and _number(old, self._point) != round(mark, 2):
+            self._replaced.append(f"{student} had {old}")
+        if self._table.under(row, "gradecanbechanged", "bewertungkanngeandertwerden").lower() in ("no", "nein"):
+            self._locked.append(str(student))
 
-    notes = [f"Filled in {plural(len(values), 'mark')} under '{table.header.cells[target]}'."]
-    if (maximum := _number(table.maximum(target), point)) is not None and maximum != round(out_of, 2):
-        notes.append(
-            f"Warning: the column is out of {maximum:g}, but the marks are out of {out_of:g}, and were not rescaled. "
-            "Change the assignment's maximum or the points under `marks`, so that they agree."
-        )
-    notes += _naming("Left as they were, for having no mark", unmarked)
-    notes += _naming("Left as they were, for being excused", excused)
-    notes += _naming("Replaced", replaced)
-    if replaced and any(who.site == "moodle" for _, who in students):
-        notes.append("Moodle may keep the earlier grades, unless you allow its upload to update more recent records.")
-    notes += _naming("Moodle will ignore these marks, as their grades are locked", locked)
-    notes += _notes_on_matching([who for _, who in students], list(mark_of), matches)
-    if file.read_as == WESTERN and not encoding and any(who not in matches.people for _, who in students):
-        notes.append(f"{path} was read as Western European. If names are misspelt, name its code page with --encoding.")
-    return FilledGradebook(file.with_column(table.separator, target, values), notes)
+    def notes(self, out_of: float, *, is_moodle: bool) -> Iterator[str]:
+        yield f"Filled in {plural(len(self.values), 'mark')} under '{self._table.header.cells[self._target]}'."
+        most = _number(maximum(self._table, self._target), self._point)
+        if most is not None and most != round(out_of, 2):
+            yield (
+                f"Warning: the column is out of {most:g}, but the marks are out of {out_of:g}, and were not rescaled. "
+                "Change the assignment's maximum or the points under `marks`, so that they agree."
+            )
+        yield from _naming("Left as they were, for having no mark", self._unmarked)
+        yield from _naming("Left as they were, for being excused", self._excused)
+        yield from _naming("Replaced", self._replaced)
+        if self._replaced and is_moodle:
+            yield "Moodle may keep the earlier grades, unless you allow its upload to update more recent records."
+        yield from _naming("Moodle will ignore these marks, as their grades are locked", self._locked)
 
 
-def _notes_on_matching(rows: list[Listed], people: list[Person], matches: RowMatches) -> Iterator[str]:
-    yield from _naming("Matched by name alone", list(map(str, matches.by_name)))
+def _notes_on_matching(rows: list[Details], people: dict[int, Details], matches: RowMatches[int]) -> Iterator[str]:
+    yield from _naming("Matched by name alone", [str(row) for row in matches.by_name])
     for row, doubt in matches.doubts.items():
         yield f"Fill in the row of {row} by hand: {doubt}."
     strangers = [str(row) for row in rows if row not in matches.people and row not in matches.doubts]
     yield from _naming("In the gradebook but not in the league, so left as they were", strangers)
     placed = set(matches.people.values())
-    yield from _naming(
-        "In the league, but with no row found for them", [str(each) for each in people if each not in placed]
-    )
+    unplaced = [str(person) for number, person in people.items() if number not in placed]
+    yield from _naming("In the league, but with no row found for them", unplaced)
 
 
 def _naming(what: str, who: list[str]) -> list[str]:
     return [f"{what}: {listing(who, most=len(who))}."] if who else []
 
 
-def _decimal_mark(table: GradebookTable, target: int) -> str:
-    """That of the column's own numbers, or else of the others. A list is parted by semicolons where it is a comma."""
-    own = [table.maximum(target), *(cell(row, target) for row in table.rows)]
-    others = [cell(row, column) for column in table.other_columns() for row in table.rows]
+def _decimal_point(table: PeopleTable, target: int) -> str:
+    """Take the sign that the column's own numbers use, or else the other columns'. Semicolons go with a comma."""
+    own = [maximum(table, target), *(row.cell(target) for row in table.rows)]
+    others = [row.cell(column) for column in other_columns(table) for row in table.rows]
     for cells in own, others:
-        if found := Counter(number[1] for number in map(_DECIMAL.fullmatch, cells) if number):
-            return found.most_common(1)[0][0]
+        signs = Counter(number[1] for number in map(_DECIMAL.fullmatch, cells) if number)
+        if signs:
+            return signs.most_common(1)[0][0]
     return "," if table.separator == ";" else "."
 
 
@@ -98,5 +134,6 @@ def _written(mark: float, point: str) -> str:
 
 
 def _number(text: str, point: str) -> float | None:
-    plain = re.sub(r"[.,'\s](?=\d{3}(?!\d))", lambda sign: sign[0] * (sign[0] == point), text).replace(",", ".")
+    ungrouped = re.sub(r"[.,'\s](?=\d{3}(?!\d))", lambda sign: point if sign[0] == point else "", text)
+    plain = ungrouped.replace(",", ".")
     return float(plain) if re.fullmatch(r"-?\d+(\.\d+)?", plain) else None

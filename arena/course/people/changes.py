@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from arena.config.deadline import Deadline
 from arena.config.tournament import Tournament
-from arena.course.people.class_list import Student
+from arena.course.people.details import Details
 from arena.course.people.sync import personal_names, sync_class
 from arena.errors import ArenaError
 from arena.register import feedback, people, uploads, versions
@@ -14,7 +14,7 @@ from arena.register.register import Register
 from arena.text import listing, plural
 
 
-def sync(register: Register, students: list[Student]) -> list[str]:
+def sync(register: Register, students: list[Details]) -> list[str]:
     done, entries = sync_class(register, students), {entry.id: entry for entry in register.entries()}
     said = [f"Added {person}, with the bot {entries[person.entry].name}." for person in done.added] + done.changes
     said = [*(said or ["Nothing has changed."]), *done.notes]

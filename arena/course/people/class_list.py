@@ -1,256 +1,236 @@
 """A class list: who the students are, from the CSV or the workbook that a teacher already has."""
 
-import contextlib
-import csv
 import re
-import unicodedata
-from collections.abc import Callable
-from pathlib import Path
+from collections import Counter
+from dataclasses import replace
 from typing import NamedTuple
 
-import msgspec
-
 from arena.config.deadline import read_time
-from arena.course.people.sender import MAX_NAME, participant_number
-from arena.course.people.spreadsheet import (
-    SAVE_AS_CSV,
-    WESTERN,
-    Row,
-    is_workbook,
-    read_rows,
-    read_sheets,
-    read_text,
-    separators,
-    unknown_encoding,
-)
+from arena.course.people.details import MAX_NAME, Details
+from arena.course.people.people_table import SCIENTIFIC, PeopleTable, tables_in_rows, tables_in_text
+from arena.course.people.remedies import NameEncoding
+from arena.course.people.spelling import id_key, letters
+from arena.course.people.spreadsheet import UNICODE, WESTERN, Row, is_workbook, read_sheets, read_text, unknown_encoding
 from arena.errors import ArenaError
+from arena.events import Notice
 from arena.intake.bots import name_key
 from arena.register.folder import submittable_name
-from arena.register.spelling import id_key, letters
 from arena.text import printable
 
-# Each field's headings, as bare letters. Where a list has several, the earlier in this order counts.
-_HEADINGS = {
-    "name": "fullname studentname name student entrant sortablename displayname vollstandigername",
-    "first": "firstname firstnames first givenname givennames forename vorname prenom",
-    "last": "lastname last surname familyname nachname nom",
-    "id": "id idnumber studentid studentnumber studentno userid sisuserid identifier",
-    "site's id": "orgdefinedid sid canvasuserid idnummer matrikelnummer",  # Brightspace puts a # before each.
-    "username": "username anmeldename",
-    "github": "githubusername github",
-    "email": "email emailaddress mail studentemail emailadresse",
-    "login": "sisloginid",  # Canvas's, which at many schools is the address
-    "bot": "bot botname",
-    "team": "team teamname group groupname",
-    "deadline": "deadline",
-}
 # Moodle writes most of these.
 _NO_TEAM = ("defaultgroup", "standardgruppe", "nogroups", "nogroup", "none", "notamemberofanygroup")
-_NOT_STUDENTS = ("pointspossible", "studenttest", "teststudent")  # Canvas's gradebook adds these.
 _SUMMARIES = ("total", "totals", "sum", "count", "average", "overallaverage", "mean")
-_NO_VALUE = re.compile(r"|-|n/a|nan|null|#n/a|#[\w/]+[!?]", re.IGNORECASE)  # The last are a spreadsheet's errors.
-_NAME_ENDING = re.compile(r"(jr|sr|ii|iii|iv)\.?", re.IGNORECASE)
+_NUMBER = re.compile(r"\d+([.,]\d+)?")
+_RUNS_ON = re.compile("[\r\n].*[,;\t]|[,;\t].*[\r\n]")
 # What another code page's letters become when they are read as Western: signs, or a run of accents.
 _GARBLED = re.compile(r"[^\0-\x7f]{4}|[ªº²³¹¼½¾µƒ]|[^\w\s\0-\x7f\u2019\u201c\u201d\u2013\u00b4]")
 
-Columns = dict[str, list[int]]
+
+class ClassList(NamedTuple):
+    rows: list[Details]  # one for each student
+    notes: list[Notice]  # what was assumed or left out, for the teacher to check
 
 
-class _Table(NamedTuple):
-    columns: Columns
-    header: Row
-    rows: list[Row]
-
-
-class Student(msgspec.Struct, frozen=True):
-    name: str
-    ids: tuple[str, ...] = ()  # A course site's list has both its own id and the school's.
-    email: str | None = None
-    bot: str | None = None  # the public name
-    line: int = 0
-    # Each of these is None if the list has no such column, and empty if its cell is.
-    team: str | None = None
-    deadline: str | None = None
-    marks: tuple[str, ...] = ()  # as in `Person.known_as`: Moodle's number for them, a username or a GitHub account
-    not_ids: tuple[str, ...] = ()  # cells under an id's heading that are none, though a register may have them as ids
-
-    @property
-    def id(self) -> str | None:
-        return self.ids[0] if self.ids else None
-
-
-def read_class_list(
-    path: Path, encoding: str | None = None, say: Callable[[str], None] = lambda _: None
-) -> list[Student]:
-    if is_workbook(path):
-        read_as, (columns, header, rows) = "Unicode", _table_in_workbook(path, say)
+def read_class_list(data: bytes, file_name: str, encoding: str | None = None) -> ClassList:
+    """Read a CSV or a workbook. `file_name` is only for messages. Raises ArenaError if the list is unclear."""
+    notes: list[Notice] = []
+    if is_workbook(data):
+        read_as = UNICODE
+        table = _table_in_workbook(data, file_name, notes)
     else:
-        text, read_as = read_text(path, encoding)
-        columns, header, rows = _table_in_text(text, path)
-    students = []
-    for row in rows:
-        try:
-            if row.cells != header.cells and (student := _student(row, columns, len(header.cells))):
-                students.append(student)
-        except ArenaError as error:
-            raise ArenaError(f"{path}, line {row.line}: {error}") from None
+        text, read_as = read_text(data, file_name, encoding)
+        table = _best(tables_in_text(text), file_name)
+    students = _students(table, file_name, notes)
     if not students:
-        raise ArenaError(f"{path} lists no students under its headings, which are on line {header.line}")
+        raise ArenaError(f"{file_name} lists no students under its headings, which are on line {table.header.line}")
     if read_as == WESTERN and not encoding:
-        _own_up_to_code_page(students, path, say)
-    return _without_repeats(students, path)
+        notes += _own_up_to_code_page(students, file_name)
+    return ClassList(_without_repeats(students, file_name), notes)
 
 
-def _table_in_text(text: str, path: Path) -> _Table:
-    tables = []
-    for separator in separators(text):
-        with contextlib.suppress(csv.Error):
-            rows = read_rows(text, separator)
-            for table in _tables(rows):
-                if len(table.header.cells) == 1:  # With one column, a spreadsheet may see no need to quote "Lee, Ann".
-                    joined = [Row(row.line, [f"{separator} ".join(filter(None, row.cells))]) for row in table.rows]
-                    table = table._replace(rows=joined)
-                tables.append(table)
-    return _best(tables, path)
+def _table_in_workbook(data: bytes, file_name: str, notes: list[Notice]) -> PeopleTable:
+    sheets = {name: tables_in_rows(rows) for name, rows in read_sheets(data, file_name).items()}
+    with_names = [name for name, tables in sheets.items() if any(table.has_names for table in tables)]
+    if len(with_names) > 1:
+        first = printable(with_names[0])
+        notes.append(Notice(f"{file_name} has several sheets with names, and only the first was read: '{first}'."))
+    return _best(sheets[with_names[0]] if with_names else [], file_name)
 
 
-def _table_in_workbook(path: Path, say: Callable[[str], None]) -> _Table:
-    sheets = {name: tables for name, rows in read_sheets(path).items() if (tables := _tables(rows))}
-    if len(sheets) > 1:
-        say(f"{path} has several sheets with names, and only the first was read: '{printable(next(iter(sheets)))}'.")
-    return _best(next(iter(sheets.values()), []), path)
-
-
-def _tables(rows: list[Row]) -> list[_Table]:
-    """One for each row that could be the header. Titles may stand above it."""
-    tables = []
-    for index, row in enumerate(rows[:50]):
-        columns, below = _columns(row), rows[index + 1 :]
-        first_ids = [cell for each in below[:1] for at, cell in enumerate(each.cells) if at in columns["id"]]
-        if columns["name"] or (columns["first"] and columns["last"]) or any(map(participant_number, first_ids)):
-            tables.append(_Table(columns, row, below))
-    return tables
-
-
-def _best(tables: list[_Table], path: Path) -> _Table:
-    """The one with the most known headings."""
+def _best(tables: list[PeopleTable], file_name: str) -> PeopleTable:
+    """Choose the table with names that has the most known headings."""
+    tables = [table for table in tables if table.has_names]
     if not tables:
         raise ArenaError(
-            f"{path} has no column of names; start it with a row of headings such as name,id,email "
+            f"{file_name} has no column of names; start it with a row of headings such as name,id,email "
             "or first name,last name,id"
         )
-    columns, header, _ = best = max(tables, key=lambda each: (sum(map(len, each.columns.values())), -each.header.line))
-    headings = [letters(header.cells[index]) for indexes in columns.values() for index in indexes]
-    if twice := next((heading for heading in headings if headings.count(heading) > 1), None):
-        raise ArenaError(f"{path}, line {header.line}: two columns are headed '{twice}'; rename or delete one")
+    best = max(tables, key=lambda table: (len(table.known_columns), -table.header.line))
+    [(heading, count)] = Counter(best.headings[column] for column in best.known_columns).most_common(1)
+    if count > 1:
+        raise ArenaError(
+            f"{file_name}, line {best.header.line}: two columns are headed '{heading}'; rename or delete one"
+        )
+    if best.separator and len(best.headings) == 1:  # With one column, a spreadsheet may not quote "Lee, Ann".
+        joined = [Row(row.line, [f"{best.separator} ".join(filter(None, row.cells))]) for row in best.rows]
+        return PeopleTable(best.header, joined)
     return best
 
 
-def _columns(header: Row) -> Columns:
-    headings = [letters(cell) for cell in header.cells]
-    columns = {
-        field: [index for known in names.split() for index, heading in enumerate(headings) if heading == known]
-        for field, names in _HEADINGS.items()
-    }
-    if bool(columns["first"]) != bool(columns["last"]) and "name" in headings:  # as in "Name, Surname"
-        columns["last" if columns["first"] else "first"] = [headings.index("name")]
-        columns["name"].remove(headings.index("name"))
-    if "bewertung" in headings and "gruppe" in headings:  # Outside Moodle's worksheet, it is as likely a tutor's group.
-        columns["team"].append(headings.index("gruppe"))
-    return columns
+def _students(table: PeopleTable, file_name: str, notes: list[Notice]) -> list[Details]:
+    students: list[Details] = []
+    for row, details in table.people():
+        table.refuse_extra_cells(row, file_name)
+        try:
+            _refuse_damaged_cells(table, row)
+            student = _student(table, row, details)
+            if _is_a_summary(student, row, students):
+                notes.append(_note_on_summary(student, row, file_name))
+            elif student.ids or student.email or student.bot or letters(student.name):
+                _refuse_if_incomplete(student)
+                students.append(student)
+        except ArenaError as error:
+            raise ArenaError(f"{file_name}, line {row.line}: {error}", *error.remedies) from None
+    return students
 
 
-def _student(row: Row, columns: Columns, width: int) -> Student | None:
-    def values(field: str) -> list[str]:
-        cells = [row.cells[index] for index in columns[field] if index < len(row.cells)]
-        if any(re.search("[\r\n].*[,;\t]|[,;\t].*[\r\n]", cell) for cell in cells):
+def _refuse_damaged_cells(table: PeopleTable, row: Row) -> None:
+    for cell in map(row.cell, table.known_columns):
+        if _RUNS_ON.search(cell):
             raise ArenaError('a cell runs on into the next row; look for a " that is never closed')
-        if long := next((cell for cell in cells if len(cell) > MAX_NAME), None):
-            raise ArenaError(f"'{long[:20]}...' has {len(long):,} characters, and the most is {MAX_NAME}; shorten it")
-        return [" ".join(cell.split()) for cell in cells if not _NO_VALUE.fullmatch(cell)]
+        if len(cell) > MAX_NAME:
+            raise ArenaError(f"'{cell[:20]}...' has {len(cell):,} characters, and the most is {MAX_NAME}; shorten it")
 
-    if any(row.cells[width:]):
-        raise ArenaError(
-            f"it has more cells than there are headings; put quotes round a name with a comma, or {SAVE_AS_CSV}"
-        )
-    parts, whole = values("first")[:1] + values("last")[:1], values("name")
-    name = _first_name_first(whole[0]) if whole and len(parts) < 2 else " ".join(parts)
-    cells, emails, bots = values("id"), values("email"), values("bot")
-    emails = emails or [login for login in values("login") if "@" in login]
-    not_ids = tuple(filter(None, map(participant_number, cells)))
-    marks = [f"moodle {number}" for number in not_ids[:1]]
-    name = name or "".join(f"Participant {number}" for number in not_ids[:1])
-    cells = [cell for cell in cells if not participant_number(cell)]
-    if columns["github"] and cells:
-        # Classroom's `identifier` is whatever the teacher chose, and its `name` is optional.
-        identifier = cells[-1]
-        if "@" in identifier or (" " in identifier and not re.search(r"\d", identifier)):
-            not_ids, emails = (cells.pop(),), emails or [identifier] * ("@" in identifier)
-            name = name if "@" in identifier else _first_name_first(identifier)
-        name = name or identifier
-    for field in "username", "github":
-        marks += [f"{field} {login}" for cell in values(field)[:1] if (login := cell.lstrip("#@").lower())]
-    cells += filter(None, (cell.removeprefix("#") for cell in values("site's id")))
-    ids = tuple(dict.fromkeys(map(_plain_id, cells)))
-    is_summary = letters(name or row.cells[0]) in _SUMMARIES and not (emails or bots)
-    if letters(name) in _NOT_STUDENTS or is_summary or not (ids or emails or bots or letters(name)):
-        return None
-    if not name:
+
+def _refuse_if_incomplete(student: Details) -> None:
+    for identifier in student.ids:
+        if SCIENTIFIC.fullmatch(identifier):
+            raise ArenaError(
+                f"the id {identifier} may have lost digits; format that column as text, and fill it in again"
+            )
+    if not student.name:
         raise ArenaError("this student has no name; fill it in, or delete the row")
-    teams = [each.rstrip(".") for each in values("team")]
-    team = next((each for each in teams if letters(each) not in _NO_TEAM), "") if columns["team"] else None
-    deadline = next((read_time(each).words for each in values("deadline")), "") if columns["deadline"] else None
-    email, bot = next(iter(emails), None), submittable_name(bots[0]) if bots else None
-    return Student(name, ids, email, bot, row.line, team, deadline, tuple(marks), not_ids)
 
 
-def _first_name_first(name: str) -> str:
-    last, _, first = (part.strip() for part in name.rpartition(","))
-    return f"{first} {last}".strip() if last and not _NAME_ENDING.fullmatch(first) else name
+def _student(table: PeopleTable, row: Row, details: Details) -> Details:
+    """Add what only a class list says, and fill in from the accounts what the row lacks."""
+    site_ids = dict(details.site_ids)
+    name = details.name
+    if not name and "moodle" in site_ids:
+        name = f"Participant {site_ids['moodle']}"
+    ids = details.ids
+    if "canvas" in site_ids:
+        ids = tuple(dict.fromkeys([site_ids["canvas"], *ids]))
+    # At many schools the login is the address.
+    addresses = [login.lstrip("#") for login in table.values(row, "username") if "@" in login[1:]]
+    bots = table.values(row, "bot")
+    return replace(
+        details,
+        name=name,
+        ids=ids,
+        email=details.email or next(iter(addresses), None),
+        bot=submittable_name(bots[0]) if bots else None,
+        team=_team(table, row),
+        deadline=_deadline(table, row),
+    )
 
 
-def _plain_id(cell: str) -> str:
-    cell = unicodedata.normalize("NFKC", cell)
-    if scientific := re.fullmatch(r"(\d)[.,]?(\d*)E\+(\d\d?)", cell, re.IGNORECASE):
-        if len(scientific[2]) != int(scientific[3]):
-            raise ArenaError(f"the id {cell} may have lost digits; format that column as text, and fill it in again")
-        return scientific[1] + scientific[2]
-    number = re.fullmatch(r"(\d+)(?:[.,]00?)?", cell)
-    return number[1] if number else cell
+def _team(table: PeopleTable, row: Row) -> str | None:
+    if not table.columns["team"]:
+        return None
+    teams = (cell.rstrip(".") for cell in table.values(row, "team"))
+    return next((team for team in teams if letters(team) not in _NO_TEAM), "")
 
 
-def _own_up_to_code_page(students: list[Student], path: Path, say: Callable[[str], None]) -> None:
-    names = [(each.line, name) for each in students for name in (each.name, each.bot) if name and not name.isascii()]
-    for line, name in names:
+def _deadline(table: PeopleTable, row: Row) -> str | None:
+    if not table.columns["deadline"]:
+        return None
+    cells = table.values(row, "deadline")
+    return read_time(cells[0]).words if cells else ""
+
+
+def _is_a_summary(student: Details, row: Row, above: list[Details]) -> bool:
+    """Tell a row of totals from a student who is called Sum or Mean."""
+    if letters(student.name or row.cell(0)) not in _SUMMARIES or student.email or student.bot or student.usernames:
+        return False
+    if not student.name:
+        return True
+    if student.ids:
+        return _is_worked_out(student.ids[0], [other.id for other in above if other.id])
+    has_figures = any(_NUMBER.fullmatch(cell) for cell in row.cells)
+    others_have_ids = bool(above) and all(other.identifier for other in above)
+    return not student.accounts and (has_figures or others_have_ids)
+
+
+def _is_worked_out(cell: str, ids: list[str]) -> bool:
+    """Say whether a cell under the ids is their count, their sum or their mean, and so no id."""
+    figure = id_key(cell)
+    if not figure.isdecimal():
+        return bool(_NUMBER.fullmatch(figure) or SCIENTIFIC.fullmatch(figure))
+    for counted in ids, set(ids):  # A student may have two rows.
+        numbers = [int(key) for key in map(id_key, counted) if key.isdecimal()]
+        if int(figure) in (len(counted), sum(numbers)):
+            return True
+        if numbers and abs(int(figure) * len(numbers) - sum(numbers)) < len(numbers):
+            return True
+    return False
+
+
+def _note_on_summary(student: Details, row: Row, file_name: str) -> Notice:
+    return Notice(
+        f"{file_name}, line {row.line}: '{printable(student.name or row.cell(0))}' was taken for a row of totals, and "
+        "left out. If it is a student, give their full name or their address."
+    )
+
+
+def _own_up_to_code_page(students: list[Details], file_name: str) -> list[Notice]:
+    accented = [
+        (student.line, name) for student in students for name in (student.name, student.bot or "") if not name.isascii()
+    ]
+    for line, name in accented:
         if _GARBLED.search(name):
-            raise unknown_encoding(f"{path}, line {line}: '{name}'")
-    if names:
-        line, name = names[0]
-        say(
-            f"{path} is not UTF-8, so it was read as Western European: line {line} has '{name}'. "
-            "If that is misspelt, save the list as CSV UTF-8, or name its code page with --encoding."
-        )
+            raise unknown_encoding(f"{file_name}, line {line}: '{name}'")
+    if not accented:
+        return []
+    line, name = accented[0]
+    message = (
+        f"{file_name} is not UTF-8, so it was read as Western European: line {line} has '{name}'. "
+        "If that is misspelt, save the list as CSV UTF-8."
+    )
+    return [Notice(message, (NameEncoding(),))]
 
 
-def _without_repeats(students: list[Student], path: Path) -> list[Student]:
-    """A row may be there twice, as for a student in two sections. Different rows must be told apart."""
-    seen: dict[str, Student] = {}
+def _without_repeats(students: list[Details], file_name: str) -> list[Details]:
+    """Keep one of two rows that are alike, as for a student in two sections. Different rows must be told apart."""
+    holders: dict[str, Details] = {}
     kept = []
     for student in students:
-        marks = [f"the id {id_key(student.id)}"] if student.id else []
-        if not marks and student.email:
-            marks.append(f"the address {student.email.lower()}")
-        if not marks and student.marks:
-            marks.append(f"the id {student.marks[0].partition(' ')[2]}")
-        bot = f"the bot's name '{name_key(student.bot)}'" if student.bot else None
-        if bot and not (student.team and bot in seen and name_key(seen[bot].team or "") == name_key(student.team)):
-            marks.append(bot)
-        is_known_by_name_alone = not marks
-        marks = marks or [f"the name '{name_key(student.name)}'"]
-        if (shared := next((mark for mark in marks if mark in seen), None)) is None:
-            seen |= dict.fromkeys(marks, student)
+        own = _distinguishing_details(student, holders)
+        is_known_by_name_alone = not own
+        own = own or [f"the name '{name_key(student.name)}'"]
+        shared = next((detail for detail in own if detail in holders), None)
+        if shared is None:
+            holders |= dict.fromkeys(own, student)
             kept.append(student)
-        elif is_known_by_name_alone or msgspec.structs.replace(seen[shared], line=student.line) != student:
+        elif is_known_by_name_alone or replace(holders[shared], line=student.line) != student:
             fix = "add a column of ids, or delete one row" if is_known_by_name_alone else "change or delete one"
-            raise ArenaError(f"{path}: lines {seen[shared].line} and {student.line} both have {shared}; {fix}")
+            raise ArenaError(f"{file_name}: lines {holders[shared].line} and {student.line} both have {shared}; {fix}")
     return kept
+
+
+def _distinguishing_details(student: Details, holders: dict[str, Details]) -> list[str]:
+    """Word what no other student may have, apart from the name."""
+    details = []
+    if student.id:
+        details.append(f"the id {id_key(student.id)}")
+    elif student.email:
+        details.append(f"the address {student.email.lower()}")
+    elif student.site_ids:
+        details.append(f"the id {student.site_ids[0][1]}")
+    if student.bot:
+        bot = f"the bot's name '{name_key(student.bot)}'"
+        holder = holders.get(bot)
+        is_a_mates = holder and student.team and name_key(holder.team or "") == name_key(student.team)
+        if not is_a_mates:
+            details.append(bot)
+    return details

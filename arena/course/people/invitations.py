@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from arena.config.tournament import Tournament
-from arena.course.people.class_list import Student
+from arena.course.people.details import Details
 from arena.course.people.sync import personal_names, sync_class
 from arena.course.submit import refuse_name_among
 from arena.errors import ArenaError
@@ -53,7 +53,7 @@ def _invitee(register: Register, name: str) -> Person:
     return person
 
 
-def invite_class(league: Tournament, students: list[Student], hand_out: Output, *, new_only: bool) -> list[str]:
+def invite_class(league: Tournament, students: list[Details], hand_out: Output, *, new_only: bool) -> list[str]:
     """`hand_out` is given a CSV. Returns what to tell the organiser."""
     with open_register(league.paths) as register:
         with roll_call(register, league):

@@ -4,15 +4,17 @@ import csv
 import io
 import re
 import unicodedata
-from pathlib import Path
+from collections.abc import Iterable
 from typing import NamedTuple
 
+from arena.course.people.remedies import NameEncoding
 from arena.errors import ArenaError
 from arena.text import unicode_text
 
 SAVE_AS_CSV = "in the spreadsheet, choose Save As and then CSV UTF-8"
+UNICODE = "Unicode"
 WESTERN = "cp1252"
-_MAX_BYTES = 20 << 20
+MAX_SHEET_BYTES = 20 << 20
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # .xlsx, .ods and .numbers; .xls
 
 
@@ -20,43 +22,42 @@ class Row(NamedTuple):
     line: int
     cells: list[str]
 
+    def cell(self, column: int) -> str:
+        """Give one cell. Some programs leave out a row's last cells if they are empty."""
+        return self.cells[column] if column < len(self.cells) else ""
 
-def read_text(path: Path, encoding: str | None = None) -> tuple[str, str]:
-    """The text and its encoding. A file that isn't Unicode is in `encoding`, or else in Windows's Western code page.
+
+def read_text(data: bytes, file_name: str, encoding: str | None) -> tuple[str, str]:
+    """Decode a CSV, and say from what. One that isn't Unicode is in `encoding`, or else in Windows's Western code page.
 
     Nothing tries to detect a code page: a list of names is too short for that, and the detectors mostly get it wrong.
     """
-    with path.open("rb") as file:
-        data = file.read(_MAX_BYTES + 1)
-    if data.startswith(_WORKBOOK_STARTS):
-        raise ArenaError(f"{path} is a workbook, not a CSV; {SAVE_AS_CSV}")
-    if len(data) > _MAX_BYTES:
-        raise ArenaError(f"{path} is larger than {_MAX_BYTES >> 20} MB, which no class list is")
-    if (text := unicode_text(data)) is not None:
-        return text, "Unicode"
+    if is_workbook(data):
+        raise ArenaError(f"{file_name} is a workbook, not a CSV; {SAVE_AS_CSV}")
+    _refuse_if_huge(data, file_name)
+    text = unicode_text(data)
+    if text is not None:
+        return text, UNICODE
     try:
         return data.decode(encoding or WESTERN), encoding or WESTERN
     except LookupError:
         raise ArenaError(f"there is no encoding '{encoding}'; Windows's have names such as cp1250") from None
     except UnicodeError:
-        raise unknown_encoding(str(path)) from None
+        raise unknown_encoding(file_name) from None
 
 
 def unknown_encoding(where: str) -> ArenaError:
-    return ArenaError(
-        f"{where} is not in an encoding that Arena can be sure of; {SAVE_AS_CSV}, or name its code page with "
-        "--encoding, such as cp1250 (Central European), cp1251 (Cyrillic) or mac_roman"
-    )
+    return ArenaError(f"{where} is not in an encoding that Arena can be sure of; {SAVE_AS_CSV}", NameEncoding())
 
 
 def separators(text: str) -> str:
-    """Those that the file may use. Excel reads a first line such as `sep=;`, and some sites write one."""
+    """List the separators that a CSV may use. Excel reads a first line such as `sep=;`, and some sites write one."""
     stated = re.match(r'"?sep=(.)', text, re.IGNORECASE)
     return stated[1] if stated else ",;\t|"
 
 
 def read_rows(text: str, separator: str) -> list[Row]:
-    """The rows that hold anything. Raises csv.Error."""
+    """Read the rows that hold anything. Raises csv.Error."""
     reader = csv.reader(io.StringIO(text.rstrip("\x1a"), newline=""), delimiter=separator, skipinitialspace=True)
     rows, line = [], 1
     for cells in reader:
@@ -65,27 +66,32 @@ def read_rows(text: str, separator: str) -> list[Row]:
     return [row for row in rows if any(row.cells)]
 
 
-def is_workbook(path: Path) -> bool:
-    if not path.is_file():  # A pipe can be read only once.
-        return False
-    with path.open("rb") as file:
-        return file.read(4) in _WORKBOOK_STARTS
+def is_workbook(data: bytes) -> bool:
+    return data.startswith(_WORKBOOK_STARTS)
 
 
-def read_sheets(path: Path) -> dict[str, list[Row]]:
-    """The rows that hold anything, of each sheet that isn't hidden."""
+def read_sheets(data: bytes, file_name: str) -> dict[str, list[Row]]:
+    """Read the rows that hold anything, of each sheet of a workbook that isn't hidden."""
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
+    _refuse_if_huge(data, file_name)
     try:
-        with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
+        with CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
             names = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
             sheets = {name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in names}
     except CalamineError as error:
-        raise ArenaError(f"{path} is a workbook that can't be read ({error}); {SAVE_AS_CSV}") from None
-    return {
-        name: [Row(line, texts) for line, cells in enumerate(sheet, 1) if any(texts := list(map(_cell_text, cells)))]
-        for name, sheet in sheets.items()
-    }
+        raise ArenaError(f"{file_name} is a workbook that can't be read ({error}); {SAVE_AS_CSV}") from None
+    return {name: _sheet_rows(sheet) for name, sheet in sheets.items()}
+
+
+def _refuse_if_huge(data: bytes, file_name: str) -> None:
+    if len(data) > MAX_SHEET_BYTES:
+        raise ArenaError(f"{file_name} is larger than {MAX_SHEET_BYTES >> 20} MB, which no list of a class is")
+
+
+def _sheet_rows(sheet: Iterable[Iterable[object]]) -> list[Row]:
+    rows = (Row(line, [_cell_text(value) for value in values]) for line, values in enumerate(sheet, 1))
+    return [row for row in rows if any(row.cells)]
 
 
 def _cell_text(value: object) -> str:

@@ -6,18 +6,19 @@ never undoes a command.
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import get_args
 
 from arena.config.deadline import read_time
-from arena.course.people.class_list import Student
-from arena.course.people.recognition import find_doubles, recognise, same_name
-from arena.course.people.sender import Sender, is_blind, with_marks
+from arena.course.people.details import Details, with_accounts
+from arena.course.people.matching import match_class_list, match_senders
+from arena.course.people.sender import Sender, Site
+from arena.course.people.spelling import id_key, is_blind, spellings
 from arena.intake.bots import name_key
 from arena.register import people, versions
 from arena.register.names import add_entry, free_name, names_in_use
 from arena.register.records import Entry, Person
 from arena.register.register import Register
-from arena.register.spelling import id_key
 from arena.text import listing, plural
 
 
@@ -30,7 +31,7 @@ class Synced:
     left_out: list[Person] = field(default_factory=list)
 
 
-def sync_class(register: Register, students: list[Student]) -> Synced:
+def sync_class(register: Register, students: list[Details]) -> Synced:
     """Inside a `roll_call`."""
     return _Sync(register, students).run()
 
@@ -47,10 +48,10 @@ def personal_names(entries: list[Entry], of: str) -> list[str]:
 
 
 class _Sync:
-    def __init__(self, register: Register, students: list[Student]) -> None:
+    def __init__(self, register: Register, students: list[Details]) -> None:
         self._register, self._students, self._done = register, students, Synced()
-        self._before: dict[Student, Person] = {}  # as they were, if they were known
-        self._rows: dict[Student, int] = {}
+        self._before: dict[Details, Person] = {}  # as they were, if they were known
+        self._rows: dict[Details, int] = {}
 
     def run(self) -> Synced:
         register, done = self._register, self._done
@@ -75,15 +76,15 @@ class _Sync:
 
     def _identify(self) -> None:
         entries = self._register.entries()
-        self._before = recognise(self._students, entries)
-        for student, double in find_doubles(self._students, entries).items():
+        self._before = _recognise(self._students, entries)
+        for student, double in _find_doubles(self._students, entries).items():
             if not (person := self._before.get(student)):
                 self._before[student] = double
                 self._done.changes.append(f"The bot {self._bot_of(double)} is that of {student.name}.")
             elif not (
                 person.dropped
                 or person.imported
-                or set(person.known_as) - set(student.marks)
+                or set(person.known_as) - set(student.accounts)
                 or (double.is_nameless and self._register.entry_today(person.id).versions)
             ):
                 self._done.changes.append(f"The bot {self._bot_of(double)} was handed in by {student.name}.")
@@ -94,7 +95,7 @@ class _Sync:
 
     def _free_marks(self) -> None:
         """A mark that the list gives to one person is nobody else's. A blind worksheet's stand-in for them is them."""
-        register, owners = self._register, {mark: student for student in self._students for mark in student.marks}
+        register, owners = self._register, {mark: student for student in self._students for mark in student.accounts}
         listed = {person.id for person in self._before.values()}
         for holder in register.people():
             for mark in holder.known_as:
@@ -109,12 +110,14 @@ class _Sync:
                 kept = [each for each in register.person(holder.id).known_as if each != mark]
                 register.update("people", holder.id, known_as=sorted(kept + pin))
 
-    def _correct(self, student: Student, person: Person) -> None:
+    def _correct(self, student: Details, person: Person) -> None:
         given = set(map(id_key, student.ids))
-        others = tuple(each for each in person.ids if id_key(each) not in given and each not in student.not_ids)
+        # Releases up to 1.1.0 took Moodle's number, and Classroom's name or address, for an id.
+        not_ids = (dict(student.site_ids).get("moodle"), student.name, student.email)
+        others = tuple(each for each in person.ids if id_key(each) not in given and each not in not_ids)
         is_replaced = bool(given) and given.isdisjoint(map(id_key, person.ids))
         ids, email = student.ids + (() if is_replaced else others), student.email or person.email
-        name, known_as = _name(student, person), with_marks(person.known_as, list(student.marks))
+        name, known_as = _name(student, person), with_accounts(person.known_as, list(student.accounts))
         self._register.update("people", person.id, name=name, ids=ids, email=email, known_as=known_as)
         details = ("name", person.name, name), ("id", *(*person.ids, None)[:1], *(*ids, None)[:1])
         for what, old, new in *details, ("address", person.email, email):
@@ -169,12 +172,17 @@ class _Sync:
         versions.rename(self._register, new := {row: name for row, name in new.items() if name != old[row]})
         self._done.changes += [f"The bot {old[row]} is now named {name}." for row, name in new.items()]
 
-    def _add(self, student: Student) -> int:
+    def _add(self, student: Details) -> int:
         register, team = self._register, name_key(student.team or "")
         mates = register.query("SELECT listed_team, entry FROM people WHERE listed_team NOT NULL AND NOT dropped")
         entry = next((entry for listed, entry in mates if name_key(listed) == team), None)
         entry = entry or add_entry(register, free_name(_wanted_name(student), names_in_use(register)))
-        details = {"name": student.name, "ids": student.ids, "email": student.email, "known_as": sorted(student.marks)}
+        details = {
+            "name": student.name,
+            "ids": student.ids,
+            "email": student.email,
+            "known_as": sorted(student.accounts),
+        }
         return register.insert(
             "people", entry=entry, listed_bot=student.bot, listed_team=student.team or None, **details
         )
@@ -212,7 +220,7 @@ class _Sync:
                 yield f"{person} is on the list, but was dropped, and stays out. To bring them back: {undo} --undo"
             elif (student.bot or is_new) and len(entry.people) == 1 and entry.name != (wanted := _wanted_name(student)):
                 yield f"The bot of {student.name} (line {student.line}) is named '{entry.name}', and not '{wanted}'."
-            for namesake in (each for each in done.left_out if is_new and same_name(student, each)):
+            for namesake in (each for each in done.left_out if is_new and _same_name(student, each)):
                 yield (
                     f"{person} was taken for another person than {namesake}. If they are one, erase the newcomer, "
                     f"and give the list again with the bot's name {self._bot_of(namesake)} in their row."
@@ -222,7 +230,44 @@ class _Sync:
         return self._register.entry_today(person.id).name
 
 
-def _name(student: Student, person: Person) -> str:
+def _recognise(students: list[Details], entries: list[Entry]) -> dict[Details, Person]:
+    """Find the students among those who have been on a list before."""
+    listed_bots = {name_key(student.bot) for student in students if student.bot}
+    everyone, details = {}, {}
+    for entry in entries:
+        for person in entry.people:
+            if person.position is not None:
+                bot = person.listed_bot if name_key(person.listed_bot or "") in listed_bots else entry.name
+                everyone[person.id] = person
+                details[person.id] = replace(person.details, bot=bot)
+    return {student: everyone[row] for student, row in match_class_list(students, details).items()}
+
+
+def _find_doubles(students: list[Details], entries: list[Entry]) -> dict[Details, Person]:
+    """Find the students among those who came without a list: from a download, or as a bot's name alone."""
+    unlisted = [(entry, each) for entry in entries for each in entry.members if each.position is None]
+    senders = {_as_sender(person): person for _, person in unlisted if not person.is_nameless}
+    matches = match_senders(list(senders), {student: student for student in students})
+    found = {student: senders[sender] for sender, student in matches.people.items()}
+    nameless = {name_key(entry.name): each for entry, each in unlisted if each.is_nameless and entry.role == "entered"}
+    for student in sorted(students, key=lambda student: not student.bot):
+        if student not in found and (person := nameless.pop(name_key(student.bot or student.name), None)):
+            found[student] = person
+    return found
+
+
+def _as_sender(person: Person) -> Sender:
+    for site in get_args(Site):
+        if site in person.site_ids:
+            return Sender(person.name, site, person.site_ids[site])
+    return Sender(person.name)
+
+
+def _same_name(student: Details, person: Person) -> bool:
+    return not spellings(student.name).isdisjoint(spellings(person.name))
+
+
+def _name(student: Details, person: Person) -> str:
     return person.name if is_blind(student.name) and not is_blind(person.name) else student.name
 
 
@@ -230,5 +275,5 @@ def _team(person: Person) -> str:
     return name_key(person.listed_team or "")
 
 
-def _wanted_name(student: Student) -> str:
+def _wanted_name(student: Details) -> str:
     return student.bot or student.team or student.name
