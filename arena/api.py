@@ -48,7 +48,7 @@ class League:
         deadline = max_time and time.monotonic() + max_time - min(_SECONDS_TO_FINISH, max_time / 4)
         options = RunOptions(jobs, given_seed(seed), reseed, sandbox, cluster, deadline)
         publish = partial(write_standings_files, paths=self._paths)
-        with RunProgress() as terminal:
+        with RunProgress(paths=self._paths) as terminal:
             listener = terminal if progress else lambda _: None
             return run_league(read_tournament(self._paths), options, listener, publish=publish)
 

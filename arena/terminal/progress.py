@@ -4,7 +4,8 @@ import sys
 import threading
 from typing import Any, Self
 
-from arena.events import BlockFinished, Counted, Event, Interim, PlayStarted, Progressed
+from arena.config.paths import LeaguePaths
+from arena.events import BlockFinished, Counted, Event, Interim, Notice, PlayStarted, Progressed
 from arena.text import duration, printable
 
 _LAYOUT = "{percentage:3.0f}% |{bar}| {n:,}/{total:,} games, {remaining} left"
@@ -34,9 +35,13 @@ def progress_bar(total: int, shown: bool, layout: str = _LAYOUT, *, leave: bool 
 
 
 class RunProgress:
-    """A listener that tells the person at the terminal what happens, and draws games and counted work as bars."""
+    """A listener that tells the person at the terminal what happens, and draws games and counted work as bars.
 
-    def __init__(self, *, shown: bool = True, leave: bool = True) -> None:
+    A notice's remedies are worded for the league at `paths`, or else for the one that the present command was given.
+    """
+
+    def __init__(self, *, shown: bool = True, leave: bool = True, paths: LeaguePaths | None = None) -> None:
+        self._paths = paths
         self._interim = ""
         self._shown = shown
         self._leave = leave
@@ -64,7 +69,12 @@ class RunProgress:
         print(printable(words), file=sys.stderr)
 
     def __call__(self, event: Event) -> None:
-        if words := event.describe():
+        words = event.describe()
+        if isinstance(event, Notice) and event.remedies:
+            from arena.terminal.remedies import with_remedies  # It imports every package that has a remedy.
+
+            words = with_remedies(words, event.remedies, self._paths)
+        if words:
             self.say(words)
         if isinstance(event, PlayStarted):
             self._start_games(event)

@@ -57,10 +57,16 @@ def test_reading_before_any_run_says_to_run_first(league, command):
     assert not league.results.exists()
 
 
+def test_a_remedy_gets_a_line_of_its_own_under_the_mistake(tmp_path):
+    absent = tmp_path / "absent.yaml"
+    done = arena("run", absent, status=2)
+    assert done.stdout == ""
+    assert done.stderr == f"Error: there is no tournament file {absent}\n`arena init` lays out a new league.\n"
+
+
 def test_mistakes_get_one_line_and_status_2(league):
     (league.root / "file").touch()
     for arguments, message in [
-        (["run", league.root / "absent.yaml"], "there is no tournament file"),
         (["run", league.root], "is a folder"),
         (["run", league.write().file, "--cluster", ""], "--cluster needs the address"),
         (["run", league.write().file, "--results", league.root / "file" / "results"], "Not a directory"),

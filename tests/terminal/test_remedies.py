@@ -7,6 +7,8 @@ from dataclasses import dataclass
 
 from arena.config.paths import LeaguePaths
 from arena.errors import ExamineTheMachine, Remedy, SandboxUnavailable
+from arena.events import Notice
+from arena.terminal.progress import RunProgress
 from arena.terminal.remedies import as_command, with_remedies
 from arena.terminal.remedies.words import league_command
 from tests.commands import write
@@ -42,6 +44,14 @@ def test_remedies_are_worded_for_a_given_league_outside_any_command(tmp_path, mo
         "To see why: arena stats cup.yaml Rusty --results trial",
         "`arena doctor` says more.",
     ]
+
+
+def test_the_terminals_listener_words_a_notices_remedies(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    paths = LeaguePaths(write(tmp_path / "cup.yaml", "").relative_to(tmp_path))
+    with RunProgress(paths=paths) as listener:
+        listener(Notice("It faulted.", (LookAt("Rusty"),)))
+    assert capsys.readouterr().err == "It faulted.\nTo see why: arena stats cup.yaml Rusty\n"
 
 
 def test_an_error_keeps_its_remedies_on_the_way_from_another_process():
