@@ -40,25 +40,50 @@ class Originality:
 
 
 def find_copies(bots: Sequence[Bot], given: Sequence[Bot], play: PlayComparison) -> Originality:
-    sources = SourceComparison(*({bot.name: bot.program for bot in each} for each in (bots, given)))
-    followers = {}
-    for name, program in ((bot.name, bot.program) for bot in bots):
-        if in_source := sources.followers.get(name):
-            followers[name] = Follower(name, in_source, True, None, False)
-        elif in_play := play.followers.get(name):
-            follows = _in_the_language_of(program, in_play.given, given)
-            followers[name] = Follower(name, follows, False, in_play.share, in_play.is_cut_off_moved)
-    same_source, same_play = dict(sources.copies()), set(play.copies())
+    """Find the pairs that may be copies. Two bots that are alike only because they follow a given bot are not."""
+    sources = SourceComparison({bot.name: bot.program for bot in bots}, {bot.name: bot.program for bot in given})
+    followers = _followers(bots, given, sources, play)
+    same_source = dict(sources.copies())
+    same_play = set(play.copies())
     copies = []
     for first, second in itertools.combinations(bots, 2):
-        pair, is_identical = (first.name, second.name), _contents(first) == _contents(second)
-        if pair in same_source or ((is_identical or pair in same_play) and followers.keys().isdisjoint(pair)):
+        pair = first.name, second.name
+        is_identical = _contents(first) == _contents(second)
+        is_alike = is_identical or pair in same_play
+        has_a_follower = first.name in followers or second.name in followers
+        if pair in same_source or (is_alike and not has_a_follower):
             copies.append(Copy(pair, is_identical, same_source.get(pair), pair in same_play, play.likeness(*pair)))
     return Originality(copies, list(followers.values()), play.too_few_answers)
 
 
+def _followers(
+    bots: Sequence[Bot], given: Sequence[Bot], sources: SourceComparison, play: PlayComparison
+) -> dict[str, Follower]:
+    """Find the bots that follow a given bot in their source, or else in their play."""
+    followers = {}
+    for bot in bots:
+        if bot.name in sources.followers:
+            follows = sources.followers[bot.name]
+            followers[bot.name] = Follower(
+                bot.name, follows, in_source=True, share_of_moves=None, is_cut_off_moved=False
+            )
+        elif bot.name in play.followers:
+            following = play.followers[bot.name]
+            followers[bot.name] = Follower(
+                bot.name,
+                _in_the_language_of(bot.program, following.given, given),
+                in_source=False,
+                share_of_moves=following.share,
+                is_cut_off_moved=following.is_cut_off_moved,
+            )
+    return followers
+
+
 def given_bots(bots: Sequence[Bot]) -> list[Bot]:
-    """The starters and the house bots. A starter comes in only if some bot uses its language, so that it can run."""
+    """List the starters and the house bots, which anyone may use.
+
+    A starter comes in only if some bot uses its language, so that it can run.
+    """
     in_use = {PYTHON, *(_language(bot.program) for bot in bots)}
     starters = [
         Bot(f"the starter bot ({suffix})", program, _A_STARTER)
@@ -69,10 +94,15 @@ def given_bots(bots: Sequence[Bot]) -> list[Bot]:
 
 
 def _in_the_language_of(program: Program, followed: str, given: Sequence[Bot]) -> str:
-    """The starters all play alike, so play can't say which of them a bot began from."""
-    starters = {_language(each.program): each.name for each in reversed(given) if each.origin == _A_STARTER}
-    is_a_starter = any(each.name == followed and each.origin == _A_STARTER for each in given)
-    return starters.get(_language(program), starters[PYTHON]) if is_a_starter else followed
+    """Name the bot that is followed: if it is a starter, the one in the program's own language.
+
+    The starters all play alike, so play can't say which of them a bot began from.
+    """
+    starters = [bot for bot in given if bot.origin == _A_STARTER]
+    if not any(starter.name == followed for starter in starters):
+        return followed
+    first_by_language = {_language(starter.program): starter.name for starter in reversed(starters)}
+    return first_by_language.get(_language(program), first_by_language[PYTHON])
 
 
 def _contents(bot: Bot) -> list[bytes]:

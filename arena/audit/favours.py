@@ -18,7 +18,12 @@ from arena.store.games import PlayedGame
 Favour = Literal["spares", "feeds", "eases"]
 FAVOURS: tuple[Favour, ...] = get_args(Favour)
 
-_DOUBTFUL, _HOPELESS, _PLAYABLE, _LOW = 0.6, 0.1, 0.35, 0.8
+# Each is a chance that a bid is true, as the bot that is to move sees it.
+_HOPELESS = 0.1
+_PLAYABLE = 0.35
+_DOUBTFUL = 0.6
+_LOW = 0.8  # A bid is low if it leaves a raise that is this likely, to one who has seen no dice.
+
 _EXAMPLES = 3
 
 Key = tuple[str, str, Hashable, Hashable]  # the giver, the taker, the leg and the situation
@@ -26,20 +31,32 @@ RankedExample = tuple[float, str, int]  # the lower the first, the plainer the c
 
 
 class Count:
+    """What one bot did to another, in one leg and one situation."""
+
     __slots__ = ("chances", "false_bids", "favours", "others_dice", "own_dice")
 
     def __init__(self) -> None:
-        self.chances = self.favours = self.false_bids = 0
-        self.own_dice = self.others_dice = 0  # lost in the rounds with a favour, by the giver and by neither of the two
+        self.chances = 0
+        self.favours = 0
+        self.false_bids = 0
+        self.own_dice = 0  # lost by the giver, in the rounds with a favour
+        self.others_dice = 0  # lost in those rounds by neither of the two
+
+
+class _Situation(NamedTuple):
+    chance: int  # of the standing bid, in twentieths
+    best_raise: int  # in fifths
 
 
 class _Odds(NamedTuple):
     chance: float  # of the standing bid
     best_raise: float
-    situation: tuple[int, int]
+    situation: _Situation
 
 
 class Favours:
+    """The counts of every kind of favour, over the games that have been added."""
+
     def __init__(self, rules: Rules) -> None:
         self.counts: dict[Favour, dict[Key, Count]] = {kind: defaultdict(Count) for kind in FAVOURS}
         self.examples: dict[tuple[Favour, str, str], list[RankedExample]] = defaultdict(list)
@@ -47,19 +64,27 @@ class Favours:
         self._rules = rules
 
     def add(self, game: PlayedGame, leg: Hashable) -> None:
+        """Count the favours in one game. `leg` is the same for all the games of one leg."""
         self.games += 1
         for number, played in enumerate(game.rounds):
-            if played.call != "fault" and sum(map(bool, played.hands)) > 2:
+            bots_left = sum(1 for hand in played.hands if hand)
+            if played.call != "fault" and bots_left > 2:
                 self._add_round(game, number, played, leg)
 
     def _add_round(self, game: PlayedGame, number: int, played: Round, leg: Hashable) -> None:
-        hands, bids, ones, names = played.hands, played.bids, played.ones(self._rules), game.bots
-        total, movers = sum(map(len, hands)), [*(bid.seat for bid in bids), played.caller]
-        is_paid_for = False
+        """Go through a round's moves, and count each chance of a favour to the bot before or after the mover."""
+        hands = played.hands
+        bids = played.bids
+        names = game.bots
+        total = sum(map(len, hands))
+        movers = [*(bid.seat for bid in bids), played.caller]
+        is_paid_for = False  # The dice that others lost count once in a round.
+        ones = played.ones(self._rules)
         # The opener can't yet know that its bid will cost ones their wildness.
         ones_at_first = self._rules.ones_in_a_round(wild=not played.palifico)
 
         def note(kind: Favour, taker: int, situation: Hashable, is_favour: bool, rank: float) -> Count:
+            """Count a chance for the present mover, and keep it as an example if it is among the plainest favours."""
             count = self.counts[kind][names[mover], names[taker], leg, situation]
             count.chances += 1
             if is_favour:
@@ -72,34 +97,39 @@ class Favours:
 
         standing = None
         for position, mover in enumerate(movers):
-            hand, before = hands[mover], movers[position - 1]
-            ones_now, keeps_face = ones if standing else ones_at_first, played.keeps_face(mover)
+            hand = hands[mover]
+            before = movers[position - 1]
+            ones_now = ones if standing else ones_at_first
+            keeps_face = played.keeps_face(mover)
             chance, best_raise, situation = _odds(standing, hand, total, ones_now, keeps_face)
             made = Bid(*bids[position][1:]) if position < len(bids) else None
             if standing and chance < _DOUBTFUL and best_raise:
                 is_false = count_matches(hands, standing.face, ones) < standing.quantity
-                count = note("spares", before, situation, bool(made), chance - is_false)
+                rank = chance - 1 if is_false else chance  # A false bid makes a plainer example than any true one.
+                count = note("spares", before, situation, is_favour=made is not None, rank=rank)
                 count.false_bids += is_false
                 if made and is_false and not is_paid_for:
                     lost = sum(played.dice_lost()[loser] for loser in played.losers if loser not in (mover, before))
                     count.others_dice += lost
                     is_paid_for = lost > 0
             elif standing and chance > 1 - _HOPELESS and best_raise > _PLAYABLE:
-                note("feeds", before, "a call", not made, 1 - chance)
+                note("feeds", before, "a call", is_favour=made is None, rank=1 - chance)
             if made:
                 after = movers[position + 1]
                 if best_raise > _PLAYABLE:
                     sound = _odds(made, hand, total, ones, keeps_face).chance
-                    note("feeds", after, situation[1], sound < _HOPELESS, sound)
-                if (room := _odds(standing, (), total, ones_now, keeps_face).best_raise) > _LOW:
+                    note("feeds", after, situation.best_raise, is_favour=sound < _HOPELESS, rank=sound)
+                room = _odds(standing, (), total, ones_now, keeps_face).best_raise
+                if room > _LOW:
                     left = _odds(made, (), total, ones, played.keeps_face(after)).best_raise
-                    note("eases", after, (int(20 * room), not standing), left > _LOW, -left)
+                    note("eases", after, (int(20 * room), not standing), is_favour=left > _LOW, rank=-left)
             standing = made
 
 
 @lru_cache(maxsize=1 << 18)
 def _odds(standing: Bid | None, hand: Hand, total: int, ones: Ones, keeps_face: bool) -> _Odds:
+    """Work out how likely the standing bid and the best raise are, to one who holds this hand."""
     chance = chance_true(standing, hand, total, ones) if standing else 1.0
     raises = lowest_raises(standing, total, ones, keeps_face)
     best_raise = max((chance_true(bid, hand, total, ones) for bid in raises), default=0)
-    return _Odds(chance, best_raise, (int(20 * chance), int(5 * best_raise)))
+    return _Odds(chance, best_raise, _Situation(int(20 * chance), int(5 * best_raise)))

@@ -38,11 +38,17 @@ class Question(NamedTuple):
 
 
 class Questionnaire:
+    """The turns that every bot is asked. They follow from the conditions and the table's size."""
+
     def __init__(self, conditions: Conditions, seats: int) -> None:
         self.questions: list[Question] = []
-        self.rules, self._limits, self._seats = conditions.rules, conditions.limits, seats
+        self.rules = conditions.rules
+        self._limits = conditions.limits
+        self._seats = seats
         self._key = derive(match_key(conditions, ()), "questions")[:32]
-        dealer, chooser, events = Dealer(self._key, seats), random.Random(self._key), b""
+        dealer = Dealer(self._key, seats)
+        chooser = random.Random(self._key)
+        events = b""
         for number in itertools.count():
             state = Game([self.rules.dice] * seats, self.rules, number % seats)
             game = RefereedGame(state, number, partial(dealer.hands, number))
@@ -60,12 +66,19 @@ class Questionnaire:
                 break
 
     def ask(self, host: Host, program: Program, attempt: int) -> Answers:
-        """Each attempt gives the bot another seed. After a fault it starts again with the next game, a few times."""
-        limits, seed = self._limits, bot_seed(self._key, 0, 0, attempt)
+        """Put the questions to a bot, and return its answers.
+
+        Each attempt gives the bot another seed. After a fault it starts again with the next game, a few times.
+        """
+        limits = self._limits
+        seed = bot_seed(self._key, 0, 0, attempt)
         hello = protocol.hello(0, self._seats, self.rules, limits.move_ms, seed, limits.average_ms)
-        bot, deadline = BotSeat(host, program, limits, Notes(0, 0)), time.monotonic() + _SECONDS
+        bot = BotSeat(host, program, limits, Notes(bot=0, leg=0))
+        deadline = time.monotonic() + _SECONDS
         answers: Answers = [None] * len(self.questions)
-        faults, first_game, is_ready = 0, 0, False
+        faults = 0
+        first_game = 0
+        is_ready = False
         for position, question in enumerate(self.questions):
             if faults >= STRIKES or time.monotonic() > deadline:
                 break
@@ -80,13 +93,15 @@ class Questionnaire:
                 answers[position] = bot.ask(question.turn)
             except Foul as foul:
                 bot.dismiss(Fault(0, foul.kind, foul.detail, "turn" if is_ready else "start"))
-                faults, first_game, is_ready = faults + 1, question.game + 1, False
+                faults += 1
+                first_game = question.game + 1
+                is_ready = False
         bot.leave()
         return answers
 
 
 def _stand_in_move(game: Game, hand: Hand, chooser: random.Random) -> protocol.Move:
-    """Bolder and more patient than most bots, since close calls are what tells bots apart."""
+    """Choose a move that is bolder and more patient than most bots', since close calls tell bots apart."""
     chance = partial(chance_true, hand=hand, total=game.total, ones=game.ones)
     if game.standing and (not game.raises or chance(game.standing) < chooser.uniform(0, 0.4)):
         return "spot_on" if game.rules.spot_on and chooser.random() < 0.1 else "challenge"

@@ -11,18 +11,23 @@ from numpy.typing import NDArray
 from arena.audit.questions import Answers, Questionnaire
 from arena.game import Bid, chance_true, count_matches
 from arena.game.bids import ones_are_wild_for
+from arena.protocol import Move
 
 _ALIKE = 0.97
 _ALIKE_AT_LEAST = 0.9  # for bots that play at random: the low end of the interval
 _LEAST_TURNS = 150
-_NO_ANSWER, _CHALLENGE, _SPOT_ON = 0, -1, -2
+_NO_ANSWER = 0
+_CHALLENGE = -1
+_SPOT_ON = -2
 
 Codes = NDArray[np.int64]  # [attempt, turn]; a bid is above 0
 
 
 class Likeness(NamedTuple):
-    """The share of turns that got the same move. If that was left to chance, it is measured against how often each
-    bot repeats its own move, and has a margin."""
+    """The share of turns that got the same move from two bots.
+
+    If that was left to chance, it is measured against how often each bot repeats its own move, and has a margin.
+    """
 
     share: float
     turns: int
@@ -36,7 +41,10 @@ class Following(NamedTuple):
 
 
 class PlayComparison:
-    """`given` are the answers of the programs that anyone may use. Both mappings go by name."""
+    """Compares the bots' answers with each other's, and with those of the programs that anyone may use.
+
+    Those programs' answers are `given`. Both mappings go by name.
+    """
 
     def __init__(
         self, bots: Mapping[str, Sequence[Answers]], given: Mapping[str, Sequence[Answers]], asked: Questionnaire
@@ -46,58 +54,78 @@ class PlayComparison:
         self._given = {name: _codes(attempts) for name, attempts in given.items()}
         self._orders = _by_doubt(asked)
         self.too_few_answers = [name for name in bots if name not in self._bots]
-        self.followers = {name: found for name, codes in self._bots.items() if (found := self._following(codes))}
+        self.followers: dict[str, Following] = {}
+        for name, codes in self._bots.items():
+            following = self._following(codes)
+            if following:
+                self.followers[name] = following
 
     def likeness(self, first: str, second: str) -> Likeness | None:
+        """Measure how alike two bots play, or return None if they answered too few turns."""
         both_answered = first in self._bots and second in self._bots
         return _likeness(self._bots[first], self._bots[second]) if both_answered else None
 
     def copies(self) -> Iterator[tuple[str, str]]:
+        """Find the pairs that nearly always make the same move."""
         for first, second in itertools.combinations(self._bots, 2):
             found = self.likeness(first, second)
             if found and found.share + found.margin / 2 >= _ALIKE and found.share - found.margin >= _ALIKE_AT_LEAST:
                 yield first, second
 
     def _following(self, codes: Codes) -> Following | None:
-        likenesses = {name: each for name, given in self._given.items() if (each := _likeness(codes, given))}
-        as_it_is = [
-            Following(name, share, False) for name, (share, _, margin) in likenesses.items() if share + margin >= _ALIKE
-        ]
-        moved = [Following(name, self._with_any_cut_off(codes, self._given[name]), True) for name in likenesses]
-        close = as_it_is or [each for each in moved if each.share >= _ALIKE]
-        return max(close, key=lambda each: each.share, default=None)
+        """Find the given bot that these answers follow most closely, if any is close enough."""
+        as_it_is = []
+        with_cut_off_moved = []
+        for name, given in self._given.items():
+            likeness = _likeness(codes, given)
+            if likeness is None:
+                continue
+            if likeness.share + likeness.margin >= _ALIKE:
+                as_it_is.append(Following(name, likeness.share, is_cut_off_moved=False))
+            share = self._with_any_cut_off(codes, given)
+            if share >= _ALIKE:
+                with_cut_off_moved.append(Following(name, share, is_cut_off_moved=True))
+        return max(as_it_is or with_cut_off_moved, key=lambda following: following.share, default=None)
 
     def _with_any_cut_off(self, codes: Codes, given: Codes) -> float:
-        """The share of its moves that are the given bot's, if that challenged below another figure of doubt.
+        """Find the share of its moves that are the given bot's, if that challenged below another figure of doubt.
 
         Moving that figure is the first change that anyone makes, and two people easily pick the same.
         """
-        mine, theirs = codes[0], given[0]
-        answered, both_raise = (mine != _NO_ANSWER) & (theirs != _NO_ANSWER), (mine > 0) & (theirs > 0)
+        mine = codes[0]
+        theirs = given[0]
+        answered = (mine != _NO_ANSWER) & (theirs != _NO_ANSWER)
+        both_raise = (mine > 0) & (theirs > 0)
         if both_raise.sum() < (mine > 0).sum() / 2:
             return 0.0
         wrong_below = answered & (mine != _CHALLENGE)
         wrong_above = answered & np.where(both_raise, mine != theirs, mine < 0)
-        wrong = min(
-            wrong_above.sum() + min(0, np.cumsum(wrong_below[order].astype(int) - wrong_above[order]).min())
-            for order in self._orders
-        )
+        # With the cut-off at the bottom, every turn is above it. Each turn that it then passes changes the count.
+        changes = wrong_below.astype(int) - wrong_above
+        best_change = min(np.cumsum(changes[order]).min() for order in self._orders)
+        wrong = wrong_above.sum() + min(0, best_change)
         return float(1 - wrong / answered.sum())
 
 
 def _codes(attempts: Sequence[Answers]) -> Codes:
-    calls = {None: _NO_ANSWER, "challenge": _CHALLENGE, "spot_on": _SPOT_ON}
-    # An illegal bid is an answer like any other, and may hold any number.
-    return np.array(
-        [[1 + hash(move) % 2**62 if isinstance(move, Bid) else calls[move] for move in answers] for answers in attempts]
-    )
+    """Turn a bot's answers into numbers, so that they can be compared as arrays."""
+    return np.array([[_code(move) for move in answers] for answers in attempts])
+
+
+def _code(move: Move | None) -> int:
+    if isinstance(move, Bid):
+        return 1 + hash(move) % 2**62  # An illegal bid is an answer like any other, and may hold any number.
+    return {None: _NO_ANSWER, "challenge": _CHALLENGE, "spot_on": _SPOT_ON}[move]
 
 
 def _likeness(first: Codes, second: Codes) -> Likeness | None:
+    """Compare two bots on the turns that both answered twice, or return None if those are too few."""
     answered = first.all(0) & second.all(0)
-    if (turns := int(answered.sum())) < _LEAST_TURNS:
+    turns = int(answered.sum())
+    if turns < _LEAST_TURNS:
         return None
-    first, second = first[:, answered], second[:, answered]
+    first = first[:, answered]
+    second = second[:, answered]
     with_one_seed = float((first == second).mean())
     with_each_other = (first == second[::-1]).mean(0)
     with_itself = ((first == first[::-1]).mean(0) + (second == second[::-1]).mean(0)) / 2
@@ -109,13 +137,14 @@ def _likeness(first: Codes, second: Codes) -> Likeness | None:
 
 
 def _by_doubt(asked: Questionnaire) -> list[NDArray[np.intp]]:
-    """The turns from the least believable bid to the most: by chance, and by dice expected, as the starters go."""
+    """Order the turns from the least believable bid to the most: by chance, and by dice expected, as starters do."""
     doubts = []
     for *_, hand, total, bid, ones in asked.questions:
         if bid is None:
             doubts.append((math.inf, math.inf))
         else:
-            hidden = (total - len(hand)) * (1 + ones_are_wild_for(bid.face, ones)) / 6
+            matching_faces = 2 if ones_are_wild_for(bid.face, ones) else 1
+            hidden = (total - len(hand)) * matching_faces / 6
             expected = count_matches([hand], bid.face, ones) + hidden
             doubts.append((chance_true(bid, hand, total, ones), expected - bid.quantity))
     return list(np.argsort(np.array(doubts), axis=0, kind="stable").T)

@@ -31,21 +31,27 @@ class Word(NamedTuple):
 
 
 def is_source(file: File) -> bool:
+    """Say whether a file is in a language whose words can be read."""
     return _language(file) is not None
 
 
 def source_words(program: Program) -> list[Word]:
+    """Read a program's source as words, from its smallest file up, for as long as the limits allow."""
     words: list[Word] = []
-    room, deadline = _MOST_BYTES, time.thread_time() + _MOST_SECONDS
+    room = _MOST_BYTES
+    deadline = time.thread_time() + _MOST_SECONDS
     for file in sorted(program.files, key=lambda file: len(file.data)):
-        if (language := _language(file)) and room > 0:
+        language = _language(file)
+        if language and room > 0:
             words += _words(file.path, file.data[:room].decode(errors="replace"), language, deadline)
             room -= len(file.data)
     return words
 
 
 def _language(file: File) -> str | None:
-    if language := language_of(file):
+    """Name the lexer for a file, or return None if it isn't source."""
+    language = language_of(file)
+    if language:
         return language.name
     if is_shell_script(file):
         return "bash"
@@ -53,7 +59,9 @@ def _language(file: File) -> str | None:
 
 
 def _words(path: str, text: str, language: str, deadline: float) -> Iterator[Word]:
-    line, last = 1, ""
+    """Read one file's words. All strings become one word, and all numbers another."""
+    line = 1
+    last = ""
     for token, piece in get_lexer_by_name(language, stripnl=False).get_tokens(text):
         if time.thread_time() > deadline:
             return
@@ -67,7 +75,8 @@ def _words(path: str, text: str, language: str, deadline: float) -> Iterator[Wor
         elif Name in kinds and not (piece in _FIXED_NAMES and (last == "." or piece in sdk.__all__)):
             found = [NAME + piece]
         else:
-            found = [each for each in _WORD.findall(piece) if each not in _OPTIONAL]
-        for last in found:
-            yield Word(last, path, line)
+            found = [word for word in _WORD.findall(piece) if word not in _OPTIONAL]
+        for word in found:
+            yield Word(word, path, line)
+            last = word
         line += piece.count("\n")

@@ -9,6 +9,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 import arena
 from arena.config.params import Param, decode_params, encode_params, params_as_text, params_in_text
@@ -24,11 +25,22 @@ from arena.text import is_unsafe, listing
 
 HOUSE = "house:"
 MAX_NAME = 64
-_SETTINGS: dict[str, tuple[str, dict[str, Param]]] = {"balanced": ("champion", {"adapt": False})}  # of other house bots
+
+
+class _Variant(NamedTuple):
+    """A house bot that is another one with params."""
+
+    of: str
+    params: dict[str, Param]
+
+
+_VARIANTS = {"balanced": _Variant("champion", {"adapt": False})}
 
 
 @dataclass(frozen=True)
 class Bot:
+    """A program with the name under which it plays."""
+
     name: str
     program: Program
     origin: str  # where it came from, for messages
@@ -44,7 +56,7 @@ class Bot:
         return decode_params(self.program.params)
 
     def with_params(self, params: Mapping[str, Param]) -> "Bot":
-        """Over those that it has."""
+        """Return the bot with these params laid over those that it has."""
         if not params:
             return self
         origin = self.origin.removesuffix(f"@{params_as_text(self.params)}")
@@ -52,7 +64,10 @@ class Bot:
         return replace(self, program=program, origin=f"{origin}@{params_as_text(decode_params(program.params))}")
 
     def warning_about_params(self) -> str | None:
-        """A misspelt name would otherwise change nothing, in silence. A jar is compressed, so it can't be searched."""
+        """Warn of params that none of the bot's files names, since a misspelt one would change nothing, in silence.
+
+        A jar is compressed, so it can't be searched, and gets no warning.
+        """
         files = [file for file in self.program.files if file.path != "bot.yaml"]
         unread = [name for name in self.params if not any(name.encode() in file.data for file in files)]
         if not unread or any(map(is_jar, files)):
@@ -60,27 +75,27 @@ class Bot:
         return f"{listing(unread)} is in none of {self.name}'s files, so the bot probably doesn't read that param."
 
     def require_runtime(self) -> None:
+        """Raise MachineNotReady unless what runs or builds the bot is installed."""
         require_installed(self.program, self.origin)
 
 
 def load_bot(reference: str | Path, name: str | None = None) -> Bot:
-    """`reference` is a path, or house:NAME. As text it may end in params, as in mybot.py@doubt=0.4."""
-    if isinstance(reference, str) and not os.path.lexists(reference):
-        # A path or a value may hold an @ too, so the params start after the longest path that exists.
-        splits = [(reference[: at.start()], reference[at.end() :]) for at in re.finditer(r"@(?=[^/=@]*=)", reference)]
-        if splits:
-            start, params = next((each for each in reversed(splits) if os.path.lexists(each[0])), splits[0])
-            return _load(start, name).with_params(params_in_text(params))
-    return _load(reference, name)
+    """Load a bot from a path, or from house:NAME. As text, either may end in params, as in mybot.py@doubt=0.4."""
+    if isinstance(reference, Path) or os.path.lexists(reference):
+        return _load(reference, name)
+    splits = [(reference[: at.start()], reference[at.end() :]) for at in re.finditer(r"@(?=[^/=@]*=)", reference)]
+    if not splits:
+        return _load(reference, name)
+    # A path or a value may hold an @ too, so the params start after the longest path that exists.
+    existing = [(path, params) for path, params in splits if os.path.lexists(path)]
+    path, params = existing[-1] if existing else splits[0]
+    return _load(path, name).with_params(params_in_text(params))
 
 
 def _load(reference: str | Path, name: str | None) -> Bot:
+    """Load a bot from a reference that has no params."""
     if isinstance(reference, str) and reference.lower().startswith(HOUSE):
-        wanted, house = reference[len(HOUSE) :].strip().lower(), house_bots_and_starter()
-        if wanted not in house:
-            raise ArenaError(f"there is no house bot '{wanted}'; {suggestion(wanted, house)}")
-        program = take_snapshot(house[wanted]).with_params(encode_params(_SETTINGS.get(wanted, ("", {}))[1]))
-        return Bot(clean_name(wanted if name is None else name), program, HOUSE + wanted)
+        return _load_house_bot(reference[len(HOUSE) :].strip().lower(), name)
     path = Path(reference)
     if not reference:
         raise ArenaError("a bot's path is empty")
@@ -90,27 +105,38 @@ def _load(reference: str | Path, name: str | None) -> Bot:
     return Bot(clean_name(default_name(path) if name is None else name), program, str(path), path)
 
 
+def _load_house_bot(wanted: str, name: str | None) -> Bot:
+    house = house_bots_and_starter()
+    if wanted not in house:
+        raise ArenaError(f"there is no house bot '{wanted}'; {suggestion(wanted, house)}")
+    params = _VARIANTS[wanted].params if wanted in _VARIANTS else {}
+    program = take_snapshot(house[wanted]).with_params(encode_params(params))
+    return Bot(clean_name(wanted if name is None else name), program, HOUSE + wanted)
+
+
 def _what_was_meant(path: Path) -> str:
+    """Guess why nothing is at a path, in words that go on the end of the error."""
     if "@" in path.name:
         return "; params are written mybot.py@doubt=0.4 in a command, and params: {doubt: 0.4} in a tournament file"
     if re.search(r", | -", path.name):
         return "; put each bot on a line of its own, after a dash and a space"
     with contextlib.suppress(OSError):
-        for close in difflib.get_close_matches(
-            path.name, [each.name for each in path.parent.iterdir()], 1, cutoff=0.75
-        ):
-            if close != path.name:
-                return f"; did you mean '{close}'?"
+        neighbours = [neighbour.name for neighbour in path.parent.iterdir()]
+        closest = difflib.get_close_matches(path.name, neighbours, n=1, cutoff=0.75)
+        if closest and closest[0] != path.name:
+            return f"; did you mean '{closest[0]}'?"
     return f"; for the house bot, write house:{path.name}" if path.name in house_bots_and_starter() else ""
 
 
 def default_name(path: Path) -> str:
+    """Name a bot after its folder, or after its file without the suffix."""
     if not path.is_dir():
         return path.name[: -len(".tar.gz")] if path.name.lower().endswith(".tar.gz") else path.stem
     return path.resolve().name if path.name in ("", "..") else path.name
 
 
 def clean_name(name: str) -> str:
+    """Return a bot's name as it is stored, or refuse one that can't be shown."""
     name = unicodedata.normalize("NFC", name).strip()  # macOS spells é with two code points
     if not name_key(name) or len(name) > MAX_NAME or any(map(is_unsafe, name)):
         raise ArenaError(
@@ -121,22 +147,29 @@ def clean_name(name: str) -> str:
 
 @lru_cache(maxsize=10_000)
 def name_key(name: str) -> str:
-    """Names that a reader, or a Mac's disk, couldn't tell apart have the same key."""
-    visible = "".join(each for each in name if unicodedata.category(each) != "Cf")
+    """Reduce a name to a key. Names that a reader, or a Mac's disk, couldn't tell apart have the same key."""
+    visible = "".join(character for character in name if unicodedata.category(character) != "Cf")
     return " ".join(unicodedata.normalize("NFKC", visible).casefold().split())
 
 
 def house_folder() -> Path:
+    """Find the folder that holds the house bots."""
     package = Path(arena.__file__).parent
     return package / "house" if (package / "house").is_dir() else package.parent / "bots"  # a wheel, or a checkout
 
 
 def house_bots() -> dict[str, Path]:
-    """Without house:starter, whose code is any entrant's first version, and so no sign of a house bot."""
+    """Find the house bots' paths, by name.
+
+    house:starter is left out: its code is any entrant's first version, and so no sign of a house bot.
+    """
     found = [*house_folder().glob("*.py"), *(script.parent for script in house_folder().glob("*/bot.py"))]
     paths = {path.stem: path for path in found}
-    return dict(sorted((paths | {name: paths[other] for name, (other, _) in _SETTINGS.items()}).items()))
+    for name, variant in _VARIANTS.items():
+        paths[name] = paths[variant.of]
+    return dict(sorted(paths.items()))
 
 
 def house_bots_and_starter() -> dict[str, Path]:
+    """Find the path of everything that house:NAME can name."""
     return house_bots() | {"starter": Python().starter}

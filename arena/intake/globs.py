@@ -21,10 +21,14 @@ class Globs:
     """The globs of one tournament file. They start from `root`, and `**` doesn't look into `closed`."""
 
     def __init__(self, root: Path, closed: Path, is_skipped: Callable[[str], bool]) -> None:
-        self._root, self._closed, self._is_skipped = root, os.path.realpath(closed), is_skipped
-        self._searched_by_one = self._searched_by_all = 0
+        self._root = root
+        self._closed = os.path.realpath(closed)
+        self._is_skipped = is_skipped
+        self._searched_by_one = 0
+        self._searched_by_all = 0
 
     def matches(self, pattern: str) -> list[Path]:
+        """List the paths that a glob matches, each once."""
         if len(pattern) > MAX_GLOB_LENGTH:
             raise ArenaError(f"a glob may have at most {MAX_GLOB_LENGTH:,} characters")
         self._searched_by_one = 0
@@ -36,6 +40,7 @@ class Globs:
         return list(dict.fromkeys(map(Path, found)))
 
     def _one_level(self, folder: str, part: str) -> list[str]:
+        """List what one part of a glob matches in a folder."""
         with contextlib.suppress(OSError):  # What can't be read holds no match.
             self._count(len(os.listdir(folder)) if glob.has_magic(part) else 0)  # noqa: PTH208
         self._count(1)
@@ -43,10 +48,12 @@ class Globs:
         return [f"{folder.rstrip('/')}/{name}" for name in names if not self._is_skipped(name.rstrip("/"))]
 
     def _all_under(self, top: str, part: str) -> Iterator[str]:
+        """Give a folder and all that lies under it, as `**` does."""
         waiting: list[tuple[str, tuple[str, ...]]] = [(top, ())]
         while waiting:
             path, above = waiting.pop()
-            if (real := os.path.realpath(path)) in above:
+            real = os.path.realpath(path)
+            if real in above:
                 raise ArenaError(
                     f"{path.rstrip('/')} leads back to a folder that holds it, so ** would never end; "
                     "remove the link, or write * for each level"
@@ -55,9 +62,10 @@ class Globs:
                 yield path
                 if os.path.isdir(path):  # noqa: PTH112
                     above += (real,)
-                    waiting += [(each, above) for each in self._one_level(path, part.removeprefix("*"))]
+                    waiting += [(inside, above) for inside in self._one_level(path, part.removeprefix("*"))]
 
     def _count(self, searched: int) -> None:
+        """Count files and folders as searched, and refuse to go beyond the limits."""
         self._searched_by_one += searched
         self._searched_by_all += searched
         if self._searched_by_one > MAX_SEARCHED_BY_ONE:

@@ -19,7 +19,10 @@ _UNICODE_FORMS: Final = ("NFC", "NFD")
 
 
 def listed_bots(tournament: Tournament) -> Iterator[Bot]:
-    """A glob skips what another entry names, so that one bot of many can be listed under another name."""
+    """Load the bots that a tournament file lists, in its order.
+
+    A glob skips what another entry names, so that one bot of many can be listed under another name.
+    """
     folder = tournament.paths.file.parent
     literal = {entry.path: _literal(entry, folder) for entry in tournament.listings}
     taken = {os.path.abspath(path) for path in literal.values() if isinstance(path, Path)}  # noqa: PTH100
@@ -27,11 +30,13 @@ def listed_bots(tournament: Tournament) -> Iterator[Bot]:
     globs = Globs(folder, closed=all_submitted, is_skipped=is_left_out)
     for entry in tournament.listings:
         try:
-            if reference := literal[entry.path]:
+            reference = literal[entry.path]
+            if reference:
                 yield _load_listed(reference, entry, tournament.paths)
                 continue
             for path in _expand(entry, globs, all_submitted):
-                if (absolute := os.path.abspath(path)) not in taken:  # noqa: PTH100
+                absolute = os.path.abspath(path)  # noqa: PTH100
+                if absolute not in taken:
                     taken.add(absolute)
                     yield _load_listed(path, entry, tournament.paths)
         except ArenaError as error:
@@ -46,7 +51,7 @@ def _load_listed(reference: str | Path, entry: Listing, paths: LeaguePaths) -> B
 
 
 def refuse_holding_league(bot: Path | None, paths: LeaguePaths) -> None:
-    """A bot can read all of its folder, so that must hold neither the seed nor the submitted rivals."""
+    """Refuse a bot whose folder holds the seed or the submitted rivals, since a bot can read all of its folder."""
     for secret in paths.file, paths.results, paths.submitted:
         if bot and real_path(secret).is_relative_to(real_path(bot)):
             raise ArenaError(
@@ -56,7 +61,7 @@ def refuse_holding_league(bot: Path | None, paths: LeaguePaths) -> None:
 
 
 def _literal(entry: Listing, folder: Path) -> str | Path | None:
-    """What the entry names, unless it is a glob."""
+    """Find the house bot or the path that an entry names, or return None if it is a glob."""
     if entry.path.lower().startswith(HOUSE):
         return entry.path
     if not entry.path:
@@ -66,13 +71,15 @@ def _literal(entry: Listing, folder: Path) -> str | Path | None:
     except UnicodeEncodeError:
         raise entry.source.error(f"{entry.path} can't be spelt in this locale; set LC_ALL=C.UTF-8") from None
     # A file from a Mac may spell é with two code points, where a keyboard gives one.
-    for spelling in entry.path, *(unicodedata.normalize(form, _portable(entry.path)) for form in _UNICODE_FORMS):
+    other_spellings = [unicodedata.normalize(form, _portable(entry.path)) for form in _UNICODE_FORMS]
+    for spelling in entry.path, *other_spellings:
         if os.path.lexists(folder / spelling):
             return _tidy(folder / spelling)
     return None if glob.has_magic(entry.path) else _tidy(folder / _portable(entry.path))
 
 
 def _expand(entry: Listing, globs: Globs, all_submitted: Path) -> list[Path]:
+    """List what an entry's glob matches, apart from submitted bots."""
     paths = []
     for match in globs.matches(_portable(entry.path)):
         if not real_path(match).is_relative_to(all_submitted):
@@ -88,14 +95,16 @@ def _expand(entry: Listing, globs: Globs, all_submitted: Path) -> list[Path]:
 
 
 def real_path(path: Path) -> Path:
+    """Follow all the symlinks in a path."""
     return Path(os.path.realpath(path))  # `resolve` raises on a loop of symlinks
 
 
 def _portable(path: str) -> str:
+    """Turn backslashes into slashes, and ~ into the home folder."""
     return os.path.expanduser(path.replace("\\", "/"))  # noqa: PTH111 (Path's raises on an unknown user)
 
 
 def _tidy(path: Path) -> Path:
-    """bots/a.py rather than tournaments/../bots/a.py, unless a symlink makes those differ."""
+    """Shorten tournaments/../bots/a.py to bots/a.py, unless a symlink makes those differ."""
     short = Path(os.path.normpath(path))
     return short if os.path.realpath(short) == os.path.realpath(path) else path

@@ -19,10 +19,13 @@ def prepare_play(
     seed: str | None = None,
     cache: BuildCache | None = None,
 ) -> tuple[Conditions, dict[str, Program]]:
-    """The conditions, and the programs to run by their bots' hashes.
+    """Make bots ready, and return the conditions of play and the programs to run, by their bots' hashes.
 
     The rules, limits and packages are the league's, if there is one. Its seed never is.
     """
-    rules, limits, packages = (league.rules, league.limits, league.packages) if league else (Rules(), Limits(), ())
+    rules = league.rules if league else Rules()
+    limits = league.limits if league else Limits()
+    packages = league.packages if league else ()
+    paths = league.paths if league else None
     conditions = Conditions(given_seed(seed) or secrets.token_hex(32), rules, limits, sandboxed)
-    return conditions, make_ready(bots, conditions, packages, league.paths if league else None, cache)
+    return conditions, make_ready(bots, conditions, packages, paths, cache)

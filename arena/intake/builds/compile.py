@@ -22,7 +22,10 @@ _NO_ROOM = re.compile(rb"no space left on device|disk quota exceeded", re.IGNORE
 
 
 def build(source: Program, *, sandboxed: bool) -> Program:
-    """The program that runs: the bot's files and what was built. If that failed, it has only a `build_error`."""
+    """Build source into the program that runs: the bot's files and what was built.
+
+    If the build fails, the program has only a `build_error`.
+    """
     assert source.language
     language = COMPILED[source.language]
     built = _compile(source, language, sandboxed)
@@ -32,7 +35,7 @@ def build(source: Program, *, sandboxed: bool) -> Program:
 
 
 def build_trial(language: Compiled, *, sandboxed: bool) -> Program:
-    """A program that prints a line. Raises MachineNotReady if even that can't be built."""
+    """Build a program that prints a line, and raise MachineNotReady if even that can't be built."""
     built = _compile(language.trial_program(), language, sandboxed)
     if built.build_error is not None:
         said = " ".join(built.build_error.split())[:300]
@@ -45,14 +48,19 @@ def build_trial(language: Compiled, *, sandboxed: bool) -> Program:
 
 
 def build_with_tracer(source: Program) -> Program | None:
-    """A program that logs the line at which it crashes. None if its language does so anyway, or its compiler can't."""
-    if not isinstance(language := COMPILED.get(source.language or ""), c.C):
+    """Build a program that logs the line at which it crashes.
+
+    It returns None if the language does so anyway, or if its compiler can't.
+    """
+    language = COMPILED.get(source.language or "")
+    if not isinstance(language, c.C):
         return None
     built = _compile(c.with_tracer(source), language, sandboxed=True, options=c.TRACER_OPTIONS)
     return built.with_params(source.params) if built.build_error is None else None
 
 
 def _compile(source: Program, language: Compiled, sandboxed: bool, options: tuple[str, ...] = ()) -> Program:
+    """Run the compiler once. A failure of the source is returned, and one of the machine is raised."""
     arranged = language.arrange(source)
     try:
         with Host(sandboxed=sandboxed) as host:
@@ -72,12 +80,16 @@ def _compile(source: Program, language: Compiled, sandboxed: bool, options: tupl
 
 
 def _blames_the_disk(said: str, source: Program) -> bool:
-    """A compiler clears up after itself, so the disk may have room again. It also quotes the source, which may lie."""
+    """Say whether the compiler itself complained of a full disk.
+
+    A compiler clears up after itself, so the disk may have room again. It also quotes the source, which may lie.
+    """
     found = _NO_ROOM.search(said.encode())
     return bool(found) and not any(_NO_ROOM.search(file.data) for file in source.files)
 
 
 def _lay_out(source: Program, language: Compiled, cell: Path, options: tuple[str, ...]) -> Compilation:
+    """Write the source into the compiler's cell, and say how the compiler is to be started."""
     for name in "source", "out", "scratch":
         (cell / name).mkdir()
     source.write_timeless(cell / "source")
@@ -90,6 +102,7 @@ def _lay_out(source: Program, language: Compiled, cell: Path, options: tuple[str
 
 
 def _collect(source: Program, output: Path, command: tuple[str, ...]) -> Program:
+    """Make a program of the bot's own files and what the compiler wrote."""
     made = sorted(path for path in output.rglob("*") if path.is_file())
     if not made:
         return _failed("The compiler made no program.")
@@ -114,7 +127,10 @@ def _over_a_limit(breach: Breach) -> str:
 
 
 def _for_the_author(said: str, cell: Path, source: Program, arranged: Program) -> str:
-    """The first errors, since later ones mostly follow from them, under the names that the author gave the files."""
+    """Cut a compiler's output down to its first errors, under the names that the author gave the files.
+
+    The later errors mostly follow from the first.
+    """
     said = re.sub(rf"{re.escape(str(cell))}(/source)?/?|(?<![\w./])\./", "", said)
     for ours, theirs in zip(arranged.command, source.command, strict=True):
         said = re.sub(rf"(?<![\w/]){re.escape(ours)}(?=:)", theirs.replace("\\", r"\\"), said)

@@ -63,6 +63,7 @@ _CAUSES_BY_DETAIL = {
 
 
 def likely_cause(incident: Incident, program: Program) -> str:
+    """Say in a sentence or two what probably caused a fault, and how to mend it."""
     if incident.detail == NOT_BUILT:
         return "The source doesn't compile. It is built with its language's standard library alone."
     if program.is_python and incident.kind != "illegal" and _waits_for_a_person(incident, program):
@@ -72,38 +73,51 @@ def likely_cause(incident: Incident, program: Program) -> str:
     if "(Pdb)" in incident.log + incident.received:
         return "It stopped in the debugger. Remove breakpoint(), or debug it outside the arena on a replay's lines."
     if incident.kind == "illegal":
-        if incident.detail.startswith("spot on"):
-            return "It calls spot on without looking at rules.spot_on."
-        if "palifico" in incident.detail:
-            return "It changes the face without looking at `palifico`. A bid from `raises` is legal in every round."
-        return (
-            "`raises` holds the lowest legal bid on each face, and may be empty. With no bid standing, a bot must bid."
-        )
+        return _cause_of_illegal_move(incident)
     if incident.kind == "timeout":
-        if incident.received:
-            return "Its answer doesn't end in a newline."
-        if program.is_python:
-            return "It sleeps, waits for more input, or gives no answer to this kind of line."
-        return "Its answer was not flushed. Flush stdout after each line, and answer both hello and turn."
+        return _cause_of_silence(incident, program)
     if incident.kind == "protocol":
-        if re.match(r"\{.*'(action|ready)':", incident.received):
-            return "It printed a Python dict. Answers are JSON: use json.dumps."
-        if not re.match(r'\s*\{\s*"', incident.received):
-            return "It printed to stdout, which is only for answers, each on one line. Logs go to stderr."
-        return (
-            'An answer is one line: {"ready":true} to hello, and to a turn {"action":"bid","quantity":3,"face":4}. '
-            "Anything else goes to stderr."
-        )
+        return _cause_of_bad_line(incident)
     return _cause_of_exit(incident)
 
 
+def _cause_of_illegal_move(incident: Incident) -> str:
+    if incident.detail.startswith("spot on"):
+        return "It calls spot on without looking at rules.spot_on."
+    if "palifico" in incident.detail:
+        return "It changes the face without looking at `palifico`. A bid from `raises` is legal in every round."
+    return "`raises` holds the lowest legal bid on each face, and may be empty. With no bid standing, a bot must bid."
+
+
+def _cause_of_silence(incident: Incident, program: Program) -> str:
+    if incident.received:
+        return "Its answer doesn't end in a newline."
+    if program.is_python:
+        return "It sleeps, waits for more input, or gives no answer to this kind of line."
+    return "Its answer was not flushed. Flush stdout after each line, and answer both hello and turn."
+
+
+def _cause_of_bad_line(incident: Incident) -> str:
+    if re.match(r"\{.*'(action|ready)':", incident.received):
+        return "It printed a Python dict. Answers are JSON: use json.dumps."
+    if not re.match(r'\s*\{\s*"', incident.received):
+        return "It printed to stdout, which is only for answers, each on one line. Logs go to stderr."
+    return (
+        'An answer is one line: {"ready":true} to hello, and to a turn {"action":"bid","quantity":3,"face":4}. '
+        "Anything else goes to stderr."
+    )
+
+
 def _waits_for_a_person(incident: Incident, program: Program) -> bool:
-    """A prompt ends in no newline, and its `input` takes a line that was meant for the bot."""
+    """Say whether the bot seems to have stopped at `input("...")`.
+
+    A prompt ends in no newline, and its `input` takes a line that was meant for the bot.
+    """
     said = incident.received or incident.log
     is_prompt = incident.kind in ("timeout", "protocol") and said.strip() and not said.lstrip().startswith("{")
-    return bool(is_prompt) and any(
-        _CALLS_INPUT.search(file.data) for file in program.files if file.path.endswith(".py")
-    )
+    if not is_prompt:
+        return False
+    return any(_CALLS_INPUT.search(file.data) for file in program.files if file.path.endswith(".py"))
 
 
 def lacks_a_package(incident: Incident) -> bool:
@@ -144,7 +158,8 @@ def _cause_of_exit(incident: Incident) -> str:
         return _missing_module(module)
     last_words = _last_words(incident)
     for pattern, cause in _CAUSES_IN_LOG.items():
-        if found := re.search(pattern, last_words):
+        found = re.search(pattern, last_words)
+        if found:
             return cause.format(*found.groups())
     if '"raises":[]' in incident.sent and re.search("empty|IndexError|undefined|NoneType", last_words):
         return "No raise was left, so `raises` was empty. A bot must then challenge, or call spot on."

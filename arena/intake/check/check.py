@@ -40,6 +40,8 @@ class CheckForALeague(Remedy):
 
 @dataclass
 class CheckResult:
+    """How far a bot came in its check, and what it used on the way."""
+
     bot: Bot
     program: Program  # as it ran: built, if the bot is source
     limits: Limits
@@ -59,22 +61,26 @@ class CheckResult:
         return []
 
     def describe(self) -> str:
-        """The whole report. It quotes the bot's own output, so it must be shown as plain text."""
+        """Write the whole report. It quotes the bot's own output, so it must be shown as plain text."""
         lines = [f"ok      {step}" for step in self.steps_passed]
         if self.step_failed:
             evidence = describe_incident(self.notes.incidents[0], self.bot.program)
             return "\n".join([*lines, f"FAILED  {self.step_failed}", "", evidence])
         lines += ["", describe_usage([self.notes], self.limits), *log_tail(self.notes.log, lines=5)]
-        lines += ["", warning] if (warning := self._warning_about_time()) else []
+        warning = self._warning_about_time()
+        if warning:
+            lines += ["", warning]
         return "\n".join([*lines, "", f"{self.bot.name} passed."])
 
     @property
     def seconds_a_move(self) -> float:
-        """CPU time and sleep."""
+        """The mean time that a move took, in CPU time and sleep together."""
         return (self.notes.cpu_ns + self.notes.asleep_ns) / 1e9 / max(self.notes.moves, 1)
 
     def _warning_about_time(self) -> str:
-        pace, average_ms = f"it takes {duration(self.seconds_a_move)} a move", self.limits.average_ms
+        """Warn of a pace that would overdraw the time bank or make a match long, or else say nothing."""
+        pace = f"it takes {duration(self.seconds_a_move)} a move"
+        average_ms = self.limits.average_ms
         if average_ms and self.seconds_a_move * 1000 > _NEAR_THE_SHARE * average_ms:
             return (
                 f"Warning: {pace}, and each turn adds only {average_ms:,} ms to its time bank. Unless it thinks less "
@@ -94,10 +100,16 @@ def check_bot(
     say: Callable[[str], None] = lambda _: None,
     on_built: Callable[[], object] = lambda: None,
 ) -> CheckResult:
-    """Under a league's rules, limits and table size, or else the defaults and any size. Stops at the first fault."""
+    """Lead a bot through the awkward turns and some real games, as far as its first fault.
+
+    It plays under the league's rules, limits and table size, or without a league under the defaults, at the smallest
+    table and the largest.
+    """
     conditions, programs = prepare_play([bot], league, sandboxed=sandboxed)
     on_built()
-    rules, limits, seats = conditions.rules, conditions.limits, league.seats if league else None
+    rules = conditions.rules
+    limits = conditions.limits
+    seats = league.seats if league else None
     result = CheckResult(bot, programs[bot.identity.hash], limits, Notes(bot=0, leg=0))
     with Host(sandboxed=sandboxed) as host:
         for size, same_size in itertools.groupby(situations(rules, seats), key=lambda situation: len(situation.counts)):
@@ -112,6 +124,7 @@ def check_bot(
 def _check_at_one_table(
     seat: BotSeat, size: int, to_play: list[Situation], rules: Rules, result: CheckResult, say: Callable[[str], None]
 ) -> None:
+    """Start the bot at a table of one size, play its situations, and note each step in `result`."""
     number = bot_seat_number(size)
     seed = secrets.randbits(31)  # A fixed one would let a bot behave in the check and nowhere else.
     reminder = threading.Timer(_PATIENCE, say, [_STILL_WAITING])
@@ -125,7 +138,8 @@ def _check_at_one_table(
         return
     finally:
         reminder.cancel()
-    result.steps_passed = result.steps_passed or [_STARTING]
+    if not result.steps_passed:
+        result.steps_passed.append(_STARTING)
     games = 0
     for situation in itertools.chain(to_play, _with_a_low_bank(seat, size, rules, result.limits)):
         for _ in play_situation(situation, seat, rules, games):
@@ -137,7 +151,10 @@ def _check_at_one_table(
 
 
 def _with_a_low_bank(seat: BotSeat, size: int, rules: Rules, limits: Limits) -> Iterator[Situation]:
-    """A bot that has spent more than its share is shown the end of a leg, where it must think less or overdraw."""
+    """Give one more situation to a bot that has spent more than its share of time.
+
+    It is shown the end of a leg, where it must think less or overdraw.
+    """
     if limits.average_ms and seat.spends_more_than_its_share():
         seat.lower_bank_to(_TURNS_IN_A_LOW_BANK * limits.average_ms)
         yield Situation("a nearly empty time bank", [rules.dice] * size, games=100, seconds=3)

@@ -20,6 +20,7 @@ _HOST_FOLDER = re.compile(
 
 
 def describe_incident(incident: Incident, program: Program) -> str:
+    """Tell a fault with its evidence and its likely cause."""
     if incident.detail == NOT_BUILT:
         cause = f"Likely cause: {likely_cause(incident, program)}"
         errors = ["The compiler said:", *set_off(incident.log.split("\n"))]
@@ -33,27 +34,29 @@ def describe_incident(incident: Incident, program: Program) -> str:
 
 
 def log_tail(log: str, lines: int = 20) -> list[str]:
+    """Quote the end of a bot's log under a heading, or give no lines if it is empty."""
     own = last_lines(log, lines)
     return ["Its log ends:", *set_off(own)] if own else []
 
 
 def last_lines(log: str, lines: int) -> list[str]:
+    """Return the last lines of a log, trimmed, and without the line that Java always adds."""
     own = [line for line in log.rstrip().split("\n") if not line.startswith("Picked up JAVA_TOOL_OPTIONS")]
     return list(map(_trimmed, own[-lines:])) if any(own) else []
 
 
 def set_off(lines: list[str]) -> list[str]:
-    """By a bar, so that a bot's words can't pass for Arena's."""
+    """Set lines off by a bar, so that a bot's words can't pass for Arena's."""
     return [f"  | {_trimmed(line)}" for line in lines]
 
 
 def _trimmed(line: str) -> str:
-    """Short, and without the host's own folders."""
+    """Shorten a line, and take the host's own folders out of it."""
     return _HOST_FOLDER.sub("", line[-1000:])[-300:].rstrip()
 
 
 class Usage(NamedTuple):
-    """The first two are means for a move, and the others the most that it ever took."""
+    """What a bot used. The first two figures are means for a move, and the others the most that it ever took."""
 
     cpu_ms: float
     asleep_ms: float
@@ -63,30 +66,33 @@ class Usage(NamedTuple):
 
 
 def measure_usage(notes: Sequence[Notes]) -> Usage | None:
-    """None if it made no moves, or if this system doesn't measure them."""
-    moves = sum(each.moves for each in notes)
-    if not moves or not any(each.peak_memory for each in notes):
+    """Sum up what a bot used in some legs. Return None if it made no moves, or this system doesn't measure them."""
+    moves = sum(leg.moves for leg in notes)
+    if not moves or not any(leg.peak_memory for leg in notes):
         return None
     return Usage(
-        sum(each.cpu_ns for each in notes) / moves / 1e6,
-        sum(each.asleep_ns for each in notes) / moves / 1e6,
-        max(each.slowest_ns for each in notes) / 1e6,
-        max(each.start_ns for each in notes) / 1e6,
-        max(each.peak_memory for each in notes) / MEGABYTE,
+        cpu_ms=sum(leg.cpu_ns for leg in notes) / moves / 1e6,
+        asleep_ms=sum(leg.asleep_ns for leg in notes) / moves / 1e6,
+        slowest_ms=max(leg.slowest_ns for leg in notes) / 1e6,
+        start_ms=max(leg.start_ns for leg in notes) / 1e6,
+        memory_mb=max(leg.peak_memory for leg in notes) / MEGABYTE,
     )
 
 
 def describe_usage(notes: Sequence[Notes], limits: Limits) -> str:
-    moves = sum(each.moves for each in notes)
+    """Tell what a bot used, beside the limits."""
+    moves = sum(leg.moves for leg in notes)
     if not moves:
         return "It made no moves."
-    if not (usage := measure_usage(notes)):
+    usage = measure_usage(notes)
+    if not usage:
         return f"It made {moves:,} moves. CPU time and memory are measured only on Linux."
-    mean, asleep, slowest, start, memory = usage
-    sleep = f"Asleep:       {asleep:,.1f} ms a move on average\n" if asleep >= 0.05 else ""
-    bank = f"Time bank:    {mean + asleep:,.1f} ms a move of {limits.average_ms:,}\n" if limits.average_ms else ""
-    return (
-        f"CPU per move: {mean:.3f} ms on average over {moves:,} moves, at most {slowest:.1f} ms of {limits.move_ms:,}\n"
-        f"{sleep}{bank}CPU to start: {start:,.0f} ms of {limits.start_ms:,}\n"
-        f"Memory:       {memory:,.0f} MB of {limits.memory_mb:,}"
-    )
+    mean = f"{usage.cpu_ms:.3f} ms on average over {moves:,} moves"
+    lines = [f"CPU per move: {mean}, at most {usage.slowest_ms:.1f} ms of {limits.move_ms:,}"]
+    if usage.asleep_ms >= 0.05:
+        lines.append(f"Asleep:       {usage.asleep_ms:,.1f} ms a move on average")
+    if limits.average_ms:
+        lines.append(f"Time bank:    {usage.cpu_ms + usage.asleep_ms:,.1f} ms a move of {limits.average_ms:,}")
+    lines.append(f"CPU to start: {usage.start_ms:,.0f} ms of {limits.start_ms:,}")
+    lines.append(f"Memory:       {usage.memory_mb:,.0f} MB of {limits.memory_mb:,}")
+    return "\n".join(lines)

@@ -32,8 +32,9 @@ class Situation(NamedTuple):
 
 
 def situations(rules: Rules, seats: int | None) -> Iterator[Situation]:
-    """For a league's table size or, without one, for the smallest and the largest."""
-    few, many = seats or 2, seats or MAX_SEATS
+    """Give the situations of a check, for a league's table size or, without one, for the smallest and the largest."""
+    few = seats or 2
+    many = seats or MAX_SEATS
     yield Situation("opening a round", [rules.dice] * few)
     # Under `halve` the highest bid is on ones, which can't open a round.
     halve = rules.ones == "halve"
@@ -52,16 +53,19 @@ def situations(rules: Rules, seats: int | None) -> Iterator[Situation]:
         yield Situation(f"a full table of {many}", [rules.dice] * many, seats_ahead=1)
         yield Situation("a seat that is out", [0, *[rules.dice] * (many - 1)])
     if many > 2 and rules.palifico and rules.dice > 1:
-        number, full = bot_seat_number(many), [rules.dice] * many
+        number = bot_seat_number(many)
+        full = [rules.dice] * many
         yield Situation("a palifico round", _with_one_hand(1, number - 1, full), seats_ahead=1, games=4)
         yield Situation("opening a palifico round", _with_one_hand(1, number, full))
 
 
 def _with_one_hand(dice: int, seat: int, counts: list[int]) -> list[int]:
+    """Return the counts, with one seat's changed to `dice`."""
     return [*counts[:seat], dice, *counts[seat + 1 :]]
 
 
 def bot_seat_number(seats: int) -> int:
+    """Choose the seat in which the bot is checked. It is never seat 0."""
     return 1 if seats < 4 else seats - 2
 
 
@@ -73,7 +77,8 @@ def play_situation(situation: Situation, bot: Seat, rules: Rules, first_game: in
     game_numbers = itertools.count(first_game)
 
     def play(repeat: int, absent: Sequence[Fault] = ()) -> list[Round]:
-        first_opener, lead_up = _way_to(situation, rules, opener=(number - situation.seats_ahead + repeat) % seats)
+        opener = (number - situation.seats_ahead + repeat) % seats
+        first_opener, lead_up = _way_to(situation, rules, opener)
         game = Game([rules.dice] * seats, rules, first_opener)
         script = _Script(situation, lead_up, bot, game, deadline, repeat)
         table: list[Seat] = [_ScriptedSeat(script, bot if seat == number else None) for seat in range(seats)]
@@ -109,7 +114,7 @@ class _StagedRound(NamedTuple):
 
 
 def _way_to(situation: Situation, rules: Rules, opener: int) -> tuple[int, list[_StagedRound]]:
-    """Who opens the game, and the rounds that lead to the situation. If the rules allow it, `opener` then opens.
+    """Find who opens the game, and the rounds that lead to the situation. If the rules allow it, `opener` then opens.
 
     Who opens after a round is for the rules to say, so this tries who begins and who loses last until it fits.
     """
@@ -120,17 +125,25 @@ def _way_to(situation: Situation, rules: Rules, opener: int) -> tuple[int, list[
         lead_up = [
             _StagedRound(seat, "challenge") for seat in losers for _ in range(situation.counts[seat], rules.dice)
         ]
-        lead_up += [_StagedRound(bot_seat_number(seats) - 1, "spot_on")] * situation.after_a_calza
+        if situation.after_a_calza:
+            lead_up.append(_StagedRound(bot_seat_number(seats) - 1, "spot_on"))
         ways.append((first_opener % seats, lead_up))
     return next((way for way in ways if _opener_after(*way, seats, rules) == opener), ways[0])
 
 
 def _opener_after(first_opener: int, lead_up: list[_StagedRound], seats: int, rules: Rules) -> int:
+    """Play the staged rounds, and return the seat that opens next."""
     game = Game([rules.dice] * seats, rules, first_opener)
     for staged in lead_up:
-        while isinstance(move := staged.move(game), Bid):
+        move = staged.move(game)
+        while isinstance(move, Bid):
             game.bid(*move)
-        (game.challenge if move == "challenge" else game.spot_on)(staged.hands(game.counts))
+            move = staged.move(game)
+        hands = staged.hands(game.counts)
+        if move == "challenge":
+            game.challenge(hands)
+        else:
+            game.spot_on(hands)
     return game.turn
 
 
@@ -141,13 +154,17 @@ class _Script:
         self, situation: Situation, lead_up: list[_StagedRound], bot: Seat, game: Game, deadline: float, repeat: int
     ) -> None:
         self.game = game
-        self._situation, self._lead_up, self._bot, self._deadline = situation, lead_up, bot, deadline
+        self._situation = situation
+        self._lead_up = lead_up
+        self._bot = bot
+        self._deadline = deadline
         self._random = random.Random(f"{situation.title} {repeat}")
         self._top_face = 1 if game.rules.ones in ("highest", "halve") else 6
         self._hands: list[Hand] = []
-        self._is_reached = False
+        self._is_reached = False  # whether the bot has had the turn that the situation is about
 
     def roll(self, round_number: int, counts: list[int]) -> list[Hand]:
+        """Deal a round's hands: staged ones on the way to the situation, and then random ones."""
         if round_number < len(self._lead_up):
             return self._lead_up[round_number].hands(counts)
         self._hands = [tuple(sorted(self._random.choices(range(1, 7), k=count))) for count in counts]
@@ -156,11 +173,13 @@ class _Script:
         return self._hands
 
     def move(self, turn: bytes, *, is_bot: bool) -> protocol.Move:
+        """Make the move of the seat whose turn it is. Once the staged rounds are over, the bot makes its own."""
         game = self.game
         if game.round < len(self._lead_up):
             return self._lead_up[game.round].move(game)
         if is_bot:
-            self._is_reached |= not (self._situation.rivals_bid_the_most and game.raises)
+            if not self._situation.rivals_bid_the_most or not game.raises:
+                self._is_reached = True
             return self._bot.ask(turn)
         if self._is_reached and time.monotonic() > self._deadline:
             raise Foul("crash", _RIVAL_LEFT)
@@ -169,6 +188,7 @@ class _Script:
         return self._ordinary_move()
 
     def _ordinary_move(self) -> protocol.Move:
+        """Play a rival plausibly, and at random."""
         game = self.game
         if not game.standing:
             return self._random.choice(game.raises)
@@ -184,7 +204,8 @@ class _ScriptedSeat:
     """A seat that the script plays. If it is the bot's, the bot hears all that happens."""
 
     def __init__(self, script: _Script, bot: Seat | None) -> None:
-        self._script, self._bot = script, bot
+        self._script = script
+        self._bot = bot
         self.wants_events = bool(bot and bot.wants_events)
 
     def start(self, hello: bytes) -> None:

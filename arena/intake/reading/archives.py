@@ -23,7 +23,8 @@ __all__ = ["ARCHIVE_SUFFIXES", "HEAD_BYTES", "Member", "is_archive", "members", 
 ARCHIVE_SUFFIXES = (".tar.gz", ".tgz", ".tar", ".zip")
 HEAD_BYTES = 512  # as much of a file as `is_archive` looks at
 
-_ZIP, _GZIP = (b"PK\3\4", b"PK\5\6"), b"\x1f\x8b"
+_ZIP = (b"PK\3\4", b"PK\5\6")
+_GZIP = b"\x1f\x8b"
 # These are zips or gzips inside, but not a way to hand in a folder.
 _OTHER_FORMATS = (
     *(".jar", ".apk", ".whl", ".egg", ".npz", ".pt", ".pth", ".keras", ".joblib", ".pkl", ".sb3"),
@@ -36,11 +37,15 @@ _DAMAGE = (
 _HEADER_BYTES_A_FILE = 250  # on average, in a zip's directory
 _TAR_HEADER_BYTES = 20 << 10  # for one file
 _LONGEST_TAR_NAME = 4096
+# These three are from the zip format.
+_ENCRYPTED_FLAGS = 0x41
+_UTF8_FLAG = 0x800
+_UNICODE_PATH_FIELD = 0x7075
 _PLAIN_ZIP = "make an ordinary .zip of only the bot's files"
 
 
 def is_archive(name: str, head: bytes) -> bool:
-    """By how the file starts, or else by its name."""
+    """Say whether a file is a zip or a tar, by how it starts, or else by its name."""
     if name.lower().endswith(_OTHER_FORMATS) or head.startswith((b"\x7fELF", b"#!")):
         return False
     is_tar = head[257:265] in (b"ustar\x0000", b"ustar  \0")
@@ -48,16 +53,17 @@ def is_archive(name: str, head: bytes) -> bool:
 
 
 def without_archive_suffix(name: str) -> str:
+    """Take .zip, .tar.gz or the like off the end of a name."""
     return next((name[: -len(suffix)] for suffix in ARCHIVE_SUFFIXES if name.lower().endswith(suffix)), name)
 
 
 def members(
     file: BinaryIO, shown_as: str, *, most_files: int = 200_000, most_bytes: int = 16 << 30
 ) -> Iterator[Member]:
-    """An archive's files, without folders or litter. A bad one has a `problem`; a bad archive raises NotABot.
+    """List an archive's files, without folders or litter. A bad one has a `problem`; a bad archive raises NotABot.
 
-    They can be read while the file is open, by one thread at a time, and fastest in the order in which they come.
-    The default limits suit the download of a whole class.
+    They can be read while the file is open, by one thread at a time, and fastest in the order in which they come. The
+    default limits suit the download of a whole class.
     """
     file.seek(0)
     head = file.read(HEAD_BYTES)
@@ -65,14 +71,14 @@ def members(
     if head.startswith(_ZIP):
         found = _zip_members(file, shown_as, most_files)
     else:
-        found = _tar_members(
-            _gunzipped(file, most_bytes) if head.startswith(_GZIP) else file, shown_as, most_files, most_bytes
-        )
+        stream = _gunzipped(file, most_bytes) if head.startswith(_GZIP) else file
+        found = _tar_members(stream, shown_as, most_files, most_bytes)
 
     def within_limits() -> Iterator[Member]:
         size = 0
         for count, member in enumerate(found, 1):
-            if count > most_files or (size := size + member.size) > most_bytes:
+            size += member.size
+            if count > most_files or size > most_bytes:
                 raise _Swollen
             if not member.path.endswith(("/", "\\")):
                 yield member
@@ -92,11 +98,15 @@ class _Swollen(Exception):
 
 
 class _Metered(io.RawIOBase):
-    """The libraries take headers of any size and number. This charges each read to an allowance, and so stops them."""
+    """A file that charges each read to an allowance, since the libraries take headers of any size and number."""
 
     def __init__(self, file: BinaryIO, cost: Callable[[int], float], allowance: float, error: type[Exception]) -> None:
-        self._file, self._cost, self._error = file, cost, error
-        self.allowance, self.spent, self.last_read = allowance, 0.0, b""
+        self._file = file
+        self._cost = cost
+        self._error = error
+        self.allowance = allowance
+        self.spent = 0.0
+        self.last_read = b""
 
     def read(self, size: int = -1, /) -> bytes:
         self.spent += self._cost(size)
@@ -116,6 +126,7 @@ class _Metered(io.RawIOBase):
 
 @contextlib.contextmanager
 def _explaining_damage(shown_as: str) -> Iterator[None]:
+    """Turn whatever the libraries raise on a damaged archive into NotABot."""
     try:
         yield
     except _DAMAGE:
@@ -125,6 +136,7 @@ def _explaining_damage(shown_as: str) -> Iterator[None]:
 
 
 def _zip_members(file: BinaryIO, shown_as: str, most_files: int) -> Iterator[Member]:
+    """List a zip's entries, with their names as they are spelt. A folder's ends in a slash."""
     metered = _Metered(file, lambda size: size, most_files * _HEADER_BYTES_A_FILE + (1 << 17), _Swollen)
     archive = zipfile.ZipFile(metered)
     metered.allowance = math.inf  # It has read the directory.
@@ -138,19 +150,23 @@ def _zip_members(file: BinaryIO, shown_as: str, most_files: int) -> Iterator[Mem
 
     for entry in archive.infolist():
         mode = entry.external_attr >> 16
-        problem, link = _zip_problem(entry), None
+        problem = _zip_problem(entry)
+        link = None
         if stat.S_ISLNK(mode) and not problem:
             if entry.file_size > MAX_BOT_PATH:
                 problem = NOT_ORDINARY
             else:
                 link = load(entry).decode(errors="replace")
-        name = _zip_name(entry) + "/" * stat.S_ISDIR(mode)
+        name = _zip_name(entry)
+        if stat.S_ISDIR(mode):
+            name += "/"
         executable = bool(mode & stat.S_IXUSR)
         yield Member(name, entry.file_size, executable, partial(load, entry), problem, link, entry.header_offset)
 
 
 def _zip_problem(entry: zipfile.ZipInfo) -> str | None:
-    if entry.flag_bits & 0x41:
+    """Say why an entry can't be unpacked, in words that follow its name, or return None."""
+    if entry.flag_bits & _ENCRYPTED_FLAGS:
         return "is protected by a password; make a .zip without one"
     if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):  # The others unpack without a bound.
         method = {9: "Deflate64", 12: "bzip2", 14: "LZMA"}.get(entry.compress_type, "an unusual method")
@@ -161,14 +177,19 @@ def _zip_problem(entry: zipfile.ZipInfo) -> str | None:
 
 
 def _zip_name(entry: zipfile.ZipInfo) -> str:
-    """A name with no UTF-8 flag is UTF-8 all the same from macOS and Linux, and in a DOS code page from Windows."""
-    if entry.flag_bits & 0x800:
+    """Decode an entry's name.
+
+    A name with no UTF-8 flag is UTF-8 all the same from macOS and Linux, and in a DOS code page from Windows.
+    """
+    if entry.flag_bits & _UTF8_FLAG:
         return entry.orig_filename
     spelt = entry.orig_filename.encode("cp437")
     # Some archivers repeat it in UTF-8, in an extra field that has a length, a version and this checksum.
-    if (found := entry.extra.find(b"\1" + struct.pack("<I", zlib.crc32(spelt)))) >= 4:
+    found = entry.extra.find(b"\1" + struct.pack("<I", zlib.crc32(spelt)))
+    if found >= 4:
         kind, length = struct.unpack_from("<HH", entry.extra, found - 4)
-        spelt = entry.extra[found + 5 : found + length] if kind == 0x7075 else spelt
+        if kind == _UNICODE_PATH_FIELD:
+            spelt = entry.extra[found + 5 : found + length]
     try:
         return spelt.decode()
     except UnicodeDecodeError:
@@ -176,13 +197,19 @@ def _zip_name(entry: zipfile.ZipInfo) -> str:
 
 
 def _gunzipped(file: BinaryIO, most_bytes: int) -> BinaryIO:
-    """gzip spends a read on each byte of padding or of a name, and on each part. Real data takes one for 8 KiB."""
+    """Open a gzip stream, with a bound on the number of reads.
+
+    gzip spends a read on each byte of padding or of a name, and on each part. Real data takes one for 8 KiB.
+    """
     metered = _Metered(file, lambda _: 1, most_bytes // 2048 + 20_000, ValueError)
     return cast(BinaryIO, gzip.GzipFile(fileobj=metered, mode="rb"))
 
 
 def _tar_headers(stream: BinaryIO, most_files: int, most_bytes: int) -> Iterator[tarfile.TarInfo]:
-    """Before Python 3.11.10 tarfile is slow on a crafted header even of modest size, so its CPU time is bounded too."""
+    """Read a tar's headers, within the limits.
+
+    Before Python 3.11.10 tarfile is slow on a crafted header even of modest size, so its CPU time is bounded too.
+    """
     deadline = time.thread_time() + most_files / 2000 + most_bytes / 50e6
     metered = _Metered(stream, lambda size: size if size >= 0 else math.inf, _TAR_HEADER_BYTES, ValueError)
     archive = tarfile.TarFile(fileobj=metered, encoding="utf-8")
@@ -191,26 +218,33 @@ def _tar_headers(stream: BinaryIO, most_files: int, most_bytes: int) -> Iterator
             raise ValueError("a negative size")
         if max(len(header.name), len(header.linkname)) > _LONGEST_TAR_NAME:
             raise ValueError("an oversized name")
-        if archive.offset > most_bytes or (paused := time.thread_time()) > deadline:
+        paused = time.thread_time()
+        if archive.offset > most_bytes or paused > deadline:
             raise _Swollen
         yield header
         deadline += time.thread_time() - paused
-        archive.pax_headers, header.pax_headers = {}, {}  # Or each file would keep a copy of all the global ones.
+        # Otherwise each file would keep a copy of all the global headers.
+        archive.pax_headers = {}
+        header.pax_headers = {}
         metered.spent = 0
     if metered.last_read != bytes(tarfile.BLOCKSIZE):  # tarfile takes a damaged header for the end.
         raise EOFError
 
 
 def _tar_members(stream: BinaryIO, shown_as: str, most_files: int, most_bytes: int) -> Iterator[Member]:
+    """List a tar's entries, with their names as they are spelt. A folder's ends in a slash."""
+
     def load(start: int, size: int) -> bytes:
         with _explaining_damage(shown_as):
             stream.seek(start)
-            if len(data := stream.read(size)) != size:
+            data = stream.read(size)
+            if len(data) != size:
                 raise EOFError
             return data
 
     for header in _tar_headers(stream, most_files, most_bytes):
-        problem = link = None
+        problem = None
+        link = None
         if header.issym():
             link = header.linkname
         elif header.islnk():  # A hard link's target starts from the top of the archive.
@@ -221,7 +255,8 @@ def _tar_members(stream: BinaryIO, shown_as: str, most_files: int, most_bytes: i
         elif not header.isreg():
             problem = NOT_ORDINARY
         size = 0 if problem or not header.isreg() else header.size
-        name, start = header.name + "/" * header.isdir(), header.offset_data
+        name = f"{header.name}/" if header.isdir() else header.name
+        start = header.offset_data
         executable = bool(header.mode & stat.S_IXUSR)
         yield Member(name, size, executable, partial(load, start, size), problem, link, start)
     stream.read(1 << 20)  # Only at its end does gzip test its checksum.

@@ -26,13 +26,17 @@ _WE_BUILD = f"Arena builds {listing([*COMPILED])} itself: remove bot.yaml, or gi
 
 
 class BotYaml(NamedTuple):
-    """`command` is the bot's file that it starts with, and the arguments; or else None, and the whole command."""
+    """What a bot.yaml says.
+
+    `command` is the bot's file that it starts with, and the arguments; or else None, and the whole command.
+    """
 
     command: tuple[File | None, tuple[str, ...]] | None = None
     params: str = ""
 
 
 def read_bot_yaml(files: dict[str, File], shown_as: str) -> BotYaml:
+    """Read the bot.yaml among a bot's files, and raise NotABot if anything in it is wrong."""
     try:
         root = yaml_file.parse(files["bot.yaml"].data, shown_as)
         values = root.mapping(_KEYS)
@@ -49,7 +53,7 @@ def read_bot_yaml(files: dict[str, File], shown_as: str) -> BotYaml:
 
 
 def files_with_params(program: Program) -> list[File]:
-    """A folder that is the same bot, with its params written in its bot.yaml."""
+    """Return the files of a folder that is the same bot, with its params written in its bot.yaml."""
     files = {file.path: file for file in program.files}
     said = yaml_file.parse(files["bot.yaml"].data, "bot.yaml").mapping(_KEYS) if "bot.yaml" in files else {}
     if "params" in said and encode_params(params_in_yaml(said["params"])) == program.params:
@@ -63,19 +67,25 @@ def files_with_params(program: Program) -> list[File]:
 def _interpret(
     words: list[str], files: dict[str, File], command: yaml_file.Value
 ) -> tuple[File | None, tuple[str, ...]]:
+    """Turn a command's words into a `BotYaml.command`, or refuse a command that can't run."""
     first, *rest = words
     if PYTHON_NAME.fullmatch(first):
         while rest[:1] in (["-u"], ["-B"]):  # Both are how a Python bot runs anyway.
             rest = rest[1:]
-        if not rest or not (script := _find(rest[0], files)):
+        script = _find(rest[0], files) if rest else None
+        if not script:
             raise command.error(f"{first} must be followed by a script in the bot's folder")
-        return None, (PYTHON, rest[0] if str(PurePosixPath(rest[0])) == script.path else script.path, *rest[1:])
-    if not (own := _find(first, files)):
-        if problem := _outsider_problem(first, files):
+        spelt = rest[0] if str(PurePosixPath(rest[0])) == script.path else script.path
+        return None, (PYTHON, spelt, *rest[1:])
+    own = _find(first, files)
+    if not own:
+        problem = _outsider_problem(first, files)
+        if problem:
             raise command.error(problem)
         return None, tuple(words)
     if compiled(own):
-        if not all((other := _find(word, files)) and compiled(other) for word in rest):
+        others = [_find(word, files) for word in rest]
+        if not all(other and compiled(other) for other in others):
             raise command.error(f"{first} is source, which takes no arguments or compiler options; name it alone")
         return own, ()
     if not own_command(own) and (not own.executable or refusals.is_known(own)):
@@ -84,11 +94,12 @@ def _interpret(
 
 
 def _find(word: str, files: dict[str, File]) -> File | None:
+    """Find the bot's file that a word of a command names."""
     return files.get(str(PurePosixPath(word))) or files.get(str(PurePosixPath(portable(word))))
 
 
 def _outsider_problem(first: str, files: dict[str, File]) -> str | None:
-    """Why a command can't start with this, which is none of the bot's files."""
+    """Say why a command can't start with this, which is none of the bot's files, or return None if it can."""
     folder, _, name = portable(first).rpartition("/")
     in_system_folder = str(PurePosixPath(folder)) in SYSTEM_PATH.split(":")
     if _BUILD_TOOL.fullmatch(name):
@@ -107,6 +118,7 @@ def _outsider_problem(first: str, files: dict[str, File]) -> str | None:
 
 
 def _words(command: yaml_file.Value) -> list[str]:
+    """Split a command into words, whether it is written as a list or as a line."""
     if command.is_list:
         return [item.text() for item in command.items()]
     try:

@@ -24,11 +24,12 @@ _CHORE_FOLDERS = {"training", "benchmarks", "scripts", "tools", "docs", "gradle"
 
 
 def file_program(file: File, shown_as: str) -> Program:
-    """A bot that is one file."""
+    """Make the program of a bot that is one file."""
     return _started_by(file, [file], shown_as, is_folder=False)
 
 
 def folder_program(files: Sequence[File], shown_as: str) -> Program:
+    """Make the program of a bot that is a folder, by its bot.yaml or else by what its files show."""
     by_path = {file.path: file for file in files}
     said = read_bot_yaml(by_path, f"{shown_as}/bot.yaml") if "bot.yaml" in by_path else BotYaml()
     if not said.command:
@@ -40,9 +41,11 @@ def folder_program(files: Sequence[File], shown_as: str) -> Program:
 
 
 def _without_a_command(files: Sequence[File], shown_as: str) -> Program:
+    """Make the program of a folder that doesn't say how it starts."""
     by_path = {file.path: file for file in files if file.path != "bot.yaml"}
     # Even beside a bot.py: running that instead would silently drop the author's command.
-    if misnamed := next(filter(_NEARLY_BOT_YAML.fullmatch, by_path), None):
+    misnamed = next(filter(_NEARLY_BOT_YAML.fullmatch, by_path), None)
+    if misnamed:
         raise NotABot(f"{shown_as}/{misnamed} would be ignored; rename it to bot.yaml")
     start = by_path.get("bot.py") or _evident_start(files, shown_as)
     for folder in PurePosixPath(start.path).parents:
@@ -52,13 +55,16 @@ def _without_a_command(files: Sequence[File], shown_as: str) -> Program:
 
 
 def has_likely_start(files: Sequence[File]) -> bool:
+    """Say whether any of the files may well start a bot."""
     return any(file.path == "bot.yaml" or (_is_program(file) and not _is_chore(file)) for file in files)
 
 
 def _started_by(
     start: File, files: Sequence[File], shown_as: str, arguments: tuple[str, ...] = (), *, is_folder: bool = True
 ) -> Program:
-    if language := kinds.compiled(start):
+    """Make the program that starts with this file, or refuse a file that can't start one."""
+    language = kinds.compiled(start)
+    if language:
         refusals.refuse_disguised(start, shown_as)
         return language.program(start, files, is_folder=is_folder)
     if kinds.is_jar(start) and not kinds.has_main_class(start, shown_as):
@@ -73,6 +79,7 @@ def _started_by(
 
 
 def _evident_start(files: Sequence[File], shown_as: str) -> File:
+    """Work out which file starts the bot, and raise NotABot if none or several could."""
     programs = _without_last_resorts(list(filter(_is_program, files)))
     if not programs or (all(map(_is_chore, programs)) and any(map(refusals.is_other_code, files))):
         raise refusals.no_program(files, shown_as)
@@ -86,9 +93,11 @@ def _evident_start(files: Sequence[File], shown_as: str) -> File:
     left = _prefer(left, lambda file: not _is_built(file))
     imported = {name for file in left for name in _imported_names(file) - {_stem(file)}}
     left = _prefer(left, lambda file: not kinds.interpreted(file) or _stem(file) not in imported)
-    if usual := [file for file in left if _has_usual_name(file)]:
+    usual = [file for file in left if _has_usual_name(file)]
+    if usual:
         top = min(file.path.count("/") for file in usual)
-        if len(highest := [file for file in usual if file.path.count("/") == top]) == 1:
+        highest = [file for file in usual if file.path.count("/") == top]
+        if len(highest) == 1:
             return highest[0]
     if len(left) > 1:
         raise NotABot(
@@ -100,18 +109,27 @@ def _evident_start(files: Sequence[File], shown_as: str) -> File:
 
 
 def _without_last_resorts(programs: list[File]) -> list[File]:
-    """They stay if all the others are chores, or their own modules."""
-    last = {file.path: file for file in programs if (language := kinds.interpreted(file)) and language.is_last_resort}
+    """Drop the files in a language of last resort, unless all the others are chores, or their own modules."""
+    last = {file.path: file for file in programs if _is_last_resort(file)}
     modules = {name for file in last.values() for name in _imported_names(file)}
     others = [file for file in programs if file.path not in last]
     return programs if all(_is_chore(file) or _stem(file) in modules for file in others) else others
 
 
+def _is_last_resort(file: File) -> bool:
+    language = kinds.interpreted(file)
+    return language is not None and language.is_last_resort
+
+
 def _prefer(files: list[File], sign: Callable[[File], bool]) -> list[File]:
-    return files if len(files) == 1 else list(filter(sign, files)) or files
+    """Keep the files that show a sign, or all of them if none does."""
+    if len(files) == 1:
+        return files
+    return list(filter(sign, files)) or files
 
 
 def _is_program(file: File) -> bool:
+    """Say whether a file could be run or built, and is neither hidden nor a library."""
     if any(part.startswith(".") or part == "node_modules" for part in file.path.split("/")):
         return False
     is_library = file.data.startswith(ELF) and re.search(r"\.(o|so[.\d]*+|node)$", file.path)
@@ -119,38 +137,43 @@ def _is_program(file: File) -> bool:
 
 
 def _is_chore(file: File) -> bool:
-    """A test, or a script that trains, measures or builds the bot."""
-    words, folders = name_words(file), file.path.lower().split("/")[:-1]
+    """Say whether a file is a test, or a script that trains, measures or builds the bot."""
+    words = name_words(file)
+    folders = file.path.lower().split("/")[:-1]
     is_test = (language_of(file) or Language()).is_test(file)
-    return is_test or bool(_CHORES & {*words[:1], *words[-1:]} or _CHORE_FOLDERS & {*folders})
+    first_and_last = words[:1] + words[-1:]
+    return is_test or not _CHORES.isdisjoint(first_and_last) or not _CHORE_FOLDERS.isdisjoint(folders)
 
 
 def _starts(file: File) -> bool:
+    """Say whether a file has a main part, in its language's sense."""
     if kinds.is_jar(file):
         return kinds.is_runnable_jar(file)
     return (language_of(file) or Language()).has_main(file)
 
 
 def _plays(file: File) -> bool:
+    """Say whether a file is a script that starts, and talks to the referee."""
     language = kinds.interpreted(file)
     return language is not None and language.has_main(file) and language.talks_to_the_referee(file)
 
 
 def _imported_names(file: File) -> set[str]:
-    return language.imported_names(file) if (language := kinds.interpreted(file)) else set()
+    language = kinds.interpreted(file)
+    return language.imported_names(file) if language else set()
 
 
 def _is_front(file: File, programs: list[File]) -> bool:
-    """A main.py or the like, which may leave the playing to a module that it imports."""
+    """Say whether a file is a main.py or the like, which may leave the playing to a module that it imports."""
     return _has_usual_name(file) and not _imported_names(file).isdisjoint(map(_stem, programs))
 
 
 def _only_says_hello(file: File, programs: list[File]) -> bool:
-    """What an IDE starts a project with. It reads nothing and uses no other file, so it can't be the bot."""
+    """Say whether a file is what an IDE starts a project with: it reads nothing, and uses no other file."""
     if not kinds.compiled(file) or not re.search(r'"hello\b', text_of(file), re.IGNORECASE):
         return False
     words = set(re.findall(r"\w+", code_of(file)))
-    others = {_stem(each) for each in programs if each is not file}
+    others = {_stem(other) for other in programs if other is not file}
     return len(words) < 40 and words.isdisjoint(_READING | others)
 
 
@@ -168,4 +191,5 @@ def _stem(file: File) -> str:
 
 
 def _quoted(path: str) -> str:
+    """Write a path as an item of a YAML list."""
     return path if re.fullmatch(r"\w[\w./-]*", path) else "'" + path.replace("'", "''") + "'"

@@ -14,14 +14,19 @@ _SHELLS = ("sh", "bash", "dash", "zsh", "ksh")
 
 
 def interpreted(file: File) -> Interpreted | None:
-    return language if isinstance(language := language_of(file), Interpreted) else None
+    """Return the file's language, if that runs from source."""
+    language = language_of(file)
+    return language if isinstance(language, Interpreted) else None
 
 
 def compiled(file: File) -> Compiled | None:
-    return language if isinstance(language := language_of(file), Compiled) else None
+    """Return the file's language, if that needs a build."""
+    language = language_of(file)
+    return language if isinstance(language, Compiled) else None
 
 
 def runs_by_its_suffix(file: File) -> bool:
+    """Say whether the file's name alone tells which interpreter runs it."""
     language = interpreted(file)
     return language is not None and suffix_of(file) in language.suffixes
 
@@ -35,8 +40,9 @@ def is_jar(file: File) -> bool:
 
 
 def own_command(file: File) -> tuple[str, ...] | None:
-    """How the file runs, if it can do so without a build."""
-    if language := interpreted(file):
+    """Give the command that runs the file, or None if it can't run without a build."""
+    language = interpreted(file)
+    if language:
         return language.command(file)
     if is_jar(file):
         return "java", "-jar", f"./{file.path}"
@@ -44,7 +50,7 @@ def own_command(file: File) -> tuple[str, ...] | None:
 
 
 def has_main_class(jar: File, shown_as: str) -> bool:
-    """Raises NotABot if the jar is damaged."""
+    """Say whether a jar's manifest names a main class, and raise NotABot if the jar is damaged."""
     for member in members(io.BytesIO(jar.data), shown_as):
         if member.path.upper() == "META-INF/MANIFEST.MF":
             return bool(re.search(rb"(?i)(?:^|[\r\n])Main-Class:", member.read()))
@@ -52,6 +58,7 @@ def has_main_class(jar: File, shown_as: str) -> bool:
 
 
 def is_runnable_jar(file: File) -> bool:
+    """Say whether the file is a sound jar that names a main class."""
     try:
         return is_jar(file) and has_main_class(file, file.path)
     except NotABot:
@@ -59,7 +66,7 @@ def is_runnable_jar(file: File) -> bool:
 
 
 def mended(file: File) -> File:
-    """A script or an executable as the system can start it. One that could already start keeps its hash."""
+    """Return a script or an executable as the system can start it. One that could already start keeps its hash."""
     if runs_by_its_suffix(file) or not runs_by_itself(file):
         return file
     if file.data.startswith(ELF) or interpreted(file) or not _is_spoilt_by_windows(file):
@@ -68,6 +75,7 @@ def mended(file: File) -> File:
 
 
 def _is_spoilt_by_windows(script: File) -> bool:
+    """Say whether a byte-order mark or a CR would break the script's #! line."""
     first_line = script.data[:256].partition(b"\n")[0]
     # After an option, as in `#!/usr/bin/perl -w`, a CR is no part of the interpreter's name, and only shells mind it.
     is_harmless = b" -" in first_line and not is_shell_script(script)

@@ -12,18 +12,21 @@ from arena.intake.reading.member import LEAVES, NOT_ORDINARY, Member
 
 
 def folder_members(root: Path) -> Iterator[Member]:
-    """A symlink that stays inside the folder counts as what it points to."""
+    """List the files under a folder. A symlink that stays inside it counts as what it points to."""
     real_root = Path(os.path.realpath(root))
-    waiting, seen = [PurePosixPath()], 0
+    waiting = [PurePosixPath()]
+    seen = 0
     while waiting:
         folder = waiting.pop()
         for path in (root / folder).iterdir():
             if is_left_out(path.name):
                 continue
-            if (seen := seen + 1) > MAX_HANDED_IN_FILES:
+            seen += 1
+            if seen > MAX_HANDED_IN_FILES:
                 raise NotABot(f"{root} holds more than {MAX_BOT_FILES:,} files, the limit for a bot")
             relative = folder / path.name
-            if problem := _link_problem(path, real_root):
+            problem = _link_problem(path, real_root)
+            if problem:
                 yield _bad(str(relative), problem)
             elif not path.is_dir():
                 yield file_member(path, str(relative))
@@ -34,6 +37,7 @@ def folder_members(root: Path) -> Iterator[Member]:
 
 
 def file_member(path: Path, relative: str) -> Member:
+    """Describe one file on disk, without reading it."""
     try:
         status = path.stat()
     except OSError as error:
@@ -49,6 +53,7 @@ def _load(path: Path, size: int) -> bytes:
 
 
 def _link_problem(path: Path, real_root: Path) -> str | None:
+    """Say why a symlink can't be followed, or return None if it can, or the path is no symlink."""
     if not path.is_symlink():
         return None
     target = Path(os.path.realpath(path))
@@ -59,4 +64,4 @@ def _link_problem(path: Path, real_root: Path) -> str | None:
 
 
 def _bad(relative: str, problem: str) -> Member:
-    return Member(relative, 0, False, bytes, problem)
+    return Member(relative, size=0, executable=False, load=bytes, problem=problem)

@@ -21,5 +21,5 @@ _LEFT_OUT = re.compile(
 
 
 def is_left_out(name: str) -> bool:
-    """Caches, version-control folders and the litter of systems and editors are no part of a bot."""
+    """Say whether a name is that of a cache, a version-control folder, or the litter of a system or an editor."""
     return bool(_LEFT_OUT.fullmatch(name))

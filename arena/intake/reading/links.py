@@ -12,7 +12,10 @@ _LOOP = "is part of a loop of symlinks; leave it out"
 
 
 def copies_for(link: Member, archive: Mapping[str, Member], sorted_paths: list[str]) -> Iterator[Member]:
-    """The file that stands in for a link, or the files if it is to a folder. A bad link comes back with a `problem`."""
+    """Give the file that stands in for a link, or the files if it is to a folder.
+
+    A bad link comes back with a `problem`.
+    """
     try:
         target = _resolve(link.path, archive)
         if target in archive:
@@ -25,7 +28,8 @@ def copies_for(link: Member, archive: Mapping[str, Member], sorted_paths: list[s
         if not inside:
             raise _BadLink("is a link to a file that isn't there; copy the file in")
         for path in inside:
-            if (file := archive.get(_resolve(path, archive))) is None:
+            file = archive.get(_resolve(path, archive))
+            if file is None:
                 raise _BadLink("is a link to a folder that links to others; copy the files in")
             yield replace(file, path=link.path + path.removeprefix(target))
     except _BadLink as bad:
@@ -33,17 +37,18 @@ def copies_for(link: Member, archive: Mapping[str, Member], sorted_paths: list[s
 
 
 class _BadLink(Exception):
-    pass
+    """A link can't be followed. The message follows its name."""
 
 
 def _resolve(path: str, archive: Mapping[str, Member]) -> str:
-    """As the system would: a part at a time, so that `..` after a link leaves the link's target."""
+    """Follow the links in a path as the system would: a part at a time, so that `..` after a link leaves its target."""
     reached: list[str] = []
     ahead = path.split("/")[::-1]
     for _ in range(_MOST_STEPS):
         if not ahead:
             return "/".join(reached)
-        if (part := ahead.pop()) == "..":
+        part = ahead.pop()
+        if part == "..":
             if not reached:
                 raise _BadLink(LEAVES)
             reached.pop()
@@ -51,8 +56,9 @@ def _resolve(path: str, archive: Mapping[str, Member]) -> str:
             member = archive.get("/".join([*reached, part]))
             if member is None or member.link is None:
                 reached.append(part)
-            elif (target := portable(member.link)).startswith("/") or target[1:3] == ":/":
+                continue
+            target = portable(member.link)
+            if target.startswith("/") or target[1:3] == ":/":
                 raise _BadLink(LEAVES)
-            else:
-                ahead += target.split("/")[::-1]
+            ahead += target.split("/")[::-1]
     raise _BadLink(_LOOP)

@@ -29,10 +29,11 @@ class Member:
 
     @property
     def shown(self) -> str:
+        """Its path, short and safe enough for a message."""
         return printable(self.path[:200])
 
     def read(self, most: int = MAX_BOT_BYTES) -> bytes:
-        """Raises NotABot if it has a problem, is damaged, or is larger than `most`."""
+        """Read it, and raise NotABot if it has a problem, is damaged, or is larger than `most`."""
         if self.problem:
             raise NotABot(f"{self.shown} {self.problem}")
         if self.link is not None:
@@ -43,14 +44,15 @@ class Member:
 
 
 def cleaned(members: Iterable[Member]) -> Iterator[Member]:
-    """Takes members whose paths are as a stranger spelt them. Leaves out litter, and marks the bad ones."""
+    """Tidy paths that are as a stranger spelt them. Litter is left out, and a bad member gets a `problem`."""
     seen = set()
     for member in members:
         spelt = portable(member.path)
         parts = [part for part in spelt.split("/") if part not in ("", ".")]
         problem = member.problem
         if ".." in parts or re.match(r"/|[A-Za-z]:/", spelt):
-            parts, problem = [part for part in parts if part != ".."], CLIMBS_OUT
+            parts = [part for part in parts if part != ".."]
+            problem = CLIMBS_OUT
         elif len(parts) > _MOST_PARTS:
             problem = f"lies in folders more than {MAX_BOT_DEPTH} deep; move it up"
         elif not parts:
@@ -65,9 +67,13 @@ def cleaned(members: Iterable[Member]) -> Iterator[Member]:
 
 
 def portable(path: str) -> str:
-    """Windows may part a path with backslashes, and macOS spells é with two code points where code has one."""
+    """Spell a path in one way.
+
+    Windows may part it with backslashes, and macOS spells é with two code points where code has one.
+    """
     return unicodedata.normalize("NFC", path.replace("\\", "/"))
 
 
 def is_system_litter(name: str) -> bool:
+    """Say whether a name is one that a desktop or an office program leaves in folders."""
     return bool(_SYSTEM_LITTER.fullmatch(name))

@@ -76,31 +76,37 @@ _SCRIPT_LINES = {".sh": "/bin/sh", ".rb": "/usr/bin/env ruby", ".pl": "/usr/bin/
 
 
 def not_a_program(file: File, shown_as: str) -> NotABot:
+    """Word the refusal of one file that can't play."""
     if not file.data.strip():
         return NotABot(f"{shown_as} is not a bot: it is empty. Save the bot's code in it, and hand it in again")
-    if kind := _kind_of(file):
+    kind = _kind_of(file)
+    if kind:
         return NotABot(f"{shown_as} is not a bot that can play: it is {kind.what}. {kind.instead}")
-    if found := _SOURCE_AS_TEXT.search(file.path):
+    found = _SOURCE_AS_TEXT.search(file.path)
+    if found:
         return NotABot(
             f"{shown_as} has .txt at the end of its name, which an editor may add and Windows may hide. "
             f"Rename it so that it ends in {found[1]}, and hand it in again"
         )
-    if interpreter := _SCRIPT_LINES.get(suffix_of(file)):
+    interpreter = _SCRIPT_LINES.get(suffix_of(file))
+    if interpreter:
         return NotABot(f"{shown_as} is a script that doesn't say what runs it. Make its first line #!{interpreter}")
     return NotABot(f"{shown_as} is not a bot: neither its name nor its first line says what runs it. {_THE_SOURCE}")
 
 
 def no_program(files: Sequence[File], shown_as: str) -> NotABot:
-    """For a folder or an archive in which nothing can start."""
+    """Word the refusal of a folder or an archive in which nothing can start."""
     if not files:
         return NotABot(f"{shown_as} is not a bot: it is empty. Put the bot's files in it, and hand it in again")
-    if known := sorted(filter(is_known, files), key=_how_telling):
+    known = sorted(filter(is_known, files), key=_how_telling)
+    if known:
         return not_a_program(known[0], f"{shown_as}: {known[0].path}")
     held = listing([file.path for file in files], most=5)
     return NotABot(f"{shown_as} is not a bot: it holds no program, only {held}. {_THE_SOURCE}")
 
 
 def no_main_class(shown_as: str) -> NotABot:
+    """Word the refusal of a jar that can't be run."""
     return NotABot(
         f"{shown_as} is a jar that can't be run, since its manifest has no Main-Class. "
         "Export it as a runnable jar, or hand in the .java files"
@@ -108,30 +114,38 @@ def no_main_class(shown_as: str) -> NotABot:
 
 
 def refuse_disguised(file: File, shown_as: str) -> None:
-    """A file that is named as a program or an archive may be empty, or something else that was renamed."""
+    """Refuse a file that is named as a program or an archive, but is empty, or something else that was renamed."""
     if not file.data.strip() or _kind_by_content(file):
         raise not_a_program(file, shown_as)
 
 
 def is_known(file: File) -> bool:
-    """Whether it is something that people hand in by mistake."""
+    """Say whether a file is something that people hand in by mistake."""
     return bool(_kind_of(file) or _SOURCE_AS_TEXT.search(file.path) or suffix_of(file) in _SCRIPT_LINES)
 
 
 def is_other_code(file: File) -> bool:
-    """Whether it may well be the bot, though in a form that can't play."""
+    """Say whether a file may well be the bot, though in a form that can't play."""
     kind = _kind_of(file)
     return kind.is_code if kind else bool(_SOURCE_AS_TEXT.search(file.path))
 
 
 def _how_telling(file: File) -> int:
+    """Rank a file by how much it says about what was handed in. The lowest says most."""
     kind = _kind_of(file)
-    return _KINDS.index(kind) if kind else -1 if _SOURCE_AS_TEXT.search(file.path) else 3
+    if kind:
+        return _KINDS.index(kind)
+    if _SOURCE_AS_TEXT.search(file.path):
+        return -1
+    return 3  # A script with no #! line comes after the first kinds of code, and before all the rest.
 
 
 def _kind_of(file: File) -> _Kind | None:
+    """Tell what kind of thing a file is, by its first bytes or else by its name."""
     by_name = next((kind for kind in _KINDS if suffix_of(file) in kind.suffixes.split()), None)
-    return by_name if by_name is _DOT_NET else _kind_by_content(file) or by_name  # A .dll starts as an .exe does.
+    if by_name is _DOT_NET:  # A .dll starts as an .exe does.
+        return by_name
+    return _kind_by_content(file) or by_name
 
 
 def _kind_by_content(file: File) -> _Kind | None:

@@ -25,7 +25,7 @@ __all__ = ["MAX_BOT_BYTES", "is_left_out", "program_from_files", "program_from_m
 
 
 def take_snapshot(path: Path) -> Program:
-    """Of a file, an archive or a folder."""
+    """Read a file, an archive or a folder on disk as a program."""
     try:
         if path.is_dir():
             return program_from_members(folder_members(path), str(path))
@@ -42,9 +42,9 @@ def take_snapshot(path: Path) -> Program:
 
 
 def program_from_files(files: list[File], shown_as: str) -> Program:
-    """What one entrant handed in: a file, several files, or an archive, perhaps with a report beside it.
+    """Make a program of what one entrant handed in: a file, several files, or an archive, perhaps with a report.
 
-    The paths may be as a stranger spelt them. Raises NotABot, in words for the entrant that call it `shown_as`.
+    The paths may be as a stranger spelt them. It raises NotABot, in words for the entrant that call it `shown_as`.
     """
     members = list(cleaned(map(as_member, files)))
     if not members and len(files) == 1:
@@ -59,11 +59,15 @@ def program_from_files(files: list[File], shown_as: str) -> Program:
 
 
 def program_from_members(members: Iterable[Member], shown_as: str) -> Program:
-    """The same for a folder's worth of members. Only the bot's own files are read, and links may point among them."""
+    """Make a program of a folder's worth of members.
+
+    Only the bot's own files are read, and links may point among them. It refuses as `program_from_files` does.
+    """
     return _folder_or_archive_in_it(gather(members, shown_as), shown_as, depth=0)
 
 
 def _folder_or_archive_in_it(files: list[File], shown_as: str, depth: int) -> Program:
+    """Make a program of the files, or of the one archive among them if none of them could start a bot."""
     packed = [] if has_likely_start(files) else list(filter(_is_archive, files))
     # A file that is merely compressed, such as weights.gz, isn't worth opening.
     packed = [file for file in packed if file.path.lower().endswith(".tar.gz") or not file.path.endswith(".gz")]
@@ -88,12 +92,15 @@ def _is_archive(file: File) -> bool:
 
 
 def _unpack(stream: BinaryIO, shown_as: str) -> list[File]:
+    """Read a bot's own files out of an archive."""
     members = archives.members(stream, shown_as, most_files=MAX_HANDED_IN_FILES, most_bytes=MAX_HANDED_IN_BYTES)
     return gather(members, shown_as)
 
 
 def _read_alone(member: Member, shown_as: str) -> File:
-    if problem := member.problem or name_problem(member.path):
+    """Read a bot that is one file, within the limits."""
+    problem = member.problem or name_problem(member.path)
+    if problem:
         raise NotABot(f"{shown_as} {problem}")
     if member.size > MAX_BOT_BYTES:
         raise NotABot(f"{shown_as} is larger than {MAX_BOT_BYTES >> 20} MB, the limit for a bot")
