@@ -1,3 +1,5 @@
+from datetime import datetime
+
 import openpyxl
 import pytest
 
@@ -78,6 +80,62 @@ def test_moodles_lists():
 )
 def test_other_sites_lists(content, student):
     assert [(each.name, each.ids, each.email, each.team, each.accounts) for each in read(content)] == [student]
+
+
+def worksheet(column, *cells):
+    rows = [f'Participant {number},Student {number},"{cell}"' for number, cell in enumerate(cells, 1)]
+    return read_class_list("\n".join([f"Identifier,Full name,{column}", *rows]).encode(), "worksheet.csv")
+
+
+@pytest.mark.parametrize(
+    ("remark", "is_known"),
+    [
+        ("Not a member of any group, so unable to make submissions.", True),
+        ("Member of more than one group, so unable to make submissions.", True),
+        ("Nicht Mitglied einer Gruppe. Die Abgabe von Aufgaben ist nicht möglich.", True),
+        ("Mitglied in mehreren Gruppen. Die Abgabe von Aufgaben ist nicht möglich.", True),
+        ("Groupe par défaut", True),
+        ("Membre d'aucun groupe ; impossible donc de remettre un travail.", False),
+        ("Inte medlem i någon grupp, kan därför inte ladda upp fil", False),
+        ("Không thuộc nhóm nào nên không thể nộp bài.", False),
+        ("不属于任何小组所以无法提交。", False),
+    ],
+)
+def test_moodles_words_for_having_no_group_are_no_team(remark, is_known):
+    rows, notes = worksheet("Group", remark, remark, "The Good, the Bad and the Ugly", "Dice Inc.")
+    assert [student.team for student in rows] == ["", "", "The Good, the Bad and the Ugly", "Dice Inc"]
+    assert [remark in note.message for note in notes] == ([] if is_known else [True])
+
+
+def test_a_team_that_handed_in_may_have_a_sentence_for_its_name():
+    row = 'Ann,We will never tell you a lie.,"Monday, 1 March 2027, 9:04 PM"'
+    assert read(f"Full name,Group,Last modified (submission)\n{row}")[0].team == "We will never tell you a lie"
+
+
+@pytest.mark.parametrize("heading", ["Last modified (submission)", "Zuletzt geändert (Abgabe)"])
+@pytest.mark.parametrize(
+    ("cell", "time"),
+    [
+        ("Monday, 1 March 2027, 9:04 PM", datetime(2027, 3, 1, 21, 4)),
+        ("Monday, March 1, 2027, 12:04\u202fam", datetime(2027, 3, 1, 0, 4)),
+        ("Monday, 1 March 2027, 12:04 PM", datetime(2027, 3, 1, 12, 4)),
+        ("Montag, 1. März 2027, 21:04", datetime(2027, 3, 1, 21, 4)),
+        ("Donnerstag, 31. Dezember 2026, 09:37", datetime(2026, 12, 31, 9, 37)),
+        ("2027-03-01 21:04:00", datetime(2027, 3, 1, 21, 4)),
+        ("-", None),
+    ],
+)
+def test_moodles_worksheet_says_when_work_came(heading, cell, time):
+    (student,), notes = worksheet(heading, cell)
+    assert (student.handed_in, notes) == (time, [])
+
+
+@pytest.mark.parametrize("cell", ["03/01/2027 21:04", "lundi 1 juin 2027, 21:04", "Monday, 31 June 2027, 9:04 PM"])
+def test_a_time_that_cant_be_read_is_named_and_not_guessed(cell):
+    (_, student), (note,) = worksheet("Last modified (submission)", "-", cell)
+    assert student.handed_in is None
+    assert f"line 3: '{cell}' is not a time" in note.message
+    assert "when Student 2 handed in" in note.message
 
 
 def test_a_workbook(tmp_path):

@@ -265,6 +265,31 @@ def test_github_classroom(teacher):
     assert teacher.credited() == {"Ann Lee": "a", "Bob Ray": "b"}
 
 
+@pytest.mark.parametrize("folder", ["cs1-dice_submissions_2027-03-02T09-00-00", "renamed"])
+def test_any_folder_of_clones_that_end_in_the_account(teacher, folder):
+    files = {"cs1-dice-ALee/bot.py": "a", "cs1-dice-b-ray/bot.py": "b", "scores.csv": "username,score\n"}
+    roster = "username,first_name,last_name,email,github_id\nalee,Ann,Lee,,1\nb-ray,,,,2\nray,Cy,Ray,,3\n"
+    done = teacher.imports({f"{folder}/{path}": text for path, text in files.items()}, roster=roster)
+    assert (done["unmatched"], column(done, "result")) == ([], [("joined",), ("joined",)])
+    assert teacher.credited() == {"Ann Lee": "a", "b-ray": "b", "Cy Ray": None}
+
+
+@pytest.mark.parametrize("roster", [None, CLASS, TEAMS], ids=["no list", "list", "teams"])
+def test_an_older_moodles_group_is_one_entry(teacher, roster):
+    work = {"Team Red-Bob Ray_901": "red", "Team Red-Cy Fox_902": "red", "Solo-Ann Lee_903": "a"}
+    files = {f"{name}_assignsubmission_file_/bot.py": text for name, text in work.items()}
+    for result in "joined", "unchanged":
+        done = teacher.imports(files, roster=roster)
+        assert (done["unmatched"], column(done, "result")) == ([], [(result,), (result,)])
+    assert teacher.credited() == {"Ann Lee": "a", "Bob Ray": "red", "Cy Fox": "red"}
+    assert len(teacher.entries()) == 2
+
+
+def test_an_older_moodles_only_copy_goes_by_the_lists_team(teacher):
+    teacher.imports({"Team Red-Bob Ray_901_assignsubmission_file_/bot.py": "red"}, roster=TEAMS)
+    assert teacher.credited() == {"Ann Lee": None, "Bob Ray": "red", "Cy Fox": "red"}
+
+
 def test_the_command_line_words_the_ways_on_from_a_sheet(teacher):
     roster = write(teacher.inbox / "class.csv", "name\nMichał Wąs\n".encode("cp1250"))
     assert "--encoding, such as cp1250" in refusal("entrants", "sync", teacher.file, roster)

@@ -90,6 +90,30 @@ def test_moodles_names(sorted_out):
     }
 
 
+@pytest.mark.parametrize("joint", ["_/", "_"])
+def test_an_older_moodles_copies_are_one_submission(sorted_out, joint):
+    work = {
+        "Team-A-Ada Voss_901": "a",
+        "Team-A-Jean-Luc Roy_902": "a",
+        "Team-B-Bo Li_903": "a",
+        "Team-B-Cy Ng_904": "a",
+        "Gruppe 3-Anne-Marie Po_905": "b",
+    }
+    files = {f"{name}_assignsubmission_file{joint}bot.py": f"{BOT}# {text}" for name, text in work.items()}
+    assert [sender.name for sender in sorted_out(files)] == ["Ada Voss", "Anne-Marie Po", "Bo Li"]
+
+
+@pytest.mark.parametrize(
+    "work", [{"Anne-Marie Po": "a", "Anne-Sophie Li": "b"}, {"Anne-Marie Po": "a", "Anne-Sophie Li": "a", "Bo": "a"}]
+)
+def test_a_hyphen_in_a_name_makes_no_group(sorted_out, work):
+    files = {
+        f"{name}_{number}_assignsubmission_file/bot.py": f"{BOT}# {text}"
+        for number, (name, text) in enumerate(work.items())
+    }
+    assert [sender.name for sender in sorted_out(files)] == list(work)
+
+
 def test_one_entry_for_each_entrant(sorted_out):
     files = {"ann.lee.py": BOT, "ann.lee.pdf": "%PDF", "bob/src/main.py": BOT, "cy.zip": zipped({"bot.py": BOT})}
     dated = {"di_2027_10_15.py": BOT, "ed_2027_10_15.py": BOT, ".hidden": ""}

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from arena.config.deadline import read_time
 from arena.course.people.details import MAX_NAME, Details
+from arena.course.people.moodle_cells import is_a_sentence, is_no_group, read_moodle_time
 from arena.course.people.people_table import SCIENTIFIC, PeopleTable, tables_in_rows, tables_in_text
 from arena.course.people.remedies import NameEncoding
 from arena.course.people.spelling import id_key, letters
@@ -15,10 +16,8 @@ from arena.errors import ArenaError
 from arena.events import Notice
 from arena.intake.bots import name_key
 from arena.register.folder import submittable_name
-from arena.text import printable
+from arena.text import listing, printable
 
-# Moodle writes most of these.
-_NO_TEAM = ("defaultgroup", "standardgruppe", "nogroups", "nogroup", "none", "notamemberofanygroup")
 _SUMMARIES = ("total", "totals", "sum", "count", "average", "overallaverage", "mean")
 _NUMBER = re.compile(r"\d+([.,]\d+)?")
 _RUNS_ON = re.compile("[\r\n].*[,;\t]|[,;\t].*[\r\n]")
@@ -43,6 +42,8 @@ def read_class_list(data: bytes, file_name: str, encoding: str | None = None) ->
     students = _students(table, file_name, notes)
     if not students:
         raise ArenaError(f"{file_name} lists no students under its headings, which are on line {table.header.line}")
+    students = _without_remarks_as_teams(students, file_name, notes)
+    notes += _notes_on_unread_times(table, students, file_name)
     if read_as == WESTERN and not encoding:
         notes += _own_up_to_code_page(students, file_name)
     return ClassList(_without_repeats(students, file_name), notes)
@@ -118,12 +119,15 @@ def _student(table: PeopleTable, row: Row, details: Details) -> Details:
     name = details.name
     if not name and "moodle" in site_ids:
         name = f"Participant {site_ids['moodle']}"
+    if not name and "githubid" in table.headings:  # A roster of GitHub accounts need have no names.
+        name = next(iter(table.values(row, "username")), "")
     ids = details.ids
     if "canvas" in site_ids:
         ids = tuple(dict.fromkeys([site_ids["canvas"], *ids]))
     # At many schools the login is the address.
     addresses = [login.lstrip("#") for login in table.values(row, "username") if "@" in login[1:]]
     bots = table.values(row, "bot")
+    times = table.values(row, "handed in")
     return replace(
         details,
         name=name,
@@ -132,14 +136,46 @@ def _student(table: PeopleTable, row: Row, details: Details) -> Details:
         bot=submittable_name(bots[0]) if bots else None,
         team=_team(table, row),
         deadline=_deadline(table, row),
+        handed_in=read_moodle_time(times[0]) if times else None,
     )
 
 
 def _team(table: PeopleTable, row: Row) -> str | None:
     if not table.columns["team"]:
         return None
-    teams = (cell.rstrip(".") for cell in table.values(row, "team"))
-    return next((team for team in teams if letters(team) not in _NO_TEAM), "")
+    teams = [cell for cell in table.values(row, "team") if not is_no_group(cell)]
+    return teams[0] if teams else ""
+
+
+def _without_remarks_as_teams(students: list[Details], file_name: str, notes: list[Notice]) -> list[Details]:
+    """Moodle says in a sentence that somebody has no group, and so can't hand in. A team that did hand in is real."""
+    teams = {student.team for student in students if student.team}
+    with_work = {student.team for student in students if student.handed_in}
+    remarks = set(filter(is_a_sentence, teams - with_work))
+    for remark in sorted(remarks):
+        message = (
+            f"{file_name}: '{printable(remark)}' was taken for a remark, and makes no team. "
+            "If it is a team's name, shorten it."
+        )
+        notes.append(Notice(message))
+    return [
+        replace(student, team="" if student.team in remarks else student.team.rstrip(".")) if student.team else student
+        for student in students
+    ]
+
+
+def _notes_on_unread_times(table: PeopleTable, students: list[Details], file_name: str) -> list[Notice]:
+    cells = {row.line: cell for row in table.rows for cell in table.values(row, "handed in")}
+    unread = [student for student in students if student.line in cells and not student.handed_in]
+    if not unread:
+        return []
+    line = unread[0].line
+    names = listing([printable(student.name) for student in unread])
+    message = (
+        f"{file_name}, line {line}: '{printable(cells[line])}' is not a time that Arena can read, so the list doesn't "
+        f"say when {names} handed in. Download the worksheet again, with Moodle in English or German."
+    )
+    return [Notice(message)]
 
 
 def _deadline(table: PeopleTable, row: Row) -> str | None:

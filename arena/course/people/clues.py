@@ -47,10 +47,11 @@ class Directory:
 class Clues:
     """Each property is the set of known people who have one thing in common with a row, a sender or a typed text."""
 
-    def __init__(self, details: Details, directory: Directory, site: str | None = None) -> None:
-        """`site` is a sender's, and is empty for a file that no site named."""
+    def __init__(self, details: Details, directory: Directory, site: str | None = None, clone: str = "") -> None:
+        """`site` is a sender's, and is empty if no site named it. `clone` is the account in which its name may end."""
         self.details = details
         self.site = site
+        self._clone = clone
         self._directory = directory
 
     @functools.cached_property
@@ -84,6 +85,11 @@ class Clues:
         return self._directory.having(_logins, map(_before_the_at, self.details.usernames))
 
     @property
+    def cloned_account(self) -> Found:
+        """The clone's name ends in their GitHub account, or in their username if they have no such account."""
+        return self._directory.having(_github_accounts, [self._clone.casefold()])
+
+    @property
     def named_by_id(self) -> Found:
         """This id or address is all the name that they have, as when their file was named by it."""
         identifiers = [*self.details.ids, *self.details.usernames, self.details.email]
@@ -93,7 +99,7 @@ class Clues:
     def name(self) -> Found:
         """The same name, whatever its accents and the order of its words."""
         found = self._sharing(_loose_names)
-        if self.site == "brightspace":
+        if self.site == "brightspace" or (self.site == "moodle" and "-" in self.details.name):
             found |= self._directory.having(_prefixed_names, _loose_names(self.details))
         return found
 
@@ -167,6 +173,11 @@ def _moodle_numbers(person: Details) -> list[str]:
     return [id_key(site_id) for site, site_id in person.site_ids if site == "moodle"]
 
 
+def _github_accounts(person: Details) -> list[str]:
+    accounts = [site_id for site, site_id in person.site_ids if site == "github"]
+    return [account.casefold() for account in accounts or person.usernames]
+
+
 def _addresses(person: Details) -> list[str]:
     others = [identifier for identifier in (*person.ids, *person.usernames) if "@" in identifier]
     return [address.casefold() for address in (person.email, *others) if address]
@@ -202,7 +213,7 @@ def _loose_names(person: Details) -> frozenset[str]:
 
 
 def _prefixed_names(person: Details) -> list[str]:
-    """Brightspace may put a login, an id or a group before the name."""
+    """Spell the name after a login, an id or a group, as Brightspace and older Moodles may."""
     prefixes = filter(None, {*_logins(person), *_addresses(person), *person.ids, person.team})
     return [spelling for prefix in prefixes for spelling in spellings(f"{prefix} {person.name}")]
 

@@ -16,6 +16,7 @@ Each source has a table of rules, which are tried in order on all that is still 
 nothing else claims by the same rule. Nobody is matched twice, and the order of the rows makes no difference.
 """
 
+import os
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -77,8 +78,10 @@ _CLASS_LIST_RULES = (
 _SENDER_RULES = (
     _Rule("id", _identified, minds_the_name=True),
     _Rule("id", lambda clues: clues.login, minds_the_name=True),
+    _Rule("account", lambda clues: clues.cloned_account if clues.site else set(), minds_the_name=True),
     *_name_rules(),
     _Rule("name", lambda clues: set() if clues.site or clues.name else clues.named_after_login | clues.named_after_bot),
+    _Rule("account", lambda clues: set() if clues.name else clues.cloned_account),
 )
 _GRADEBOOK_RULES = (
     _Rule("id or address", _identified, minds_the_name=True),
@@ -117,7 +120,8 @@ def match_senders(senders: Sequence[Sender], people: Mapping[Key, Details]) -> S
     keys = list(people)
     directory = Directory(people.values())
     senders = list(dict.fromkeys(senders))
-    clues = [Clues(sender.details, directory, sender.site) for sender in senders]
+    clones = _accounts_of_clones(senders)
+    clues = [Clues(sender.details, directory, sender.site, clones.get(sender, "")) for sender in senders]
     teams = [frozenset(_team_of(own)) for own in clues]
     claims = Counter(teams)
     outcome = _apply(_SENDER_RULES, {number: own for number, own in enumerate(clues) if not teams[number]})
@@ -247,6 +251,17 @@ def _settle(rule: _Rule, candidates: Mapping[int, Found], outcome: _Outcome) -> 
         elif not rule.may_pass:
             outcome.doubts[number] = _Doubt(rule.by, found)
             outcome.taken.update(found)
+
+
+def _accounts_of_clones(senders: Sequence[Sender]) -> dict[Sender, str]:
+    """Find each clone's account. Where no site named them, it is what follows the start that their names share."""
+    accounts = {sender: sender.id or "" for sender in senders if sender.site == "github"}
+    hyphenated = [sender for sender in senders if not sender.site and "-" in sender.name]
+    start = os.path.commonprefix([sender.name for sender in hyphenated])  # noqa: RUF071
+    shared, hyphen, _ = start.rpartition("-")
+    if hyphen and len(hyphenated) > 1:
+        accounts |= {sender: sender.name.removeprefix(f"{shared}-") for sender in hyphenated}
+    return accounts
 
 
 def _team_of(clues: Clues) -> Found:

@@ -25,6 +25,7 @@ _HEADINGS = {
     "bot": "bot botname",
     "team": "team teamname group groupname",
     "deadline": "deadline",
+    "handed in": "lastmodifiedsubmission zuletztgeandertabgabe",
 }
 _NAME_FIELDS = ("name", "first", "last")
 _WHO_FIELDS = (*_NAME_FIELDS, "id", "email", "username", "github")
