@@ -9,7 +9,9 @@ from arena.errors import Remedy
 from arena.text import duration, listing, plural
 
 
-class _Event(Struct, frozen=True, tag=True):
+class _Event(Struct, frozen=True, tag=True, kw_only=True):
+    keys: tuple[str, ...] = ()  # of the bots that `describe` names. Its line in the log is erased with any of them.
+
     def describe(self) -> str:
         """A sentence for the terminal and the log, or nothing if it isn't worth one."""
         return ""
@@ -82,8 +84,12 @@ class Interim(_Event, frozen=True):
 
 class BotCost(NamedTuple):
     bot: str
+    key: str
     seconds: float  # for the games that it has left
     seconds_a_move: float
+
+    def describe(self) -> str:
+        return f"{self.bot} ({duration(self.seconds)}, at {duration(self.seconds_a_move)} a move)"
 
 
 class Forecast(_Event, frozen=True):
@@ -93,7 +99,7 @@ class Forecast(_Event, frozen=True):
     at_most: bool = False  # Play stops as soon as its question is answered.
 
     def describe(self) -> str:
-        costs = [f"{bot} ({duration(part)}, at {duration(a_move)} a move)" for bot, part, a_move in self.dearest]
+        costs = [cost.describe() for cost in self.dearest]
         dearest = f" The bots that cost most: {listing(costs)}." if costs else ""
         about = "at most about" if self.at_most else "about"
         return f"Forecast: {about} {duration(self.seconds)} more, on {plural(self.workers, 'worker')}.{dearest}"

@@ -1,6 +1,8 @@
 """Commands for a teacher at the end of a season."""
 
+import sys
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -165,17 +167,22 @@ def final(
       arena final tournaments/spring.yaml --only "Ann Lee"
     """
     from arena.config.tournament import read_tournament
-    from arena.contests.final.play import FinalRun
+    from arena.contests.final.play import FinalRequest, play_final
+    from arena.course.final import field_of_final, latecomers
     from arena.course.marks.grades import compute_grades
     from arena.register.opening import open_register
     from arena.store.reader import open_results
+    from arena.terminal.progress import RunProgress
 
     if only and new:
         raise click.UsageError("--only adds to the latest final, and --new starts another; leave one out")
     click.get_current_context().meta["how_to_go_on"] = "Finished blocks are stored: run the same command to go on."
     league = read_tournament(paths)
     with open_register(paths) as register:
-        FinalRun(league, register, new, only, beat, jobs, sandboxed=not no_sandbox, say=warn).finish()
+        with RunProgress(leave=not sys.stderr.isatty()) as terminal:  # A log file can't take the bar back.
+            field = partial(field_of_final, league, register, beat, terminal)
+            request = FinalRequest(field, new, latecomers(league, register, only), jobs, sandboxed=not no_sandbox)
+            play_final(league, request, terminal)
         with open_results(paths) as (store, schedule):
             _show_grades(compute_grades(league, register, store, schedule, beat), style)
 

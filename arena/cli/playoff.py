@@ -1,5 +1,7 @@
 """The command for a league's knockout."""
 
+import sys
+
 import click
 
 from arena.cli.common import format_option, jobs_option, league_argument, show, warn
@@ -45,17 +47,18 @@ def playoff(
       arena playoff tournaments/spring.yaml
       arena playoff tournaments/spring.yaml --new --top 16 --without threshold
     """
-    from arena.contests.playoff.play import PlayoffRun, stored_bracket
-    from arena.intake.bots import name_key
+    from arena.contests.playoff.play import play_playoff, stored_bracket
     from arena.report.playoff import render_playoff
     from arena.store.playoffs import PlayoffRequest
+    from arena.terminal.progress import RunProgress
 
-    request = PlayoffRequest(top, games, tuple(sorted(set(map(name_key, without)))), new)
+    request = PlayoffRequest(top, games, without, new)
     if number:
         if request != PlayoffRequest():
             raise click.UsageError("--show plays nothing, so it can't go with --top, --without, --games or --new")
         return show(render_playoff(stored_bracket(paths, number), style))
     click.get_current_context().meta["how_to_go_on"] = "Finished blocks are stored: run the same command to go on."
-    bracket = PlayoffRun(paths, request, jobs, sandboxed=not no_sandbox, say=warn).finish()
-    show(render_playoff(bracket, style))
+    with RunProgress(leave=not sys.stderr.isatty()) as terminal:  # A log file can't take the bar back.
+        outcome = play_playoff(paths, request, terminal, jobs=jobs, sandboxed=not no_sandbox)
+    show(render_playoff(outcome.bracket, style))
     warn(f"\nFor a bracket with replays: {paths.command('report')}. A running `arena serve` has it already.")

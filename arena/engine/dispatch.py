@@ -16,7 +16,7 @@ from arena.referee.records import StartFailure
 from arena.store.packing import PackedBlock, join_legs
 from arena.text import plural
 from arena.workers.jobs import Job, News, Played, Progress, Spoilt, Tried, Workers
-from arena.workers.run_log import log
+from arena.workers.run_log import log, naming
 
 Finished = tuple[Block, PackedBlock]
 
@@ -144,7 +144,7 @@ class Dispatcher:
             if block := next((block for block in blocks if bot in block.bots), None):
                 self._deferred.append(_Task(Job(-1, block, (), trial_of=block.bots.index(bot))))
                 waiting = "Its matches wait until a trial has shown whether it starts at all."
-                self._report(Notice(f"{bot.name} is slow to start. {waiting}"))
+                self._report(Notice(f"{bot.name} is slow to start. {waiting}", keys=(bot.key,)))
 
     def _next_task(self) -> _Task | None:
         """The best that may be started. It stays where it is until then."""
@@ -265,7 +265,7 @@ class Dispatcher:
     def _take_failure(self, task: _Task, cause: str) -> None:
         """A bot's later matches get one try, so that a machine which can't play it isn't held up again and again."""
         job, block = task.job, task.job.block
-        log.warning("%s was spoilt by the host: %s", job, cause)
+        log.warning("%s was spoilt by the host: %s", job, cause, extra=naming(job.keys))
         if job.is_sample:
             return
         self._spoilt[str(job)] += 1
@@ -282,7 +282,7 @@ class Dispatcher:
                 self.set_aside[block.match] = (
                     f"{job} was tried {plural(tries, 'time')}, and no bot is to blame: {cause}"
                 )
-                self._report(Notice(f"Set aside: {self.set_aside[block.match]}."))
+                self._report(Notice(f"Set aside: {self.set_aside[block.match]}.", keys=job.keys))
 
     def _take_progress(self, task: _Task, progress: Progress) -> None:
         if task.job.trial_of is not None:
@@ -299,7 +299,7 @@ class Dispatcher:
         if failure:
             self._known_failures[bot.hash] = failure
             losing = "It loses its games in this run without being tried again."
-            self._report(Notice(f"{bot.name} never starts ({failure.detail}). {losing}"))
+            self._report(Notice(f"{bot.name} never starts ({failure.detail}). {losing}", keys=(bot.key,)))
 
     def _whole_block(self, job: Job, packed: PackedBlock) -> Finished | None:
         block = job.block

@@ -9,6 +9,7 @@ from arena.engine.dispatch import Dispatcher, Finished
 from arena.engine.forecast import Forecaster
 from arena.engine.paces import Paces
 from arena.engine.queue import BlockQueue, Wanted, by_match
+from arena.engine.remedies import GoOn
 from arena.errors import HostError
 from arena.events import BlockFinished, Listener, Notice, PlayStarted
 from arena.program import Program
@@ -64,18 +65,23 @@ class Engine:
             yield due
 
     def report_what_is_left(self) -> None:
-        if games_left := self._dispatcher.games_left():
-            games = self.paces.games_a_leg * self.paces.seats
-            too_slow = sorted(bot.name for bot in games_left if self._queue.is_too_long([bot], games))
-            seconds = self.paces.seconds_left(games_left) / self._workers.cores
-            left = f"{plural(self._games_unfinished(), 'game')} left, which will take about {duration(seconds)}"
-            slow = f" A single block takes longer than --max-time with {listing(too_slow)}." if too_slow else ""
-            self._report(Notice(f"Stopped for --max-time with {left}. Run the same command to go on.{slow}"))
+        """Say how much the deadline has left unplayed, if anything."""
+        games_left = self._dispatcher.games_left()
+        if not games_left:
+            return
+        seconds = self.paces.seconds_left(games_left) / self._workers.cores
+        games = plural(self._games_unfinished(), "game")
+        words = f"Stopped at the time limit with {games} left, which will take about {duration(seconds)}."
+        games_a_block = self.paces.games_a_leg * self.paces.seats
+        too_slow = {bot.name: bot.key for bot in games_left if self._queue.is_too_long([bot], games_a_block)}
+        if too_slow:
+            words += f" A single block takes longer than the limit with {listing(sorted(too_slow))}."
+        self._report(Notice(words, (GoOn(),), keys=tuple(too_slow.values())))
 
     def raise_if_set_aside(self) -> None:
         if set_aside := list(self._dispatcher.set_aside.values()):
             others = f", and so were {plural(len(set_aside) - 1, 'other')}" if set_aside[1:] else ""
-            raise HostError(f"{set_aside[0]}. Its match was set aside{others}; run the same command to try them again")
+            raise HostError(f"{set_aside[0]}. Its match was set aside{others}, to be tried again next time")
 
     def _games_unfinished(self) -> int:
         return self._dispatcher.games_left().total() // self.paces.seats + self._dispatcher.games_in_play

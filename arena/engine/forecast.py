@@ -43,7 +43,8 @@ class Forecaster:
             slow = {bot.name for bot in games_left if self._paces.tier([bot])}
             dear = [cost for cost in costs if cost.bot in slow or cost.seconds > 3 * core_seconds / len(games_left)]
             named = [cost._replace(seconds=cost.seconds * scale) for cost in dear]
-            self._announce(Forecast(seconds, cores, named, self.may_stop_early), now)
+            keys = tuple(cost.key for cost in named)
+            self._announce(Forecast(seconds, cores, named, self.may_stop_early, keys=keys), now)
 
     def _announce(self, forecast: Forecast, now: float) -> None:
         if self._last:

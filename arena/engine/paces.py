@@ -88,9 +88,8 @@ class Paces:
         costs = []
         for bot, games in games_left.items():
             pace = self._pace(bot)
-            costs.append(
-                BotCost(bot.name, games * self._own_seconds_a_game(bot), pace.move_seconds / (pace.moves or 1))
-            )
+            seconds = games * self._own_seconds_a_game(bot)
+            costs.append(BotCost(bot.name, bot.key, seconds, pace.move_seconds / (pace.moves or 1)))
         return sorted(costs, key=lambda cost: -cost.seconds)
 
     def _pace(self, bot: Identity) -> Pace:

@@ -10,11 +10,12 @@ from arena.referee.block import block_prefix, game_id
 from arena.referee.records import Record, Round
 from arena.schedule.schedule import Schedule
 from arena.store.reader import Store, StoredBlock
+from arena.store.remedies import ListGames
 
 
 @dataclass(frozen=True)
 class PlayedGame:
-    """One game, as `arena export` writes it. `bots` and `places` go by seat."""
+    """One game, as it is exported. `bots` and `places` go by seat."""
 
     id: str
     bots: list[str]
@@ -55,7 +56,7 @@ def find_game(
     if not found and not counted_only:
         found = _search(store.all_blocks(), prefix)
     if not found:
-        raise NoSuchGame(f"no game's id starts with '{prefix}'; `arena stats` and `arena export` list ids")
+        raise NoSuchGame(f"no game's id starts with '{prefix}'.", ListGames())
     if len(found) > 1:
         raise NoSuchGame(f"several games' ids start with '{prefix}', such as {' and '.join(found)}; give more of it")
     ((stored, position),) = found.values()

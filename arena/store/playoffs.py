@@ -9,11 +9,11 @@ from arena.referee.block import BLOCK_DEALS, Block, Conditions, Identity, block_
 
 
 class PlayoffRequest(Struct, frozen=True):
-    """The options as they were given, by which the same command is known again. This shape is stored."""
+    """The options as they were given, by which the same request is known again. This shape is stored."""
 
     top: int | None = None
     games: int | None = None
-    without: tuple[str, ...] = ()  # by `name_key`, sorted
+    without: tuple[str, ...] = ()  # once it is stored, by `name_key`, and sorted
     new: bool = False
 
 

@@ -26,6 +26,7 @@ from arena.store.history import PastStandings
 from arena.store.labels import Labels, read_labels, renamed_final, renamed_playoff, renamed_schedule, renamed_standings
 from arena.store.pins import Pin
 from arena.store.playoffs import Playoff
+from arena.store.remedies import RunFirst
 from arena.store.tallies import (
     Totals,
     pack_tally,
@@ -306,12 +307,14 @@ class Store:
         """The counted blocks of one bot."""
         return list(self.counted_blocks(schedule, schedule.matches_of(name)))
 
-    def all_blocks(self) -> Iterator[StoredBlock]:
-        """Every block ever played, in the order stored."""
+    def all_blocks(self, *, with_superseded: bool = True) -> Iterator[StoredBlock]:
+        """Give every block ever played, in the order stored. A superseded one has the game ids of a later one."""
         query = """SELECT blocks.id, match, conditions, bots, number, size FROM blocks
-                   LEFT JOIN matches ON matches.id = match WHERE blocks.id > ? ORDER BY blocks.id LIMIT ?"""
-        row, match_keys = 0, self.erased().match_keys
-        while rows := self.database.query(query, [row, _ROWS_AT_ONCE]):
+                   LEFT JOIN matches ON matches.id = match
+                   WHERE blocks.id > ? AND (? OR superseded = 0) ORDER BY blocks.id LIMIT ?"""
+        match_keys = self.erased().match_keys
+        row = 0
+        while rows := self._query(query, [row, with_superseded, _ROWS_AT_ONCE]):
             for row, match, conditions, bots, number, size in rows:
                 yield StoredBlock(row, match, self._block(conditions, bots, number, size, match_keys.get(match)))
 
@@ -375,7 +378,7 @@ class Store:
 
 class NotRunYet(ArenaError):
     def __init__(self, paths: LeaguePaths) -> None:
-        super().__init__(f"{paths.file} has no results yet; run it first: {paths.command('run')}")
+        super().__init__(f"{paths.file} has no results yet.", RunFirst(paths))
 
 
 def has_results(results: Path) -> bool:

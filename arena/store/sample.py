@@ -87,7 +87,7 @@ def for_replays_of_replaced(store: Store, schedule: Schedule, names: Container[s
     current = {match.id for match in schedule.matches}
     replaced = [
         stored
-        for stored in store.all_blocks()
+        for stored in store.all_blocks(with_superseded=False)
         if stored.match not in current
         and stored.block.number == 0
         and stored.block.conditions.rules == schedule.conditions.rules  # The viewer is given one set of rules.

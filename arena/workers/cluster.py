@@ -15,7 +15,7 @@ from arena.workers import remote
 from arena.workers.crew import Crew
 from arena.workers.dask_client import DaskClient
 from arena.workers.jobs import Job, JobOutcome, News, Played, Spoilt
-from arena.workers.run_log import log
+from arena.workers.run_log import log, naming
 
 _JOBS_A_THREAD = 2  # one in play, and one waiting so that the worker never idles
 _SECONDS_FOR_A_RESULT = 20
@@ -106,8 +106,8 @@ class Cluster:
             return Spoilt(job.id, "its worker restarted")
         worker, outcome = answer[0], unpack(answer[1], JobOutcome)  # type: ignore[arg-type, var-annotated]
         if isinstance(outcome, Spoilt):
-            self._crew.count_failure(worker, outcome.cause)
+            self._crew.count_failure(worker, outcome.cause, job.keys)
             return Spoilt(job.id, f"on {worker}, {outcome.cause}")
         if isinstance(outcome, Played) and not job.is_sample:
-            log.info("%s played %s", worker, job)
+            log.info("%s played %s", worker, job, extra=naming(job.keys))
         return outcome  # type: ignore[no-any-return]

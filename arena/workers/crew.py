@@ -76,11 +76,11 @@ class Crew:
         self._called_off.append(job)
         self._next_roll_call = 0.0
 
-    def count_failure(self, worker: str, cause: str) -> None:
-        """One sick worker must not use up all of a job's tries."""
+    def count_failure(self, worker: str, cause: str, keys: tuple[str, ...]) -> None:
+        """Drop a worker that fails again, lest it use up a job's tries. The cause may name the bots with these keys."""
         self._failures[worker] += 1
         if self._failures[worker] >= _FAILURES_A_WORKER and self.threads.pop(worker, 0):
-            self._refuse(worker, cause)
+            self._refuse(worker, cause, keys)
 
     def _check_in(self, worker: str) -> None:
         answer = self._client.ask(worker, remote.check_in, self._run, self._called_off[-1000:])
@@ -95,9 +95,9 @@ class Crew:
         self._frozen.add(worker)
         self._report(Notice(f"Worker {worker} has stopped answering; its blocks go to the others."))
 
-    def _refuse(self, worker: str, reason: str) -> None:
+    def _refuse(self, worker: str, reason: str, keys: tuple[str, ...] = ()) -> None:
         self._refused.add(worker)
-        self._report(Notice(f"Not using worker {worker}: {reason}."))
+        self._report(Notice(f"Not using worker {worker}: {reason}.", keys=keys))
 
     def _take_on_and_drop(self) -> set[str]:
         """Returns all the workers that the scheduler knows."""

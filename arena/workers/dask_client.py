@@ -64,7 +64,7 @@ def _connect(address: str) -> Any:
     try:
         import distributed
     except ImportError:
-        raise ArenaError(f"--cluster needs Dask: {install_line('liars-dice-arena[cluster]')}") from None
+        raise ArenaError(f"playing on a cluster needs Dask: {install_line('liars-dice-arena[cluster]')}") from None
     # Dask logs tracebacks for what is reported here in a sentence.
     for name in "distributed", "distributed.client", "tornado", "asyncio":
         logging.getLogger(name).setLevel(logging.CRITICAL)

@@ -18,6 +18,13 @@ class Job(Struct, frozen=True):
     trial_of: int | None = None
     is_sample: bool = False  # Only its pace is wanted.
 
+    @property
+    def keys(self) -> tuple[str, ...]:
+        """The keys of the bots that it names when it is put in words."""
+        if self.trial_of is not None:
+            return (self.block.bots[self.trial_of].key,)
+        return tuple(bot.key for bot in self.block.bots)
+
     def __str__(self) -> str:
         if self.trial_of is not None:
             return f"a trial start of {self.block.bots[self.trial_of].name}"

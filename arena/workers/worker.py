@@ -16,7 +16,7 @@ from arena.program import Program
 from arena.sandbox.host import Host
 from arena.workers.jobs import Job, News, Played, Spoilt, Stopped
 from arena.workers.play import JobInPlay
-from arena.workers.run_log import WorkerLog, log
+from arena.workers.run_log import WorkerLog, log, naming
 
 STOP_SIGNALS = {signal.SIGINT, signal.SIGTERM}
 _REPORT_SECONDS = 0.2
@@ -43,7 +43,7 @@ def serve(pipe: Connection, programs: Mapping[str, Program], sandboxed: bool) ->
             log.info("started as process %d", os.getpid())
             worker.serve(host)
     except Exception as error:
-        log.exception("failed")
+        log.exception("failed", extra=naming(worker.keys_in_play))
         worker.send(Spoilt(-1, str(error) if isinstance(error, ArenaError) else repr(error)))
 
 
@@ -54,6 +54,10 @@ class _Worker:
         self._to_do: queue.SimpleQueue[JobInPlay | None] = queue.SimpleQueue()
         self._in_play: JobInPlay | None = None
 
+    @property
+    def keys_in_play(self) -> tuple[str, ...]:
+        return self._in_play.job.keys if self._in_play else ()
+
     def serve(self, host: Host) -> None:
         threading.Thread(target=self._take_orders, args=[host], daemon=True).start()
         while in_play := self._to_do.get():
@@ -63,7 +67,9 @@ class _Worker:
             except Abandoned:
                 outcome = Stopped(in_play.job.id)
             if isinstance(outcome, Played) and not in_play.job.is_sample:
-                log.info("played %s: %d games in %.2f s", in_play.job, outcome.progress.games, outcome.progress.seconds)
+                job = in_play.job
+                progress = outcome.progress
+                log.info("played %s: %d games in %.2f s", job, progress.games, progress.seconds, extra=naming(job.keys))
             with self._sending:  # An order that crosses with the outcome then finds nothing to act on.
                 self._in_play = None
                 host.reset()

@@ -68,7 +68,7 @@ def test_mistakes_get_one_line_and_status_2(league):
     (league.root / "file").touch()
     for arguments, message in [
         (["run", league.root], "is a folder"),
-        (["run", league.write().file, "--cluster", ""], "--cluster needs the address"),
+        (["run", league.write().file, "--cluster", ""], "a cluster needs the address"),
         (["run", league.write().file, "--results", league.root / "file" / "results"], "Not a directory"),
     ]:
         done = arena(*arguments, status=2)

@@ -27,7 +27,7 @@ def test_a_run_reports_its_plan_its_blocks_and_a_faulting_bot(league):
     assert [event for event in events if not isinstance(event, Progressed | Forecast)] == [
         Planned(4, 1, 0, ["a new league of 2 bots"]),
         PlayStarted(4, at_most=False),
-        Notice("dud faulted or forfeited in 4 of 4 games against honest (start 4)."),
+        Notice("dud faulted or forfeited in 4 of 4 games against honest (start 4).", keys=("dud", "honest")),
         BlockFinished(4, ["dud", "honest"]),
     ]
     assert events_of_a_served_run(league) == [Planned(0, 0, 4, [])]
@@ -37,7 +37,7 @@ def test_a_bot_that_only_fouls_is_said_to_lose_dice(league):
     league.write(["house:honest", league.bot("wild.py", sdk_bot("return 99, 2"))], games=4, rules={"foul": "die"})
     events = []
     run_league(read_tournament(LeaguePaths(league.file)), RunOptions(jobs=1), events.append)
-    assert Notice("wild lost dice for illegal moves in 4 of 4 games against honest.") in events
+    assert Notice("wild lost dice for illegal moves in 4 of 4 games against honest.", keys=("honest", "wild")) in events
 
 
 def test_another_run_is_told_from_other_failures_by_more_than_its_words(league):

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 import resource
 import signal
 
@@ -49,7 +50,7 @@ def test_four_workers_give_the_same_export_as_one(gated, tmp_path):
     league.run("--jobs", 4, "--results", tmp_path)
     assert league.arena("export", "--results", tmp_path).stdout == unbroken
     log = (tmp_path / "run.log").read_text()
-    assert all(f"worker-{number} INFO played block" in log for number in range(1, 5))
+    assert all(re.search(rf"worker-{number} \[.+\] INFO played block", log) for number in range(1, 5))
 
 
 @pytest.mark.parametrize(

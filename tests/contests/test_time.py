@@ -71,7 +71,7 @@ def test_max_time_stops_with_even_standings_and_the_same_command_goes_on(league)
     stored = {0}
 
     def has_gone_on_twice():
-        assert "Stopped for --max-time" in league.run("--max-time", "2s").stderr
+        assert "Stopped at the time limit" in league.run("--max-time", "2s").stderr
         games = [row["games"] for row in league.table().values()]
         assert max(games) - min(games) <= 400
         stored.add(sum(games))

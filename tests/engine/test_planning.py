@@ -48,7 +48,7 @@ def test_a_bot_that_hangs_is_tried_once(simulate):
     assert len(played.finished) == 42
     assert played.now - played.last_finish(QUICK) < 24 + 30
     assert [event for event in played.events if "never starts" in event.describe()] == [
-        Notice("a never starts (it hangs). It loses its games in this run without being tried again.")
+        Notice("a never starts (it hangs). It loses its games in this run without being tried again.", keys=("a",))
     ]
 
 

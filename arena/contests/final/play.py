@@ -1,133 +1,158 @@
 """Starts a league's final, goes on with it, or finds it finished."""
 
-import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
 
 from msgspec.structs import replace
 
 from arena.config.tournament import Tournament
-from arena.contests.final.draw import draw_final, draw_latecomer
+from arena.contests.final.draw import Field, differ_only_in_dice, draw_final, draw_latecomer
 from arena.contests.final.stages import Stages
-from arena.contests.league.plan import RunOptions, checked_lineup, make_plan
-from arena.engine.engine import local_engine
+from arena.contests.league.plan import RunOptions, check_lineup, check_settings, make_plan
+from arena.contests.remedies import AddWorkToFinal, GoOnAsItBegan, PlayAnotherFinal, PlayFirstFinal
+from arena.contests.runner import Contest, Runner, open_runner, stored_bot
 from arena.errors import ArenaError, HostError
+from arena.events import Listener, Notice
 from arena.intake.bots import Bot, name_key
-from arena.intake.builds.cache import BuildCache
-from arena.intake.ready import make_ready
-from arena.register import people, uploads
-from arena.register.lineup import load_lineup
-from arena.register.register import Register
 from arena.store.finals import Final
 from arena.store.reader import Store, has_results
 from arena.store.verify import Discrepancy
-from arena.store.writer import Writer, open_writer
-from arena.terminal.progress import RunProgress
-from arena.text import listing, plural
-from arena.workers.run_log import logging_events, logging_to
-
-_HOW_TO_START_ANOTHER = "To play another on new dice, add --new."
+from arena.text import plural
 
 
 @dataclass(frozen=True)
-class FinalRun:
-    league: Tournament
-    register: Register
-    new: bool
-    only: Sequence[str]
-    beat: Sequence[str]
-    jobs: int
-    sandboxed: bool
-    say: Callable[[str], None]
+class FinalRequest:
+    """By default, it asks for the latest final to be finished, or for the first to be played."""
 
-    def finish(self) -> None:
-        results = self.league.paths.results
-        if has_results(results) and not (self.new or self.only):
-            with Store(results) as store:  # A finished final can be read during a run.
-                if (finals := store.finals()) and finals[-1].result:
-                    return self.say(f"Final {finals[-1].number} was played before. {_HOW_TO_START_ANOTHER}")
-        waiting = partial(self.say, f"Other games are being played in {results}. Waiting for a turn.")
-        with open_writer(results, waiting) as writer, logging_to(results / "run.log"):
-            finals = writer.finals()
-            if self.new or not (finals or self.only):
-                return self._play_new(writer)
-            if finals and not finals[-1].result:
-                self._go_on(writer, finals)
-            if self.only:
-                self._play_latecomers(writer)
+    field: Callable[[], Field]  # It is called only if a final is to be drawn, once no other games are being played.
+    new: bool = False  # Draw another, on new dice.
+    latecomers: Sequence[Bot] = ()  # Or add these to the latest.
+    jobs: int = 1
+    sandboxed: bool = True
 
-    def _go_on(self, writer: Writer, finals: list[Final]) -> None:
-        self.say(f"Going on with final {finals[-1].number}.")
-        self._play(writer, finals[-1], len(finals) - 1)
 
-    def _play_new(self, writer: Writer) -> None:
-        """It takes the place of an unfinished one, unless that differs only in its dice: the same command goes on."""
-        options, finals = RunOptions(sandboxed=self.sandboxed), writer.finals()
-        lineup = checked_lineup(self.league, options)
-        final = draw_final(writer, self.register, self.league, lineup, self.beat, self.sandboxed)
-        if finals and not finals[-1].result and _but_for_the_dice(finals[-1]) == _but_for_the_dice(final):
-            return self._go_on(writer, finals)
-        if self.league.deadline and not self.league.deadline.has_passed:
-            self.say(f"Warning: the deadline, {self.league.deadline.words}, hasn't passed. Later work needs --only.")
-        if unchecked := sorted({self.register.entry(each.entry).name for each in uploads.queue(self.register)}):
-            self.say(f"Warning: uploads of {listing(unchecked)} await their check. Once entered, they need --only.")
-        if not writer.last_schedule():  # Every reader of the results starts from the league's own schedule.
-            writer.migrate()
-            schedule = make_plan(writer, self.league, lineup, options, lambda _: None).schedule
-            writer.start_run(schedule, lineup)
-        self._play(writer, final, sum(bool(each.result) for each in finals), lineup)
+@dataclass(frozen=True)
+class FinalOutcome:
+    number: int
+    was_played_before: bool  # Then nothing has changed.
 
-    def _play_latecomers(self, writer: Writer) -> None:
-        if not (finals := writer.finals()):
-            raise ArenaError("--only adds to a final, and this league has had none; leave it out")
-        lineup = {name_key(bot.name): bot for bot in load_lineup(self.league)}
-        first = next(each for each in finals if each.number == finals[-1].number)
-        baselines = {name_key(first.schedule.bots[each].name) for each in first.baselines}
-        entries = [people.find(self.register, who).entry for who in self.only]
-        for entry in entries:
-            if name_key(entry.name) not in lineup or entry.role == "house" or name_key(entry.name) in baselines:
-                raise ArenaError(f"{entry.name} has no work of an entrant's in the league; submit it first")
-        for bot in (lineup[name_key(entry.name)] for entry in entries):
-            finals = writer.finals()
-            graded = [each.schedule.bots[n] for each in finals if each.number == first.number for n in each.graded]
-            if bot.identity == next((each for each in reversed(graded) if each.key == bot.identity.key), None):
-                self.say(f"This version of {bot.name} has played in final {first.number}, and its result stands.")
+
+def play_final(tournament: Tournament, request: FinalRequest, listener: Listener) -> FinalOutcome:
+    """Play what the request needs, and store the result for good. After a stop, the same request goes on."""
+    if request.new and request.latecomers:
+        raise ValueError("latecomers are added to the latest final, not to a new one")
+    if has_results(tournament.paths.results):
+        with Store(tournament.paths.results) as store:  # A finished final can be read during a run.
+            if outcome := _played_before(store, request, listener):
+                return outcome
+    with open_runner(tournament.paths, listener, request.jobs) as runner:
+        # Asked again, since somebody else may have played it while this waited.
+        return _played_before(runner.writer, request, listener) or _Scheduler(tournament, request, runner).play()
+
+
+def _played_before(store: Store, request: FinalRequest, listener: Listener) -> FinalOutcome | None:
+    finals = store.finals()
+    if request.new or request.latecomers or not finals or not finals[-1].result:
+        return None
+    listener(Notice(f"Final {finals[-1].number} was played before.", (PlayAnotherFinal(),)))
+    return FinalOutcome(finals[-1].number, was_played_before=True)
+
+
+class _Scheduler:
+    def __init__(self, tournament: Tournament, request: FinalRequest, runner: Runner) -> None:
+        self._tournament = tournament
+        self._request = request
+        self._runner = runner
+        self._writer = runner.writer
+
+    def play(self) -> FinalOutcome:
+        before = self._writer.finals()
+        if self._request.latecomers:
+            self._play_latecomers()
+        elif self._request.new or not before:
+            self._play_new()
+        else:
+            self._go_on(before[-1])
+        after = self._writer.finals()
+        return FinalOutcome(after[-1].number, was_played_before=after == before)
+
+    def _unfinished(self) -> Final | None:
+        return next((final for final in self._writer.finals() if not final.result), None)
+
+    def _go_on(self, final: Final) -> None:
+        self._require_same_sandbox(final)
+        self._runner.report(Notice(f"Going on with final {final.number}."))
+        self._play(final)
+
+    def _play_new(self) -> None:
+        """Draw a final and play it in place of an unfinished one, unless that is the same but for its dice."""
+        tournament = self._tournament
+        options = RunOptions(sandboxed=self._request.sandboxed)
+        check_settings(tournament, options)
+        field = self._request.field()
+        check_lineup(tournament, field.lineup, options)
+        final = draw_final(self._writer, tournament, field, sandboxed=self._request.sandboxed)
+        unfinished = self._unfinished()
+        if unfinished and differ_only_in_dice(unfinished, final):
+            self._go_on(unfinished)
+            return
+        if tournament.deadline and not tournament.deadline.has_passed:
+            warning = f"Warning: the deadline, {tournament.deadline.words}, hasn't passed, so more work may come."
+            self._runner.report(Notice(warning, (AddWorkToFinal(),)))
+        if not self._writer.last_schedule():  # Every reader of the results starts from the league's own schedule.
+            plan = make_plan(self._writer, tournament, field.lineup, options, lambda _: None)
+            self._writer.start_run(plan.schedule, field.lineup)
+        self._play(final, field.lineup)
+
+    def _play_latecomers(self) -> None:
+        finals = self._writer.finals()
+        if not finals:
+            raise ArenaError("this league has had no final to add work to.", PlayFirstFinal())
+        first_part = next(final for final in finals if final.number == finals[-1].number)
+        baselines = {name_key(first_part.schedule.bots[bot].key) for bot in first_part.baselines}
+        for bot in self._request.latecomers:
+            if name_key(bot.identity.key) in baselines:
+                raise ArenaError(f"{bot.name} is a baseline of final {first_part.number}, so it gets no grade")
+        if unfinished := self._unfinished():
+            self._go_on(unfinished)
+        for bot in self._request.latecomers:
+            if self._is_graded(bot, first_part.number):
+                words = f"This version of {bot.name} has played in final {first_part.number}, and its result stands."
+                self._runner.report(Notice(words, keys=(bot.identity.key,)))
             else:
-                self._play(writer, draw_latecomer(writer, self.league, first, bot), len(finals), [bot])
+                self._require_same_sandbox(first_part)
+                self._play(draw_latecomer(self._writer, self._tournament, first_part, bot), [bot])
 
-    def _play(self, writer: Writer, final: Final, index: int, newcomers: Sequence[Bot] = ()) -> None:
-        schedule, paths = final.schedule, self.league.paths
-        if schedule.conditions.sandboxed != self.sandboxed:
-            began = "without" if schedule.conditions.sandboxed else "with"
-            raise ArenaError(f"this final began {began} --no-sandbox, and must go on so")
-        fresh = {bot.identity.hash: bot.program for bot in newcomers}
-        bots = [Bot(bot.name, fresh.get(bot.hash) or writer.program(bot.hash), bot.name) for bot in schedule.bots]
-        cache = BuildCache(paths.results, sandboxed=self.sandboxed)
-        programs = make_ready(bots, schedule.conditions, schedule.packages_named, paths, cache)
-        writer.migrate()  # Nothing of the final is written until it is clear that play can start.
-        writer.keep_final(index, final, newcomers)
-        with (
-            RunProgress(leave=not sys.stderr.isatty()) as terminal,  # A log file can't take the bar back.
-            local_engine(
-                programs,
-                schedule.conditions,
-                schedule.seats,
-                self.jobs,
-                logging_events(terminal),
-                deals=schedule.deals,
-                log_file=paths.results / "run.log",
-            ) as engine,
-        ):
+    def _is_graded(self, bot: Bot, number: int) -> bool:
+        """Tell whether this is the version on which its entry's grade in that final now rests."""
+        hashes_by_key: dict[str, str] = {}
+        for part in self._writer.finals():
+            if part.number == number:
+                graded = [part.schedule.bots[position] for position in part.graded]
+                hashes_by_key |= {identity.key: identity.hash for identity in graded}
+        return hashes_by_key.get(bot.identity.key) == bot.identity.hash
+
+    def _require_same_sandbox(self, final: Final) -> None:
+        sandboxed = final.schedule.conditions.sandboxed
+        if sandboxed != self._request.sandboxed:
+            began = "in" if sandboxed else "without"
+            raise ArenaError(f"this final began {began} the sandbox, and must go on so.", GoOnAsItBegan(sandboxed))
+
+    def _play(self, final: Final, newcomers: Sequence[Bot] = ()) -> None:
+        """Store a final after the finished ones, and play it. `newcomers` are its bots that may not be stored yet."""
+        writer = self._writer
+        schedule = final.schedule
+        position = sum(1 for earlier in writer.finals() if earlier.result)
+        given = {bot.identity: bot for bot in newcomers}
+        bots = [given.get(bot) or stored_bot(writer, bot) for bot in schedule.bots]
+        contest = Contest(bots, schedule.conditions, schedule.packages_named, schedule.seats, schedule.deals)
+        with self._runner.playing(contest):
+            writer.keep_final(position, final, newcomers)
             try:
-                result = Stages(final, engine, writer, terminal.say).play()
+                result = Stages(final, self._runner).play()
             except Discrepancy as error:
-                writer.drop_final(index)
+                writer.drop_final(position)
                 raise HostError(f"the final doesn't verify, so it is void and must start afresh: {error}") from None
-        writer.keep_final(index, replace(final, result=result))
-        self.say(f"Final {final.number} is verified, and kept for good: {plural(result.games, 'game')}.")
-
-
-def _but_for_the_dice(final: Final) -> Final:
-    schedule = replace(final.schedule, conditions=replace(final.schedule.conditions, seed=""), matches=(), packages={})
-    return replace(final, time="", schedule=schedule)
+        writer.keep_final(position, replace(final, result=result))
+        games = plural(result.games, "game")
+        self._runner.report(Notice(f"Final {final.number} is verified, and kept for good: {games}."))

@@ -1,69 +1,82 @@
-"""Plays a final: every match, then more where a rank or a verdict is open. It verifies each block that it rests on."""
+"""Schedules a final: every match, then more where a rank or a verdict is open. It verifies each block that it uses."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
-from arena.contests.final.extra_games import blocks_for_open_ranks, regular_blocks, settle
+from arena.contests.final.extra_games import Settling, blocks_for_open_ranks, regular_blocks, settle
 from arena.contests.league.standings import as_past, compute_standings
-from arena.engine.engine import Engine
-from arena.engine.queue import by_match
+from arena.contests.runner import Runner
+from arena.events import Notice
 from arena.ratings.tally import Tally
 from arena.referee.block import Block
 from arena.store.finals import Final, FinalResult, Verdict
 from arena.store.reader import StoredBlock
 from arena.store.verify import verify_block
-from arena.store.writer import Writer
 from arena.text import plural
 
 
 class Stages:
-    def __init__(self, final: Final, engine: Engine, writer: Writer, say: Callable[[str], None]) -> None:
-        self._final, self._engine, self._writer, self._say = final, engine, writer, say
+    def __init__(self, final: Final, runner: Runner) -> None:
+        self._final = final
+        self._runner = runner
         self._used: dict[Block, StoredBlock] = {}
-        self._last_said = ""
+        self._last_purpose = ""
 
     def play(self) -> FinalResult:
-        schedule, writer = self._final.schedule, self._writer
-        self._have(regular_blocks(self._final), "every match")
-        again = blocks_for_open_ranks(self._final, compute_standings(writer, schedule))
-        self._have(again, "more games for the ranks that are still open")
-        standings = compute_standings(writer, schedule, writer.totals(schedule, [self._used[each] for each in again]))
+        schedule = self._final.schedule
+        store = self._runner.writer
+        self._use(regular_blocks(self._final), "every match")
+
+        for_ranks = blocks_for_open_ranks(self._final, compute_standings(store, schedule))
+        self._use(for_ranks, "more games for the ranks that are still open")
+        totals = store.totals(schedule, [self._used[block] for block in for_ranks])
+        standings = compute_standings(store, schedule, totals)
+
         verdicts = self._settle_verdicts()
-        self._say("Verifying every game.")
+
+        self._runner.report(Notice("Verifying every game."))
         for stored in self._used.values():
-            verify_block(writer, stored)
-        return FinalResult(as_past(standings, schedule), verdicts, sum(block.games for block in self._used))
+            verify_block(store, stored)
+        games = sum(block.games for block in self._used)
+        return FinalResult(as_past(standings, schedule), verdicts, games)
 
     def _settle_verdicts(self) -> tuple[Verdict, ...]:
-        final, schedule = self._final, self._final.schedule
-        pairs = {(schedule.twins_of(bot)[0], each) for bot in final.graded for each in final.baselines}
-        tests = {pair: settle(final, *pair) for pair in sorted(pairs) if pair[1] not in schedule.twins_of(pair[0])}
-        wanted, verdicts = {pair: next(test) for pair, test in tests.items()}, []
+        """Advance all the open verdicts together, so that every core has work."""
+        tests = self._tests_by_pair()
+        wanted = {pair: next(test) for pair, test in tests.items()}
+        verdicts = []
         while wanted:
-            why = f"more games for {plural(len(wanted), 'open verdict')}"
-            self._have([block for blocks in wanted.values() for block in blocks], why)
+            all_wanted = [block for blocks in wanted.values() for block in blocks]
+            self._use(all_wanted, f"more games for {plural(len(wanted), 'open verdict')}")
             for pair, blocks in list(wanted.items()):
                 try:
                     wanted[pair] = tests[pair].send([self._tally(block) for block in blocks])
                 except StopIteration as end:
                     del wanted[pair]
-                    verdicts += [Verdict(*pair, *end.value)] if end.value else []
+                    if end.value:
+                        verdicts.append(Verdict(*pair, *end.value))
         return tuple(verdicts)
 
-    def _have(self, blocks: Sequence[Block], why: str) -> None:
-        """Plays those that aren't stored."""
-        blocks = [block for block in dict.fromkeys(blocks) if block not in self._used]
-        if unplayed := [block for block in blocks if not self._writer.find_block(block)]:
-            if why != self._last_said:
-                self._say(f"Playing {why}.")
-                self._last_said = why
-            self._engine.want(by_match(unplayed))
-            while self._engine.step(self._writer.add_blocks):
-                pass
-            self._engine.raise_if_set_aside()
-        for block in blocks:
-            stored = self._writer.find_block(block)
-            assert stored
-            self._used[block] = stored
+    def _tests_by_pair(self) -> dict[tuple[int, int], Settling]:
+        """Start a test of each graded bot against each baseline. Of identical bots, the first stands for all."""
+        schedule = self._final.schedule
+        tests = {}
+        for bot in sorted({schedule.twins_of(graded)[0] for graded in self._final.graded}):
+            for baseline in sorted(self._final.baselines):
+                if baseline not in schedule.twins_of(bot):
+                    tests[bot, baseline] = settle(self._final, bot, baseline)
+        return tests
+
+    def _use(self, blocks: Sequence[Block], purpose: str) -> None:
+        """Let the result rest on these blocks, and play those that aren't stored."""
+        new = [block for block in blocks if block not in self._used]
+        if unplayed := self._runner.unplayed(new):
+            if purpose != self._last_purpose:
+                self._runner.report(Notice(f"Playing {purpose}."))
+                self._last_purpose = purpose
+            self._runner.play(unplayed)
+        for block in new:
+            self._used[block] = self._runner.stored(block)
 
     def _tally(self, block: Block) -> Tally:
-        return Tally(*(part[0] for part in self._writer.block_totals(self._used[block]).tally))
+        totals = self._runner.writer.block_totals(self._used[block])
+        return Tally(*(part[0] for part in totals.tally))

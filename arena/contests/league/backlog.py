@@ -1,6 +1,6 @@
 """What a schedule still needs played, and why."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator, Set
 from typing import NamedTuple
 
 import msgspec
@@ -8,12 +8,14 @@ import msgspec
 from arena.engine.paces import Paces
 from arena.engine.queue import Wanted
 from arena.events import Planned
-from arena.referee.block import BLOCK_DEALS
+from arena.referee.block import BLOCK_DEALS, Identity
 from arena.schedule.schedule import Match, Schedule
 from arena.store.packing import pack_block
 from arena.store.reader import Store, StoredBlock
 from arena.store.writer import Writer
 from arena.text import listing
+
+_MOST_NAMED = 8  # for one kind of change
 
 
 class Backlog(NamedTuple):
@@ -22,10 +24,12 @@ class Backlog(NamedTuple):
     can_be_cut: bool  # Some blocks needn't be played, being the start of longer ones that were.
 
 
-def measure_backlog(store: Store, schedule: Schedule) -> Backlog:
+def measure_backlog(store: Store, schedule: Schedule, superseded: Container[int] = ()) -> Backlog:
+    """Count what is unplayed, with the stored blocks in the rows `superseded`."""
     matches = deals = 0
     can_be_cut = False
-    for _, rows in store.sizes_stored(schedule.matches):
+    for _, all_rows in store.sizes_stored(schedule.matches):
+        rows = {block: row for block, row in all_rows.items() if row not in superseded}
         absent = [wanted for wanted in schedule.block_sizes() if wanted not in rows]
         unplayed = [size for number, size in absent if not _longer(rows, number, size, schedule)]
         can_be_cut |= len(unplayed) < len(absent)
@@ -86,30 +90,46 @@ def _longer(rows: dict[tuple[int, int], int], number: int, size: int, schedule: 
     return max((stored for each, stored in rows if each == number and stored > size), default=0)
 
 
-def announce(backlog: Backlog, before: Schedule | None, now: Schedule) -> Planned:
-    return Planned(backlog.games, backlog.matches, now.games - backlog.games, list(_changes(before, now)))
-
-
-def _changes(before: Schedule | None, now: Schedule) -> Iterator[str]:
+def announce(backlog: Backlog, before: Schedule | None, now: Schedule, lacked_a_package: Set[Identity]) -> Planned:
+    """Say what is left to play, and how the league differs from its last run."""
+    games_stored = now.games - backlog.games
     if before is None:
-        yield f"a new league of {len(now.bots)} bots"
-        return
+        return Planned(backlog.games, backlog.matches, games_stored, [f"a new league of {len(now.bots)} bots"])
+    changes = list(_changed_conditions(before, now))
+    keys: list[str] = []
+    for what, bots in _changed_bots(before, now, lacked_a_package).items():
+        if bots:
+            changes.append(f"{listing([bot.name for bot in bots], _MOST_NAMED)} {what}")
+            keys += [bot.key for bot in bots[:_MOST_NAMED]]
+    changes += _changed_lengths(before, now)
+    return Planned(backlog.games, backlog.matches, games_stored, changes, keys=tuple(keys))
+
+
+def _changed_conditions(before: Schedule, now: Schedule) -> Iterator[str]:
     conditions = {"seed": "the seed", "rules": "the rules", "limits": "the limits", "sandboxed": "use of the sandbox"}
     changed = [
         text for key, text in conditions.items() if getattr(before.conditions, key) != getattr(now.conditions, key)
     ]
-    changed += ["the number of seats"] * (before.seats != now.seats)
+    if before.seats != now.seats:
+        changed.append("the number of seats")
     if changed:
         yield f"{listing(changed)} changed, so games are counted apart from the last run's"
-    old, new = ({bot.name: bot.hash for bot in each.bots} for each in (before, now))
-    for names, what in [
-        ([name for name in new if name not in old], "joined"),
-        ([name for name in new if old.get(name, new[name]) != new[name]], "changed"),
-        ([name for name in old if name not in new], "left"),
-    ]:
-        if names:
-            yield f"{listing(names)} {what}"
+
+
+def _changed_bots(before: Schedule, now: Schedule, lacked_a_package: Set[Identity]) -> dict[str, list[Identity]]:
+    """Group bots by the words for what has happened to them."""
+    old_hashes = {bot.name: bot.hash for bot in before.bots}
+    new_names = {bot.name for bot in now.bots}
+    return {
+        "joined": [bot for bot in now.bots if bot.name not in old_hashes],
+        "changed": [bot for bot in now.bots if old_hashes.get(bot.name, bot.hash) != bot.hash],
+        "left": [bot for bot in before.bots if bot.name not in new_names],
+        "lacked a package that is now there": [bot for bot in now.bots if bot in lacked_a_package],
+    }
+
+
+def _changed_lengths(before: Schedule, now: Schedule) -> Iterator[str]:
     if before.seats == now.seats and before.deals != now.deals:
-        yield f"games went from {before.deals * before.seats:,} to {now.deals * now.seats:,} a match"
+        yield f"games went from {before.games_per_match:,} to {now.games_per_match:,} a match"
     if before.matches_per_bot != now.matches_per_bot:
         yield f"matches per bot went from {before.matches_per_bot or 'all'} to {now.matches_per_bot or 'all'}"

@@ -8,14 +8,14 @@ import msgspec
 from arena.config.tournament import Tournament
 from arena.config.yaml_file import suggestion
 from arena.contests.league import backlog
+from arena.contests.league.new_packages import blocks_to_play_again
+from arena.contests.remedies import ChooseOneSeed
 from arena.errors import ArenaError
 from arena.events import Listener, Notice
 from arena.game.seating import version_for
 from arena.intake.bots import HOUSE, Bot, name_key
 from arena.intake.privacy import require_private
 from arena.referee.block import Conditions
-from arena.register.folder import describe_stranded
-from arena.register.lineup import load_lineup
 from arena.sandbox.packages import find_packages
 from arena.schedule.schedule import Schedule, SeedSource, find_twins, make_schedule, refuse_oversized, sample_id
 from arena.store.labels import read_labels
@@ -39,21 +39,24 @@ class Plan:
     schedule: Schedule
     is_new: bool  # whether the schedule differs from the stored one
     to_do: backlog.Backlog
+    superseded: frozenset[int]  # the rows of stored blocks that are to be played again
 
 
-def checked_lineup(tournament: Tournament, options: RunOptions) -> list[Bot]:
-    """Refuses all that can be refused without opening the results."""
+def check_settings(tournament: Tournament, options: RunOptions) -> None:
+    """Refuse all that can be refused without reading a bot."""
     if options.reseed and (options.seed or tournament.seed):
-        raise ArenaError("--reseed makes a secret seed, so it can't go with --seed or a seed: key; remove one")
+        raise ArenaError("a new secret seed was asked for, and so was a fixed one.", ChooseOneSeed())
     if options.cluster == "":
-        raise ArenaError("--cluster needs the address of a Dask scheduler")
+        raise ArenaError("a cluster needs the address of a Dask scheduler")
     find_packages(tournament.packages)
-    lineup = load_lineup(tournament, plays_here=not options.cluster)
+
+
+def check_lineup(tournament: Tournament, lineup: list[Bot], options: RunOptions) -> None:
+    """Refuse all that can be refused of the bots without opening the results."""
     refuse_oversized(tournament, len(lineup))
     _anchor(tournament, lineup)
     if options.sandboxed and not options.cluster:
         require_private(lineup, tournament.paths)
-    return lineup
 
 
 def make_plan(store: Store, tournament: Tournament, lineup: list[Bot], options: RunOptions, report: Listener) -> Plan:
@@ -64,19 +67,22 @@ def make_plan(store: Store, tournament: Tournament, lineup: list[Bot], options: 
         seed, tournament.rules, tournament.limits, options.sandboxed, _dice_version(store, seed, tournament.seats)
     )
     sampled = store.sampled_tables(sample_id(conditions, tournament.seats)) if tournament.matches_per_bot else []
-    schedule = make_schedule(
-        tournament, tuple(bot.identity for bot in lineup), conditions, source, sampled, store.seals()
+    identities = tuple(bot.identity for bot in lineup)
+    schedule = make_schedule(tournament, identities, conditions, source, sampled, store.seals())
+    packages = find_packages(tournament.packages)
+    superseded = blocks_to_play_again(store, before, packages)
+    to_do = backlog.measure_backlog(store, schedule, superseded.rows)
+    schedule = msgspec.structs.replace(
+        schedule,
+        packages=_versions_used(packages.versions, before, schedule, to_do),
+        anchor=_anchor(tournament, lineup),
+        twins=find_twins(lineup),
     )
-    to_do = backlog.measure_backlog(store, schedule)
-    packages = _versions_used(find_packages(tournament.packages).versions, before, schedule, to_do)
-    anchor = _anchor(tournament, lineup)
-    schedule = msgspec.structs.replace(schedule, packages=packages, anchor=anchor, twins=find_twins(lineup))
-    if stranded := describe_stranded(tournament.paths):
-        report(Notice(f"Warning: {stranded}"))
-    for warning in filter(None, (bot.warning_about_params() for bot in lineup)):
-        report(Notice(f"Warning: {warning}"))
-    report(backlog.announce(to_do, before, schedule))
-    return Plan(tournament, lineup, schedule, schedule != before, to_do)
+    for bot in lineup:
+        if warning := bot.warning_about_params():
+            report(Notice(f"Warning: {warning}", keys=(bot.identity.key,)))
+    report(backlog.announce(to_do, before, schedule, superseded.bots))
+    return Plan(tournament, lineup, schedule, schedule != before, to_do, superseded.rows)
 
 
 def _anchor(tournament: Tournament, lineup: list[Bot]) -> tuple[str, float] | None:
@@ -118,6 +124,6 @@ def _choose_seed(
     if not reseed:
         return store.secret_seed() or secrets.token_hex(32), "secret"
     if before and before.seed_source == "reseeded" and backlog.measure_backlog(store, before).games:
-        report(Notice("The last run under --reseed is unfinished, so this one keeps its new seed."))
+        report(Notice("The last run made a new seed and is unfinished, so this one keeps that seed."))
         return before.conditions.seed, "reseeded"
     return secrets.token_hex(32), "reseeded"

@@ -6,24 +6,27 @@ from collections.abc import Callable
 
 from arena.config.tournament import Tournament, read_tournament
 from arena.contests.league import backlog
-from arena.contests.league.plan import Plan, RunOptions, checked_lineup, make_plan
+from arena.contests.league.plan import Plan, RunOptions, check_lineup, check_settings, make_plan
 from arena.contests.league.standings import Standings, as_past, compute_standings
 from arena.cores import available_cores
 from arena.engine.dispatch import Finished
 from arena.engine.engine import Engine
 from arena.events import Listener, Notice
+from arena.intake.bots import Bot
 from arena.intake.builds.cache import BuildCache
 from arena.intake.ready import build_all, try_before_play, with_packages
 from arena.program import Program
 from arena.referee.block import Block
 from arena.referee.records import FAULT_KINDS, FaultKind
+from arena.register.folder import describe_stranded
+from arena.register.lineup import load_lineup
 from arena.schedule.schedule import Schedule
 from arena.store.tallies import totals_of
 from arena.store.writer import AlreadyRunning, Writer, open_writer, someone_waits_for
 from arena.text import listing, plural
 from arena.workers.jobs import Workers
 from arena.workers.pool import Pool
-from arena.workers.run_log import logging_events, logging_to
+from arena.workers.run_log import LOG_NAME, logging_events, logging_to
 
 
 def run_league(
@@ -35,9 +38,10 @@ def run_league(
 ) -> Standings:
     """A served league has `changed`. Whenever that is set, the file and the bots are read again, and the run goes on
     under the new plan. It also gives way to a playoff. The standings are published even if a match was set aside."""
-    lineup, results = checked_lineup(tournament, options), tournament.paths.results
+    results = tournament.paths.results
     report = logging_events(listener)
-    with open_writer(results) as writer, logging_to(results / "run.log"):
+    lineup = _checked_lineup(tournament, options, listener)
+    with open_writer(results) as writer, logging_to(results / LOG_NAME):
         with contextlib.ExitStack() as stack:
             run = _Run(writer, options, report, stack)
             run.adopt(make_plan(writer, tournament, lineup, options, report))
@@ -47,13 +51,23 @@ def run_league(
                 if changed and changed.is_set():
                     changed.clear()
                     tournament = read_tournament(tournament.paths)
-                    run.adopt(make_plan(writer, tournament, checked_lineup(tournament, options), options, report))
+                    lineup = _checked_lineup(tournament, options, listener)
+                    run.adopt(make_plan(writer, tournament, lineup, options, report))
             if run.engine:
                 run.engine.report_what_is_left()
         publish(standings := _record_ratings(writer, run.schedule))
         if run.engine:
             run.engine.raise_if_set_aside()
         return standings
+
+
+def _checked_lineup(tournament: Tournament, options: RunOptions, listener: Listener) -> list[Bot]:
+    check_settings(tournament, options)
+    lineup = load_lineup(tournament, plays_here=not options.cluster)
+    check_lineup(tournament, lineup, options)
+    if stranded := describe_stranded(tournament.paths):
+        listener(Notice(f"Warning: {stranded}"))
+    return lineup
 
 
 def _record_ratings(writer: Writer, schedule: Schedule) -> Standings:
@@ -83,7 +97,7 @@ class _Run:
         if plan.is_new:
             if (before := self._writer.last_schedule()) and not set(before.bots) <= set(plan.schedule.bots):
                 _record_ratings(self._writer, before)  # A version that leaves in mid-play keeps the rating that it had.
-            self._writer.start_run(plan.schedule, plan.lineup)
+            self._writer.start_run(plan.schedule, plan.lineup, plan.superseded)
         if plan.to_do.can_be_cut:
             backlog.cut_longer_blocks(self._writer, plan.schedule)
         if self._workers:
@@ -105,7 +119,7 @@ class _Run:
             self._workers.programs = programs
         else:
             slots = options.jobs or available_cores()
-            pool = Pool(programs, slots, sandboxed=options.sandboxed, log_file=results / "run.log")
+            pool = Pool(programs, slots, sandboxed=options.sandboxed, log_file=results / LOG_NAME)
             self._workers = self._stack.enter_context(pool)
 
     def _build(self, programs: dict[str, Program], cache: BuildCache) -> dict[str, Program]:
@@ -115,7 +129,7 @@ class _Run:
         return build_all(programs, self._options.sandboxed, cache)
 
     def _hand_to_the_engine(self, workers: Workers, schedule: Schedule) -> None:
-        if self.engine and (schedule.conditions, schedule.seats) != (self.schedule.conditions, self.schedule.seats):
+        if self.engine and _terms_of_play(schedule) != _terms_of_play(self.schedule):
             self.engine.want({})  # Nothing that it has learnt or begun still holds.
             self.engine = None
         if self.engine is None:
@@ -129,12 +143,18 @@ class _Run:
             for bot, faults in zip(block.bots, totals_of(packed.tally, block.seats).faults[0].tolist(), strict=True):
                 if sum(faults) > block.games / 2 and bot.name not in self._reported_faulting:
                     self._reported_faulting.add(bot.name)
-                    self._report(Notice(_about_faults(bot.name, block, dict(zip(FAULT_KINDS, faults, strict=True)))))
+                    words = _about_faults(bot.name, block, dict(zip(FAULT_KINDS, faults, strict=True)))
+                    self._report(Notice(words, keys=tuple(seated.key for seated in block.bots)))
+
+
+def _terms_of_play(schedule: Schedule) -> tuple[object, ...]:
+    return schedule.conditions, schedule.seats, set(schedule.packages)
 
 
 def _about_faults(name: str, block: Block, faults: dict[FaultKind, int]) -> str:
     """One block shows nothing of the bot's other games, so this speaks only of these."""
-    rivals, total = listing([bot.name for bot in block.bots if bot.name != name]), sum(faults.values())
+    rivals = listing([bot.name for bot in block.bots if bot.name != name])
+    total = sum(faults.values())
     games = f"in {total:,} of {plural(block.games, 'game')} against {rivals}"
     if faults["illegal"] == total and block.conditions.rules.foul == "die":
         return f"{name} lost dice for illegal moves {games}."

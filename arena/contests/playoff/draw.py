@@ -2,11 +2,12 @@
 
 import itertools
 import secrets
-from collections.abc import Callable
+from collections.abc import Iterator
 
 from arena.config.yaml_file import suggestion
 from arena.contests.league.standings import Standings, compute_standings
 from arena.errors import ArenaError
+from arena.events import Listener, Notice
 from arena.game.seating import version_for
 from arena.referee.block import Conditions, Identity
 from arena.schedule.schedule import Schedule
@@ -19,28 +20,20 @@ _TIE_BREAK_DEALS = 10
 _MOST_TIE_BREAKS = 5  # Two copies of a bot that uses no randomness would stay level for ever.
 
 
-def draw_playoff(
-    store: Store, schedule: Schedule, request: PlayoffRequest, *, sandboxed: bool, say: Callable[[str], None]
-) -> Playoff:
+def draw_playoff(store: Store, request: PlayoffRequest, report: Listener, *, sandboxed: bool) -> Playoff:
+    """Seed a new playoff by the standings of the league's last run."""
+    schedule = store.last_schedule()
+    assert schedule
     for name in request.without:
         if not schedule.find_bot(name):
             raise ArenaError(f"'{name}' is not in the league; {suggestion(name, [bot.name for bot in schedule.bots])}")
     standings = compute_standings(store, schedule)
     bots = _qualified(store, standings, schedule, request)
     if len(bots) < 2:
-        raise ArenaError(
-            f"a playoff needs at least 2 rated bots, and has {len(bots)}; "
-            + ("leave fewer out" if request.without else "run the league first")
-        )
-    if not standings.finished:
-        played = f"{standings.games:,} of its {standings.games_planned:,} games"
-        say(f"Warning: the league has played only {played}. The bots are seeded by the standings as they are.")
-    if unrated := [row.name for row in standings.bots if not row.rated]:
-        say(f"Left out for having no rated game: {listing(unrated)}.")
-    if request.top and request.top > len(bots):
-        say(f"Only {len(bots)} bots can take part, so all of them do.")
-    for level in _level_groups(standings, schedule, request, bots):
-        say(f"{listing(level)} share a rank, so they are taken in that order, by the names that they first had.")
+        advice = "leave fewer out" if request.without else "run the league first"
+        raise ArenaError(f"a playoff needs at least 2 rated bots, and has {len(bots)}; {advice}")
+    for notice in _about_the_seeding(standings, schedule, request, bots):
+        report(notice)
     league = schedule.conditions
     return Playoff(
         number=len(store.playoffs()) + 1,
@@ -56,9 +49,27 @@ def draw_playoff(
     )
 
 
+def _about_the_seeding(
+    standings: Standings, schedule: Schedule, request: PlayoffRequest, seeded: tuple[Identity, ...]
+) -> Iterator[Notice]:
+    key_of = {bot.name: bot.key for bot in schedule.bots}
+    if not standings.finished:
+        played = f"{standings.games:,} of its {standings.games_planned:,} games"
+        yield Notice(f"Warning: the league has played only {played}. The bots are seeded by the standings as they are.")
+    if unrated := [row.name for row in standings.bots if not row.rated]:
+        words = f"Left out for having no rated game: {listing(unrated)}."
+        yield Notice(words, keys=tuple(key_of[name] for name in unrated))
+    if request.top and request.top > len(seeded):
+        yield Notice(f"Only {len(seeded)} bots can take part, so all of them do.")
+    for level in _level_groups(standings, schedule, request, seeded):
+        words = f"{listing(level)} share a rank, so they are taken in that order, by the names that they first had."
+        yield Notice(words, keys=tuple(key_of[name] for name in level))
+
+
 def is_out_of_date(playoff: Playoff, store: Store, schedule: Schedule) -> bool:
     """Whether the same options would now give other bots, versions, seeds or rules."""
-    then, today = playoff.conditions, schedule.conditions
+    then = playoff.conditions
+    today = schedule.conditions
     bots = _qualified(store, compute_standings(store, schedule), schedule, playoff.request)
     return (playoff.bots, then.rules, then.limits) != (bots, today.rules, today.limits)
 
@@ -75,7 +86,8 @@ def mismatch(playoff: Playoff, request: PlayoffRequest) -> str | None:
 
 
 def _qualified(store: Store, standings: Standings, schedule: Schedule, request: PlayoffRequest) -> tuple[Identity, ...]:
-    by_name, left_out = {bot.name: bot for bot in schedule.bots}, set(map(schedule.find_bot, request.without))
+    by_name = {bot.name: bot for bot in schedule.bots}
+    left_out = set(map(schedule.find_bot, request.without))
     rated = [by_name[row.name] for row in standings.bots if row.rated and not store.is_erased(by_name[row.name].hash)]
     return tuple(bot for bot in rated if bot not in left_out)[: request.top or DEFAULT_TOP]
 

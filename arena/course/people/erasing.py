@@ -30,6 +30,7 @@ from arena.store.erasure import erase_bot
 from arena.store.reader import NotRunYet, has_results, open_results
 from arena.store.writer import AlreadyRunning, Writer, open_writer
 from arena.terminal.standings import write_standings_files
+from arena.workers.run_log import erase_from_log
 
 
 @dataclass(frozen=True)
@@ -160,11 +161,9 @@ def _rename_kept_work(register: Register, trace: _Trace, programs: dict[int, Pro
 
 def _erase_from_text(register: Register, trace: _Trace) -> None:
     """From the run's log, and from the other students' feedback."""
-    if trace.names and (log := register.paths.results / "run.log").exists():
-        lines = log.read_text(encoding="utf-8", errors="replace").splitlines(keepends=True)
-        write_whole(log, "".join(line for line in lines if not any(name in line for name in trace.names)).encode())
     if not trace.names:
         return
+    erase_from_log(register.paths.results, trace.entry.key or trace.entry.name, trace.names)
     team = {person.id for person in trace.entry.people}
     for path, person in register.query("SELECT path, person FROM feedback_pages"):
         with contextlib.suppress(FileNotFoundError):

@@ -1,0 +1,89 @@
+"""Plays a stored contest: one whose bots, rules and dice were fixed before its first game.
+
+A final and a playoff are schedulers on it. Each works out from the stored games which blocks it needs next, so a
+contest that was stopped goes on exactly.
+"""
+
+import contextlib
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from arena.config.paths import LeaguePaths
+from arena.engine.engine import Engine, local_engine
+from arena.engine.queue import by_match
+from arena.events import Listener, Notice
+from arena.intake.bots import Bot
+from arena.intake.builds.cache import BuildCache
+from arena.intake.ready import make_ready
+from arena.referee.block import Block, Conditions, Identity
+from arena.store.reader import Store, StoredBlock
+from arena.store.writer import Writer, open_writer
+from arena.workers.run_log import LOG_NAME, logging_events, logging_to
+
+
+class Contest(NamedTuple):
+    """What the runner needs to know of a final or a playoff."""
+
+    bots: Sequence[Bot]
+    conditions: Conditions
+    packages: tuple[str, ...]
+    seats: int
+    deals: int  # of a usual match
+
+
+def stored_bot(store: Store, bot: Identity) -> Bot:
+    """Read a bot in the version that was fixed, whatever has become of its files."""
+    return Bot(bot.name, store.program(bot.hash), bot.name, key=bot.key)
+
+
+class Runner:
+    """It holds the results, so no other games are played meanwhile. Get one from `open_runner`."""
+
+    def __init__(self, paths: LeaguePaths, writer: Writer, report: Listener, jobs: int) -> None:
+        self.writer = writer
+        self.report = report
+        self._paths = paths
+        self._jobs = jobs
+        self._engine: Engine | None = None
+
+    @contextlib.contextmanager
+    def playing(self, contest: Contest) -> Iterator[None]:
+        """Make the bots ready, and have workers for `play`.
+
+        It raises if play can't start here, so a new contest is stored only inside it.
+        """
+        cache = BuildCache(self._paths.results, sandboxed=contest.conditions.sandboxed)
+        programs = make_ready(contest.bots, contest.conditions, contest.packages, self._paths, cache)
+        log_file = self._paths.results / LOG_NAME
+        with local_engine(
+            programs, contest.conditions, contest.seats, self._jobs, self.report, deals=contest.deals, log_file=log_file
+        ) as self._engine:
+            yield
+
+    def unplayed(self, blocks: Sequence[Block]) -> list[Block]:
+        return [block for block in dict.fromkeys(blocks) if not self.writer.find_block(block)]
+
+    def play(self, blocks: Sequence[Block], games_later: int = 0) -> None:
+        """Play and store these unplayed blocks. `games_later` is only for the forecast."""
+        assert self._engine, "blocks are played inside `playing`"
+        self._engine.want(by_match(blocks), games_later)
+        while self._engine.step(self.writer.add_blocks):
+            pass
+        self._engine.raise_if_set_aside()
+
+    def stored(self, block: Block) -> StoredBlock:
+        """Find a block that has been played."""
+        stored = self.writer.find_block(block)
+        assert stored
+        return stored
+
+
+@contextlib.contextmanager
+def open_runner(paths: LeaguePaths, listener: Listener, jobs: int) -> Iterator[Runner]:
+    """Wait until no other games are being played in the league. What the runner reports is also logged."""
+
+    def say_that_it_waits() -> None:
+        listener(Notice(f"Other games are being played in {paths.results}. Waiting for a turn."))
+
+    with open_writer(paths.results, say_that_it_waits) as writer, logging_to(paths.results / LOG_NAME):
+        yield Runner(paths, writer, logging_events(listener), jobs)
