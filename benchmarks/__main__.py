@@ -9,7 +9,6 @@ from benchmarks.common import machine
 # The last exits when it is done.
 ALL = [
     "speed",
-    "release",
     "layers",
     "startup",
     "imports",

@@ -129,9 +129,7 @@ def champion(bench: Bench) -> None:
 
 def crowds(bench: Bench) -> None:
     """The champion at larger tables, against copies of one bot."""
-    first = str(adversaries.first_champion(bench.folder / "first in a crowd"))
-    tables = [(3, "first", first), (3, "threshold", "house:threshold"), (5, "threshold", "house:threshold")]
-    rows = [champion_row(bench, f"{count} of {name}", copies(count, bot)) for count, name, bot in tables]
+    rows = [champion_row(bench, f"{count} of threshold", copies(count, "house:threshold")) for count in (3, 5)]
     show(rows, *CHAMPION_COLUMNS)
 
 
@@ -157,13 +155,6 @@ def holdout(bench: Bench) -> None:
     show([*rows, ("all", GAMES_A_LEG * len(rates), percent(rates), "")], *CHAMPION_COLUMNS)
 
 
-def first(bench: Bench) -> None:
-    """The champion against that of the first release."""
-    rivals = {"first champion": adversaries.first_champion, "first policy": adversaries.first_policy}
-    rows = [champion_row(bench, name, {"rival": str(make(bench.folder / name))}) for name, make in rivals.items()]
-    show(rows, *CHAMPION_COLUMNS)
-
-
 def readers(bench: Bench) -> None:
     """The champion against rivals that run a copy of it."""
     reader, patient = str(adversaries.reader_of_the_champion(bench.folder / "reader")), replace(bench, limits=PATIENT)
@@ -172,15 +163,6 @@ def readers(bench: Bench) -> None:
         for name, rounds in (("mind reader", 0), ("feigner", FEIGNED_ROUNDS))
     ]
     show(rows, *CHAMPION_COLUMNS)
-
-
-def first_reader(bench: Bench) -> None:
-    """The same rival against the champion of the first release, which shows that it is a real threat."""
-    reader = adversaries.reader_of_the_first_champion(bench.folder / "first reader")
-    bots = {"reader": str(reader), "first": str(adversaries.first_champion(bench.folder / "first to be read"))}
-    slow = replace(bench, games=bench.games // 10, limits=PATIENT)
-    rates = leg_win_rates(slow.play("first reader", bots, seats=2), "reader")
-    show([(GAMES_A_LEG * len(rates), percent(rates))], "games", "the mind reader wins")
 
 
 def hurried(bench: Bench) -> None:
@@ -209,7 +191,7 @@ def exploitability(_: Bench) -> None:
         show(rows, "opener" if spot_on else "without spot on", *map(str, counts))
 
 
-_PARTS = steps, balanced, champion, holdout, first, readers, first_reader, crowds, hurried, leagues, exploitability
+_PARTS = steps, balanced, champion, holdout, readers, crowds, hurried, leagues, exploitability
 PARTS: dict[str, Callable[[Bench], None]] = {part.__name__: part for part in _PARTS}
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from arena.config.paths import LeaguePaths
 from arena.contests.league.standings import rivals_of
 from arena.errors import ArenaError
-from arena.files import DRAFT_PREFIX, locked, remove
+from arena.files import DRAFT_PREFIX, locked
 from arena.game import Rules
 from arena.report.standings import standings_csv, standings_json
 from arena.schedule.schedule import Schedule
@@ -42,7 +42,6 @@ def write_site(paths: LeaguePaths) -> Path:
         names = [path.name for path in site.iterdir()] if site.exists() else []
         if _MARK not in names and not all(name.startswith(DRAFT_PREFIX) for name in names):
             raise ArenaError(f"{site} holds files that `arena report` didn't write; move them away")
-        remove(paths.results / ".site.new")  # The draft of an earlier release, if it was killed.
         with publishing(site) as new:
             for folder in _FOLDERS:
                 (new / folder).mkdir()
