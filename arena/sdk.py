@@ -23,6 +23,7 @@ from typing import Any, Final, Literal, NamedTuple, TypeVar
 
 from arena.game import Bid, Call, Ones, PlacedBid, Rules, chance_exact, chance_true, count_matches
 from arena.game.bids import whole_number
+from arena.game.frozen_record import FrozenRecord
 from arena.game.rules import FACES, RULE_KEYS
 from arena.game.state import DEFAULT_RULES, dice_after, position
 
@@ -77,30 +78,27 @@ class Hello(NamedTuple):
     seed: int
 
 
-class _RevealItems(NamedTuple):
+class Reveal(FrozenRecord):
+    """The end of a round. It unpacks to its first eight attributes."""
+
+    _fields = ("game", "round", "hands", "bids", "call", "caller", "matches", "losers")
+
     game: int
     round: int
     hands: list[list[int]]
     bids: list[PlacedBid]
     call: Call
     caller: int
-    matches: int | None
+    matches: int | None  # the number of dice that counted, or None after a fault
     losers: list[int]
-
-
-class Reveal(_RevealItems):
-    """The end of a round. `matches` is the number of dice that counted, or None after a fault.
-
-    Besides its items, it has the round's `ones` and `palifico`, and `counts`: each seat's dice afterwards.
-    """
-
     ones: Ones = "never"
-    palifico = False
-    _counts: list[int] | None = None
+    palifico: bool = False
+    stated_counts: list[int] | None = None  # Only under extended rules does the protocol state them.
 
     @property
     def counts(self) -> list[int]:
-        return self._counts or dice_after(self.hands, self.call, self.losers)
+        """Each seat's dice afterwards."""
+        return self.stated_counts or dice_after(self.hands, self.call, self.losers)
 
 
 class GameOver(NamedTuple):
@@ -313,12 +311,19 @@ def _placed(bids: list[dict[str, int]]) -> list[PlacedBid]:
 
 
 def _reveal(message: dict[str, Any], rules: Rules) -> Reveal:
-    where = message["game"], message["round"]
-    ending = message["call"], message["caller"], message["count"], message["losers"]
-    reveal = Reveal(*where, message["hands"], _placed(message["bids"]), *ending)
-    reveal.ones, reveal.palifico = rules.ones_in_a_round(message.get("wild", True)), message.get("palifico", False)
-    reveal._counts = message.get("counts")
-    return reveal
+    return Reveal(
+        game=message["game"],
+        round=message["round"],
+        hands=message["hands"],
+        bids=_placed(message["bids"]),
+        call=message["call"],
+        caller=message["caller"],
+        matches=message["count"],
+        losers=message["losers"],
+        ones=rules.ones_in_a_round(message.get("wild", True)),
+        palifico=message.get("palifico", False),
+        stated_counts=message.get("counts"),
+    )
 
 
 def _encode(move: Move) -> bytes:

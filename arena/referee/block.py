@@ -33,7 +33,7 @@ class Conditions(Struct, frozen=True):
     sandboxed: bool
     dice_version: int = 1
     first_bot_on_trial: bool = False  # It has no part in the dice, so that others can be tried in its place.
-    later_rules: tuple[tuple[str, str | bool], ...] = ()  # Only the items of `rules` are stored with it.
+    later_rules: tuple[tuple[str, str | bool], ...] = ()  # `rules` is stored as just its first three options.
 
     def __post_init__(self) -> None:
         if later := self.rules.later or dict(self.later_rules):

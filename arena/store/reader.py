@@ -18,7 +18,7 @@ from arena.program import Program
 from arena.referee.block import BLOCK_DEALS, Block, Conditions, Identity
 from arena.referee.records import Notes, Record
 from arena.schedule.schedule import Match, Schedule, Seals, SeedSource
-from arena.store.codec import Damaged, decompress, unpack
+from arena.store.codec import Damaged, decompress, rules_from_stored, unpack
 from arena.store.earlier_formats import AS_TODAYS_TABLES
 from arena.store.finals import Final
 from arena.store.formats import RESULTS
@@ -321,7 +321,8 @@ class Store:
     def _block(self, conditions: str, bots: str, number: int, size: int, sealed_key: bytes | None) -> Block:
         with self._reading():
             table = tuple(map(self.labels.put_on, msgspec.json.decode(bots, type=tuple[Identity, ...])))
-            return Block(msgspec.json.decode(conditions, type=Conditions), table, number, size, sealed_key)
+            decoded = msgspec.json.decode(conditions, type=Conditions, dec_hook=rules_from_stored)
+            return Block(decoded, table, number, size, sealed_key)
 
     def totals(self, schedule: Schedule, more: Sequence[StoredBlock] = ()) -> Totals:
         """Each match's counted tallies, and those of `more` of its blocks, added up. Reads no moves."""

@@ -19,7 +19,7 @@ from arena.program import Program
 from arena.referee.block import Block, Identity
 from arena.schedule.schedule import Schedule, sample_id
 from arena.store import migration
-from arena.store.codec import pack
+from arena.store.codec import pack, rules_as_stored
 from arena.store.finals import Final
 from arena.store.formats import RESULTS
 from arena.store.history import PastStandings
@@ -191,4 +191,4 @@ def someone_waits_for(results: Path) -> bool:
 
 
 def as_json(value: object) -> str:
-    return msgspec.json.encode(value).decode()
+    return msgspec.json.encode(value, enc_hook=rules_as_stored).decode()

@@ -60,7 +60,7 @@ class Table:
                 self.exploited.append(self.champion.may_exploit(turn.counts))
             if move in (CHALLENGE, SPOT_ON):
                 reveal = Reveal(0, game.round, hands, game.bids, *getattr(game, move)(hands))
-                reveal.ones, reveal.palifico, reveal._counts = turn.ones, turn.palifico, list(game.counts)
+                reveal = reveal._replace(ones=turn.ones, palifico=turn.palifico, stated_counts=list(game.counts))
                 self.champion.on_reveal(reveal)
                 return
             game.bid(*move)

@@ -50,8 +50,7 @@ def test_a_bid_is_read_by_what_that_rival_has_shown(choose, low, high):
     for _ in range(200):
         hand = sorted(dice.choices(FACES, k=3))
         face = choose(dice.sample(FACES, 6), key=hand.count)
-        reveal = Reveal(0, 0, [[2], hand], [PlacedBid(1, 1, face)], "challenge", 0, 0, [1])
-        reveal.ones = "plain"
+        reveal = Reveal(0, 0, [[2], hand], [PlacedBid(1, 1, face)], "challenge", 0, 0, [1], ones="plain")
         rival.observe(reveal)
         if rival.is_due_a_fit():
             rival.fit()

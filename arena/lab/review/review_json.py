@@ -14,6 +14,7 @@ def review_as_json(review: Review) -> dict[str, Any]:
     facts = review._asdict()
     del facts["remedies"]
     return facts | {
+        "rules": list(review.rules),
         "leaks": [_leak_as_json(leak, review) for leak in review.leaks],
         "tells": [tell._asdict() | {"text": tell_in_words(tell)} for tell in review.tells],
     }
