@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test test-systems lint bench editor
+.PHONY: run test test-quick test-systems lint bench editor
 
 run: .venv/.has-arena
 	$(BIN)/arena run tournaments/spring.yaml
@@ -9,6 +9,10 @@ run: .venv/.has-arena
 # Three workers keep two cores busy while tests wait. Work stealing splits few files, so few fixtures are built twice.
 test: .venv/.has-test
 	$(BIN)/pytest --numprocesses 3 --dist worksteal
+
+# About a minute, for use while working. tests/slow.txt says what it leaves out.
+test-quick: .venv/.has-test
+	$(BIN)/pytest --quick --numprocesses 3 --dist loadfile
 
 # Windows under Wine, ARM under qemu and the container under podman. They are slow, and install a great deal.
 test-systems: .venv/.has-test

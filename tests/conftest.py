@@ -7,6 +7,8 @@ import pytest
 
 from tests.support import LeagueFolder
 
+pytest_plugins = ["tests.quick"]
+
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # The tests start `arena` hundreds of times.
 signal.signal(signal.SIGINT, signal.default_int_handler)  # Under a shell's `&`, the commands would ignore Ctrl-C.
