@@ -10,11 +10,11 @@ from pathlib import Path
 from arena.config.paths import LeaguePaths
 from arena.config.tournament import given_seed, read_tournament
 from arena.contests.league.plan import RunOptions
-from arena.contests.league.run import run_league
 from arena.contests.league.standings import Standing, Standings, compute_standings
 from arena.errors import ArenaError
+from arena.league import open_league, open_results
+from arena.operations import playing
 from arena.store.games import PlayedGame, games_in
-from arena.store.reader import open_results
 from arena.terminal.progress import RunProgress
 from arena.terminal.standings import write_standings_files
 
@@ -48,9 +48,9 @@ class League:
         deadline = max_time and time.monotonic() + max_time - min(_SECONDS_TO_FINISH, max_time / 4)
         options = RunOptions(jobs, given_seed(seed), reseed, sandbox, cluster, deadline)
         publish = partial(write_standings_files, paths=self._paths)
-        with RunProgress(paths=self._paths) as terminal:
+        with open_league(self._paths) as league, RunProgress(paths=self._paths) as terminal:
             listener = terminal if progress else lambda _: None
-            return run_league(read_tournament(self._paths), options, listener, publish=publish)
+            return playing.run(league, options, listener, publish)
 
     def standings(self) -> Standings:
         """The standings of the league as it was last run."""

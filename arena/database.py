@@ -30,7 +30,6 @@ class Format(NamedTuple):
     version: int
     holds: str
     tables: str
-    added: str = ""  # the tables that the version before lacks, which are made when such a file is opened
     earlier_tables: Mapping[int, str] = {}  # by version, of files that are opened as they are
 
 
@@ -38,7 +37,7 @@ class DamagedStore(ArenaError):
     def __init__(self, path: Path, cause: str) -> None:
         super().__init__(
             f"{path} is damaged ({cause}), and was left as it is. "
-            "Restore it from a backup, or move it away to start again without what it held."
+            "Restore it from a backup, or move its folder away to start again."
         )
 
 
@@ -65,18 +64,10 @@ class Database:
             )
         if version < 1:
             raise DamagedStore(self.path, f"there is no format {version}")
-        if layout.added and version < layout.version:
-            self._add_tables(layout)
         with self.transaction(writes=False):  # Another process may be migrating it.
-            tables = layout.earlier_tables.get(self.version, layout.tables + layout.added)
+            tables = layout.earlier_tables.get(self.version, layout.tables)
             if self.query(_LAYOUT) != _layout_of(tables):
                 raise DamagedStore(self.path, "its tables are not laid out as Arena's are")
-
-    def _add_tables(self, layout: Format) -> None:
-        with self.transaction():
-            if self.query(_LAYOUT) == _layout_of(layout.tables):  # or it is damaged, or another process came first
-                for statement in *layout.added.split(";"), f"PRAGMA user_version = {layout.version}":
-                    self.query(statement)
 
     @property
     def version(self) -> int:
@@ -127,10 +118,10 @@ def new_database(path: Path, layout: Format) -> Iterator[Database]:
         os.close(os.open(draft, os.O_CREAT | os.O_WRONLY, 0o600))
         with _explaining(path), contextlib.closing(sqlite3.connect(draft)) as connection:
             marks = f"PRAGMA application_id = {layout.application_id}; PRAGMA user_version = {layout.version};"
-            connection.executescript(f"BEGIN; {marks} {layout.tables} {layout.added} COMMIT;")
+            connection.executescript(f"BEGIN; {marks} {layout.tables} COMMIT;")
         with contextlib.closing(Database(draft, layout)) as database:
             yield database
-        draft.rename(path)
+        draft.replace(path)
     finally:
         for leftover in leftovers:
             leftover.unlink(missing_ok=True)

@@ -19,6 +19,16 @@ class ArenaError(Exception):
         super().__init__(message)
         self.remedies = remedies
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """Let it cross to another process, whatever arguments its own class takes."""
+        return _rebuilt, (type(self), self.args), self.__dict__
+
+
+def _rebuilt(kind: type[ArenaError], args: tuple[object, ...]) -> ArenaError:
+    error = kind.__new__(kind)
+    error.args = args
+    return error
+
 
 @dataclass(frozen=True)
 class ExamineTheMachine(Remedy):
@@ -50,15 +60,11 @@ class MachineNotReady(ArenaError):
 
     def __init__(self, message: str, needed: str) -> None:
         super().__init__(message)
-        self.args = (message, needed)  # Pickle makes it again from these.
         self.needed = needed
         self.for_entrant = (
             f"Your bot needs {needed}, which is not installed or doesn't work on the league's machine. "
             "Nothing is known to be wrong with your bot: tell the organiser."
         )
-
-    def __str__(self) -> str:
-        return str(self.args[0])
 
 
 class Abandoned(HostError):

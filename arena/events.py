@@ -1,7 +1,7 @@
 """What a run reports as it goes. Programs act on an event's type and fields; `describe` is only for people."""
 
 from collections.abc import Callable
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -105,15 +105,9 @@ class Forecast(_Event, frozen=True):
         return f"Forecast: {about} {duration(self.seconds)} more, on {plural(self.workers, 'worker')}.{dearest}"
 
 
-class Failed(_Event, frozen=True):
-    """The run has stopped short. Within a process this is an exception; the event carries it to another."""
-
-    cause: Literal["another_run", "too_few_bots", "other"]
-    message: str
-
-    def describe(self) -> str:
-        return self.message
+class Built(_Event, frozen=True):
+    """A bot has been built, or needed no build. From now on, its time is its own."""
 
 
-Event = Planned | Notice | PlayStarted | BlockFinished | Progressed | Counted | Interim | Forecast | Failed
+Event = Planned | Notice | PlayStarted | BlockFinished | Progressed | Counted | Interim | Forecast | Built
 Listener = Callable[[Event], object]

@@ -37,6 +37,11 @@ class Program(Struct, frozen=True, omit_defaults=True):
     def is_python(self) -> bool:
         return self.command[0] == PYTHON
 
+    @property
+    def size(self) -> int:
+        """The bytes in all its files."""
+        return sum(len(file.data) for file in self.files)
+
     def content_hash(self) -> str:
         digest = hashlib.sha256(b"folder" if self.is_folder else b"file")
         for file in self.files:

@@ -23,6 +23,7 @@ ALL = [
     "env",
     "site",
     "tables",
+    "ledger",
     "deadline",
     "workbench",
     "audit",

@@ -5,11 +5,10 @@ import time
 from pathlib import Path
 
 from arena.config.paths import LeaguePaths
-from arena.config.tournament import read_tournament
 from arena.contests.league.plan import RunOptions
 from arena.contests.league.run import run_league
 from arena.events import BlockFinished, Event, Forecast
-from arena.store.reader import open_results
+from arena.league import open_league, open_results
 from benchmarks.common import scratch_folder, write_league, write_thinker
 
 _THINK_MS = [0.0] * 14 + [0.05] * 6 + [0.2] * 6 + [0.5, 0.5, 1.0]
@@ -35,7 +34,8 @@ def _mixed_class(folder: Path) -> None:
         elif isinstance(event, Forecast):
             forecasts.append(f"after {time.monotonic() - started:.0f} s: {event.describe()}")
 
-    run_league(read_tournament(LeaguePaths(file)), RunOptions(), listen)
+    with open_league(LeaguePaths(file)) as league:
+        run_league(league, RunOptions(), listen)
     quick = [(seconds, block) for seconds, block in stored if f"bot{len(bots)}" not in block.bots]
 
     def first_full(blocks: list[tuple[float, BlockFinished]]) -> float:
@@ -51,7 +51,8 @@ def _own_share(folder: Path) -> None:
     bots = [write_thinker(folder / f"even{n}.py", 0.2, imports=_NUMPY * (n % 4 == 0)) for n in range(8)]
     paths = LeaguePaths(write_league(folder / "even.yaml", bots))
     before = _busy_seconds()
-    run_league(read_tournament(paths), RunOptions(), lambda _: None)
+    with open_league(paths) as league:
+        run_league(league, RunOptions(), lambda _: None)
     busy = _busy_seconds() - before
     with open_results(paths) as (store, schedule):
         notes = [each for block in store.counted_blocks(schedule) for each in store.notes(block)]

@@ -19,10 +19,10 @@ from arena.api import load_tournament
 from arena.config.paths import LeaguePaths
 from arena.contests.league.standings import seating_of
 from arena.game.seating import blocks_to_even_out, version_for
+from arena.league import open_results
 from arena.ratings.elo import Z95, Ratings, rate
 from arena.ratings.tally import Counts, Flags, Tally, tally_block
 from arena.referee.block import BLOCK_DEALS
-from arena.store.reader import open_results
 from arena.store.tallies import places_by_bot
 from benchmarks.common import BOTS, scratch_folder, write_league
 from benchmarks.simulated_bots import make_world

@@ -10,18 +10,17 @@ from pathlib import Path
 
 from arena import protocol
 from arena.config.paths import LeaguePaths
-from arena.config.tournament import read_tournament
 from arena.game import Bid, Rules, chance_true
 from arena.game.dice import Dealer
+from arena.league import open_league
+from arena.league.lineup import load_lineup
 from arena.referee.block import Block, Conditions, Identity, Limits
 from arena.referee.records import Fault, Record
 from arena.referee.table import play_leg
-from arena.register.lineup import load_lineup
 from arena.schedule.schedule import make_schedule
 from arena.store.codec import pack
 from arena.store.packing import PackedBlock
 from arena.store.tallies import pack_tally
-from arena.store.writer import open_writer
 from benchmarks.common import write_league
 
 _DOUBTS = [0.15, 0.25, 0.35, 0.45, 0.55, 0.65]  # A player challenges a bid that is less likely than its own figure.
@@ -31,11 +30,10 @@ _CONDITIONS = Conditions("benchmark", Rules(), Limits(), sandboxed=True)
 def build_league(folder: Path, bots: int, games_per_match: int) -> Path:
     """Returns the tournament file."""
     file = write_league(folder / "large.yaml", ["house:threshold"] * bots, games=games_per_match)
-    tournament = read_tournament(LeaguePaths(file))
-    lineup = load_lineup(tournament)
-    schedule = make_schedule(tournament, tuple(bot.identity for bot in lineup), _CONDITIONS, "fixed", [])
-    blocks = (schedule.block(match, *size) for match in schedule.matches for size in schedule.block_sizes())
-    with open_writer(tournament.paths.results) as writer:
+    with open_league(LeaguePaths(file)) as league, league.writer() as writer:
+        lineup = load_lineup(league)
+        schedule = make_schedule(league.tournament, tuple(bot.identity for bot in lineup), _CONDITIONS, "fixed", [])
+        blocks = (schedule.block(match, *size) for match in schedule.matches for size in schedule.block_sizes())
         writer.start_run(schedule, lineup)
         writer.add_blocks((block, _borrow_games(block)) for block in blocks)
     return file

@@ -1,10 +1,10 @@
 import gc
 import os
 import signal
-import threading
 
 import pytest
 
+from arena.web.server.job_runner import JobRunner
 from tests.support import LeagueFolder
 
 pytest_plugins = ["tests.quick"]
@@ -19,12 +19,19 @@ def pytest_collection_finish():
 
 
 @pytest.fixture(autouse=True)
-def no_late_retries():
-    """An upload that a test leaves waiting would be tried again, and logged, in the middle of another."""
+def no_jobs_left_over(monkeypatch):
+    """A check that a test's server leaves waiting would be tried again, and logged, in the middle of another test."""
+    runners = []
+    start = JobRunner.__init__
+
+    def start_and_remember(runner, *arguments, **options):
+        start(runner, *arguments, **options)
+        runners.append(runner)
+
+    monkeypatch.setattr(JobRunner, "__init__", start_and_remember)
     yield
-    for thread in threading.enumerate():
-        if isinstance(thread, threading.Timer) and thread.function.__name__ == "wake":
-            thread.cancel()
+    for runner in runners:
+        runner.close()
 
 
 @pytest.fixture

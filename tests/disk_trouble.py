@@ -19,7 +19,8 @@ for line in sys.stdin:
     steps_left = int(line)
     def count(event, arguments):
         global steps_left
-        if event in CHANGES or (event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR)):
+        is_a_change = event in CHANGES or (event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR))
+        if is_a_change and str(arguments[0]).startswith(sys.argv[3]):
             if (steps_left := steps_left - 1) < 0:
                 os.kill(os.getpid(), signal.SIGKILL)
     if not (child := os.fork()):
@@ -30,10 +31,13 @@ for line in sys.stdin:
 """
 
 
-def kills(imports, action, reset=lambda: None):
-    """Yields after a kill at each step of `action`, and last after a run to its end. `reset` comes before each."""
+def kills(imports, action, reset=lambda: None, under=""):
+    """Yields after a kill at each step of `action`, and last after a run to its end. `reset` comes before each.
+
+    With `under`, only changes in that folder are steps.
+    """
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-    with subprocess.Popen([sys.executable, "-c", _KILLED, imports, action], cwd=REPOSITORY, **pipes) as killer:
+    with subprocess.Popen([sys.executable, "-c", _KILLED, imports, action, under], cwd=REPOSITORY, **pipes) as killer:
         for steps in range(1000):
             reset()
             print(steps, file=killer.stdin, flush=True)

@@ -13,9 +13,11 @@ import pytest
 import yaml
 
 from arena.config.paths import LeaguePaths
-from arena.register import tokens
-from arena.register.opening import open_register
-from arena.register.versions import changing, with_an_owner
+from arena.league import open_league
+from arena.operations.entrant.access import holder_of
+from arena.register import placing
+from arena.register.ledger.facts import Delivered, Invited, Opened, Placed
+from arena.register.tokens import hash_of, new_token
 from tests import warm_start
 
 REPOSITORY = Path(__file__).parent.parent
@@ -111,15 +113,18 @@ class LeagueFolder:
 
 def token_for(file, name):
     """A new one for the bot of this name, even if the tournament file lists it."""
-    with open_register(LeaguePaths(file)) as register:
-        with changing(register, only=name):
-            entry = register.entry_named(name)
-            entry = entry if entry and entry.people else with_an_owner(register, entry, name)
-        with tokens.issuing(register, entry.people[:1]) as [token]:
-            return token
+    token = new_token()
+    with open_league(LeaguePaths(file)) as league, league.changing("invite") as change:
+        entry = change.ledger.entry_named(name)
+        if entry is None:
+            entry = change.ledger.all_entries[change.add(Opened(name=name)).id]
+            change.add(Placed(person=placing.enrol(change, "nameless").id, entry=entry.id))
+        change.add(Invited(person=entry.people[0].id, token_hash=hash_of(token)))
+        change.add(Delivered(person=entry.people[0].id, token_hash=hash_of(token)))
+    return token
 
 
 def bot_of_token(file, token):
-    with open_register(LeaguePaths(file)) as register:
-        person = tokens.owner(register, token)
-        return person and register.entry(person.entry).name
+    with open_league(LeaguePaths(file)) as league:
+        person = holder_of(league, token)
+        return person and person.entry.name

@@ -9,26 +9,12 @@ import re
 import pytest
 
 from arena.cli import main
+from arena.register.storage.format import REGISTER
+from arena.store.formats import RESULTS
 from tests.support import REPOSITORY
 
 PACKAGE = REPOSITORY / "arena"
 FRONT_ENDS = ("__main__.py", "api.py", "cli/", "terminal/", "web/")
-
-# These still hold terminal words.
-NOT_YET_COVERED = (
-    "config/paths.py",
-    "contests/",
-    "course/",
-    "engine/",
-    "jobs/",
-    "lab/versions.py",
-    "league.py",
-    "operations/",
-    "register/",
-    "schedule/",
-    "store/",
-    "workers/",
-)
 
 ALLOWED = {
     # The flags of other programs: rustc, node, and the uv that installs a package.
@@ -75,7 +61,7 @@ def test_there_are_no_terminal_words_below_the_front_ends():
     found = {}
     for path in PACKAGE.rglob("*.py"):
         name = path.relative_to(PACKAGE).as_posix()
-        if not name.startswith(FRONT_ENDS + NOT_YET_COVERED):
+        if not name.startswith(FRONT_ENDS):
             found[name] = terminal_words(path.read_text(encoding="utf-8"))
     # Being equal, an allowance also goes when it is no longer needed.
     assert {name: words for name, words in found.items() if words} == ALLOWED
@@ -114,3 +100,16 @@ def test_each_kind_of_terminal_word_is_found(source, word):
 )
 def test_docstrings_comments_and_ordinary_words_pass(source):
     assert terminal_words(source) == set()
+
+
+def test_only_the_register_knows_its_tables():
+    tables = [table for table in re.findall(r"CREATE TABLE (\w+)", REGISTER.tables) if table not in RESULTS.tables]
+    statement = re.compile(rf"\b(?:FROM|INTO|UPDATE|JOIN) (?:{'|'.join(tables)})\b")
+    sources = {path.relative_to(PACKAGE).as_posix(): path.read_text(encoding="utf-8") for path in PACKAGE.rglob("*.py")}
+    with_sql = {name.rpartition("/")[0] for name, source in sources.items() if statement.search(source)}
+    assert with_sql == {"register/storage"}
+    # Nothing else can open its file as a database either.
+    with_its_format = {
+        name for name, source in sources.items() if re.search(r"\bREGISTER\b(?!\.file_name|$)", source, re.M)
+    }
+    assert {name.partition("/")[0] for name in with_its_format} == {"register"}

@@ -26,6 +26,7 @@ _COMMANDS_BY_AUDIENCE: dict[str, list[click.Command]] = {
         organisers.run,
         organisers.withdraw,
         organisers.verify,
+        organisers.next_,
         hosting.report,
         hosting.serve,
         hosting.invite,

@@ -2,8 +2,10 @@
 
 import datetime
 import io
+import os
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -13,15 +15,23 @@ from arena.cli.common import (
     league_argument,
     league_paths,
     named_bot,
+    opened,
     read_league,
     results_option,
     show,
     warn,
+    warn_of_a_fixed_seed,
     warn_of_remedies,
 )
 from arena.cli.no_sandbox import no_sandbox_option, own_bots_option
 from arena.config.paths import LeaguePaths
+from arena.errors import ArenaError
+from arena.files import creating
+from arena.terminal.commands import command_on
 from arena.text import command_line
+
+if TYPE_CHECKING:
+    from arena.program import Program
 
 
 @click.command()
@@ -86,22 +96,25 @@ def submit(
       arena submit mybot.py --to tournaments/spring.yaml --name Rusty
     """
     from arena.config.deadline import read_time
-    from arena.config.tournament import read_tournament
-    from arena.course.added_time import describe_added_time
-    from arena.course.submit import has_fixed_seed, submit_by_hand
+    from arena.jobs.tasks import Means
+    from arena.operations import submitting
+    from arena.report.added_time import describe_added_time
+    from arena.terminal.progress import RunProgress
 
-    league = read_tournament(league_paths(file, results))
-    if has_fixed_seed(league):
-        warn("Warning: this league has a fixed seed. A bot whose author can guess it can compute the dice.")
-    if (time := None if at is None else read_time(at, "--at")) and time.start > datetime.datetime.now(datetime.UTC):
+    paths = league_paths(file, results)
+    time = None if at is None else read_time(at, "--at")
+    if time and time.start > datetime.datetime.now(datetime.UTC):
         warn(f"Warning: {time.words} has not come yet.")
-    submission = submit_by_hand(named_bot(bot, name), league, late=late, at=time, sandboxed=not no_sandbox, say=warn)
-    show(f"{submission.check.describe()}\n\n{submission.verdict()}")
-    if not submission.check.passed:
+    with opened(paths) as league, RunProgress() as progress:
+        warn_of_a_fixed_seed(league)
+        checked = submitting.submit(league, named_bot(bot, name), Means(not no_sandbox), progress, late=late, at=time)
+    assert checked.check
+    show(f"{checked.check.describe()}\n\n{checked.message}")
+    if checked.result == "refused":
         sys.exit(1)
-    if not submission.unchanged:
-        show(describe_added_time(submission.check, league, submission.league_size))
-    warn(f"To play its matches: {league.paths.command('run')}")
+    if checked.result in ("joined", "replaced"):
+        show(describe_added_time(checked.check, league.tournament, checked.league_size))
+    warn(f"To play its matches: {command_on(paths, 'run')}")
 
 
 @click.command()
@@ -154,16 +167,36 @@ def play(
 @click.argument("name")
 @click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
 @click.option("--version", "number", metavar="N", type=click.IntRange(1), help="As in `stats`.  [default: the last]")
-def source(paths: LeaguePaths, name: str, folder: Path, number: int | None) -> None:
-    """Copy a stored version of a bot into a new folder.
+@click.option("--hand-in", metavar="N", type=click.IntRange(1), help="As in `entrants log`, in place of a version.")
+def source(paths: LeaguePaths, name: str, folder: Path, number: int | None, hand_in: int | None) -> None:
+    """Copy a version of a bot, or a hand-in, into a new folder.
+
+    A hand-in comes as it was sent, also if it was refused.
 
     \b
-    Example:
+    Examples:
       arena source tournaments/spring.yaml bluffer old --version 1
+      arena source tournaments/spring.yaml "Ann Lee" refused --hand-in 57
     """
-    from arena.lab.versions import copy_version
-    from arena.store.reader import open_results
+    from arena.config.params import decode_params, params_as_text
+    from arena.operations.source import files_of_hand_in, source_of_version
+    from arena.program import Program
 
-    with open_results(paths) as (store, _):
-        number, bot = copy_version(store, paths, name, number, folder)
-    show(f"Wrote version {number} to {bot}")
+    if number and hand_in:
+        raise click.UsageError("give --version or --hand-in, not both")
+    with opened(paths) as league:
+        if hand_in:
+            _write_into_new_folder(Program(tuple(files_of_hand_in(league, name, hand_in)), (), True), folder)
+            return show(f"Wrote hand-in {hand_in} to {folder}")
+        number, program = source_of_version(league, name, number)
+    _write_into_new_folder(program, folder)
+    path = folder if program.is_folder else folder / program.files[0].path
+    params = f"@{params_as_text(decode_params(program.params))}" if program.params else ""
+    show(f"Wrote version {number} to {path}{params}")
+
+
+def _write_into_new_folder(program: "Program", folder: Path) -> None:
+    if os.path.lexists(folder):
+        raise ArenaError(f"{folder} already exists, so nothing was written; name a new folder")
+    with creating(folder) as [new]:
+        program.write_into(new, durable=True)

@@ -1,9 +1,10 @@
 """What the commands share."""
 
+import contextlib
 import functools
 import os
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,11 +13,15 @@ import click
 from arena.config.paths import KEPT_DUEL, LeaguePaths
 from arena.cores import available_cores
 from arena.errors import Remedy
+from arena.terminal.commands import command_on
 from arena.text import printable
 
 if TYPE_CHECKING:
     from arena.config.tournament import Tournament
+    from arena.events import Notice
     from arena.intake.bots import Bot
+    from arena.league import OpenLeague
+    from arena.operations.outcome import Outcome
 
 Command = Callable[..., None]
 
@@ -35,6 +40,7 @@ encoding_option = click.option(
 no_code_option = click.option(
     "--no-code", is_flag=True, help="Give a review's advice in words alone, without its code."
 )
+dry_run_option = click.option("--dry-run", is_flag=True, help="Say what would happen, and change nothing.")
 format_option = click.option("--format", "style", type=click.Choice(["text", "json"]), default="text")
 rows_format_option = click.option("--format", "style", type=click.Choice(["text", "json", "csv"]), default="text")
 
@@ -104,6 +110,33 @@ def league_argument(command: Command) -> Command:
     return click.argument("file", type=click.Path(path_type=Path))(results_option(with_paths))
 
 
+@contextlib.contextmanager
+def opened(paths: LeaguePaths, *, dry_run: bool = False) -> Iterator["OpenLeague"]:
+    """Open a league for a command's operation. In a dry run, all that it does is rolled back."""
+    from arena.league import open_league
+
+    with open_league(paths) as league, league.preview() if dry_run else contextlib.nullcontext():
+        yield league
+    if dry_run:
+        warn("This was a dry run, so nothing has changed.")
+
+
+def show_outcome(league: "OpenLeague", outcome: "Outcome") -> None:
+    show(in_words(outcome.notices))
+    if outcome.changes_what_plays and not league.is_preview:
+        run = command_on(league.paths, "run")
+        warn(f"A running `arena serve` takes this up by itself. Otherwise, update the standings: {run}")
+
+
+def in_words(notices: Iterable["Notice"]) -> str:
+    """Give each notice a line, and under it a line for each of its remedies."""
+    lines = []
+    for notice in notices:
+        lines.append(notice.message)
+        lines += _as_commands(notice.remedies)
+    return "\n".join(lines)
+
+
 def show(text: str) -> None:
     click.echo(printable(text))
 
@@ -117,15 +150,27 @@ def warn(text: str) -> None:
     click.echo(printable(text), err=True)
 
 
+def warn_of(notices: Iterable["Notice"]) -> None:
+    for notice in notices:
+        warn(in_words([notice]))
+
+
 def warn_of_remedies(remedies: Sequence[Remedy]) -> None:
     """Say on stderr what to type for each remedy."""
+    for line in _as_commands(remedies):
+        warn(line)
+
+
+def warn_of_a_fixed_seed(league: "OpenLeague") -> None:
+    from arena.operations.entrant.access import has_fixed_seed
+
+    if has_fixed_seed(league):
+        warn("Warning: this league has a fixed seed. A bot whose author can guess it can compute the dice.")
+
+
+def _as_commands(remedies: Sequence[Remedy]) -> list[str]:
     if not remedies:
-        return
+        return []
     from arena.terminal.remedies import as_command  # It imports every package that has a remedy.
 
-    for remedy in remedies:
-        warn(as_command(remedy))
-
-
-def warn_to_run(paths: LeaguePaths) -> None:
-    warn(f"A running `arena serve` takes this up by itself. Otherwise, update the standings: {paths.command('run')}")
+    return [as_command(remedy) for remedy in remedies]

@@ -1,20 +1,23 @@
 """`arena entrants`: commands that show and change who is in a league."""
 
-from __future__ import annotations
-
-import contextlib
-from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
-from arena.cli.common import encoding_option, league_argument, rows_format_option, show, show_csv, warn, warn_to_run
+from arena.cli.common import (
+    dry_run_option,
+    encoding_option,
+    league_argument,
+    opened,
+    rows_format_option,
+    show,
+    show_csv,
+    show_outcome,
+    warn,
+    warn_of,
+)
 from arena.config.paths import LeaguePaths
-
-if TYPE_CHECKING:
-    from arena.config.tournament import Tournament
-    from arena.register.register import Register
+from arena.terminal.commands import command_on
 
 
 @click.group()
@@ -31,23 +34,6 @@ def entrants() -> None:
     """
 
 
-@contextlib.contextmanager
-def _change(paths: LeaguePaths) -> Iterator[tuple[Register, Tournament, list[str]]]:
-    """One transaction. What is added to the list is printed once it counts."""
-    from arena.config.tournament import read_tournament
-    from arena.register.lineup import roll_call
-    from arena.register.opening import open_register
-
-    league, said = read_tournament(paths), list[str]()
-    with open_register(paths) as register, roll_call(register, league):
-        playing = {(bot.key, bot.hash) for bot, _ in register.versions_playing()}
-        yield register, league, said
-        has_changed = playing != {(bot.key, bot.hash) for bot, _ in register.versions_playing()}
-    show("\n".join(said))
-    if has_changed:
-        warn_to_run(paths)
-
-
 @entrants.command("list")
 @league_argument
 @rows_format_option
@@ -58,24 +44,48 @@ def list_(paths: LeaguePaths, style: str) -> None:
     Example:
       arena entrants list tournaments/spring.yaml --format json
     """
-    from arena.config.tournament import read_tournament
-    from arena.course.people.listing import render_entrants, warnings
-    from arena.register.lineup import roll_call
-    from arena.register.opening import open_register
+    from arena.cli.reports.entrants import render_entrants
+    from arena.operations.overview import list_entrants
 
-    league = read_tournament(paths)
-    with open_register(paths) as register, roll_call(register, league):
-        listed, notes = render_entrants(register, league, style), list(warnings(register, league))
-    (show_csv if style == "csv" else show)(listed)
-    for note in notes:
-        warn(note)
+    with opened(paths) as league:
+        rows, warnings = list_entrants(league)
+    if style == "text" and not rows:
+        show(f"Nobody has entered yet. To add a class: {command_on(paths, 'entrants sync', 'class.csv')}")
+    else:
+        (show_csv if style == "csv" else show)(render_entrants(rows, style))
+    warn_of(warnings)
+
+
+@entrants.command()
+@league_argument
+@click.argument("who", required=False)
+@rows_format_option
+def log(paths: LeaguePaths, who: str | None, style: str) -> None:
+    """Print every hand-in and decision, the oldest first.
+
+    With WHO, it prints those that bear on that person's or entry's mark.
+
+    \b
+    Example:
+      arena entrants log tournaments/spring.yaml 1001
+    """
+    from arena.cli.reports.entrants import render_log
+    from arena.operations.overview import read_log
+
+    with opened(paths) as league:
+        events = read_log(league, who)
+    if style == "text" and not events:
+        show("Nothing has been handed in or decided yet.")
+    else:
+        (show_csv if style == "csv" else show)(render_log(events, style))
 
 
 @entrants.command()
 @league_argument
 @click.argument("roster", metavar="CSV", type=click.Path(path_type=Path))
 @encoding_option
-def sync(paths: LeaguePaths, roster: Path, encoding: str | None) -> None:
+@dry_run_option
+def sync(paths: LeaguePaths, roster: Path, encoding: str | None, dry_run: bool) -> None:
     """Add and correct people from a class list.
 
     It drops nobody, and replaces no token.
@@ -85,18 +95,19 @@ def sync(paths: LeaguePaths, roster: Path, encoding: str | None) -> None:
       arena entrants sync tournaments/spring.yaml class.csv
     """
     from arena.cli.sheets import class_list_rows
-    from arena.course.people import changes
+    from arena.operations import people
 
-    students = class_list_rows(roster, encoding)
-    with _change(paths) as (register, _, said):
-        said += changes.sync(register, students)
+    class_list = class_list_rows(roster, encoding)
+    with opened(paths, dry_run=dry_run) as league:
+        show_outcome(league, people.sync(league, class_list))
 
 
 @entrants.command()
 @league_argument
 @click.argument("who")
 @click.argument("name")
-def rename(paths: LeaguePaths, who: str, name: str) -> None:
+@dry_run_option
+def rename(paths: LeaguePaths, who: str, name: str, dry_run: bool) -> None:
     """Give a bot a new public name.
 
     Its games, versions, history and tokens follow, and old links still lead to it.
@@ -105,17 +116,18 @@ def rename(paths: LeaguePaths, who: str, name: str) -> None:
     Example:
       arena entrants rename tournaments/spring.yaml 1001 Glacier
     """
-    from arena.course.people import changes
+    from arena.operations import people
 
-    with _change(paths) as (register, _, said):
-        said += changes.rename(register, who, name)
+    with opened(paths, dry_run=dry_run) as league:
+        show_outcome(league, people.rename(league, who, name))
 
 
 @entrants.command()
 @league_argument
 @click.argument("who", nargs=-1, required=True, metavar="WHO WHO...")
-@click.option("--undo", is_flag=True, help="Take each of them out of their team, which keeps its bot.")
-def team(paths: LeaguePaths, who: tuple[str, ...], undo: bool) -> None:
+@click.option("--undo", is_flag=True, help="Take each of them out of their team, with their own work.")
+@dry_run_option
+def team(paths: LeaguePaths, who: tuple[str, ...], undo: bool, dry_run: bool) -> None:
     """Let people share one bot and its grade.
 
     The others join the first one's entry. Each one's token works for it.
@@ -124,12 +136,12 @@ def team(paths: LeaguePaths, who: tuple[str, ...], undo: bool) -> None:
     Example:
       arena entrants team tournaments/spring.yaml Fjord bo@example.org
     """
-    from arena.course.people import changes
+    from arena.operations import people
 
     if len(who) < 2 and not undo:
         raise click.UsageError("a team needs at least two: name the one whose bot stays, and then the others")
-    with _change(paths) as (register, _, said):
-        said += changes.split_team(register, list(who)) if undo else changes.team(register, who[0], list(who[1:]))
+    with opened(paths, dry_run=dry_run) as league:
+        show_outcome(league, people.leave_team(league, who) if undo else people.form_team(league, who[0], who[1:]))
 
 
 @entrants.command()
@@ -137,45 +149,50 @@ def team(paths: LeaguePaths, who: tuple[str, ...], undo: bool) -> None:
 @click.argument("who")
 @click.argument("time", nargs=-1, metavar="TIME")
 @click.option("--undo", is_flag=True, help="Go back to the league's deadline.")
-def extend(paths: LeaguePaths, who: str, time: tuple[str, ...], undo: bool) -> None:
-    """Give an entry a deadline of its own.
+@dry_run_option
+def extend(paths: LeaguePaths, who: str, time: tuple[str, ...], undo: bool, dry_run: bool) -> None:
+    """Give somebody a deadline of their own.
+
+    Their team shares it. It never gives less time than the class has.
 
     \b
     Example:
       arena entrants extend tournaments/spring.yaml 1001 "2027-03-04 23:59 Europe/Oslo"
     """
     from arena.config.deadline import read_time
-    from arena.course.people import changes
+    from arena.operations import work
 
     if bool(time) == undo:
         raise click.UsageError("give either a TIME or --undo")
     deadline = None if undo else read_time(" ".join(time), "TIME")
-    with _change(paths) as (register, league, said):
-        said += changes.extend(register, league, who, deadline)
+    with opened(paths, dry_run=dry_run) as league:
+        show_outcome(league, work.extend(league, who, deadline))
 
 
 @entrants.command()
 @league_argument
 @click.argument("who")
 @click.option("--undo", is_flag=True, help="Go by when it arrived again.")
-def excuse(paths: LeaguePaths, who: str, undo: bool) -> None:
+@dry_run_option
+def excuse(paths: LeaguePaths, who: str, undo: bool, dry_run: bool) -> None:
     """Count what has been handed in so far as on time.
 
     \b
     Example:
       arena entrants excuse tournaments/spring.yaml 1001
     """
-    from arena.course.people import changes
+    from arena.operations import work
 
-    with _change(paths) as (register, league, said):
-        said += changes.excuse(register, league, who, undo=undo)
+    with opened(paths, dry_run=dry_run) as league:
+        show_outcome(league, work.take_back_excuse(league, who) if undo else work.excuse(league, who))
 
 
 @entrants.command()
 @league_argument
 @click.argument("who")
 @click.argument("version", type=click.IntRange(1))
-def use(paths: LeaguePaths, who: str, version: int) -> None:
+@dry_run_option
+def use(paths: LeaguePaths, who: str, version: int, dry_run: bool) -> None:
     """Let an earlier version play again.
 
     It is as late or as timely as it was.
@@ -184,17 +201,18 @@ def use(paths: LeaguePaths, who: str, version: int) -> None:
     Example:
       arena entrants use tournaments/spring.yaml Fjord 2
     """
-    from arena.course.people import changes
+    from arena.operations import work
 
-    with _change(paths) as (register, league, said):
-        said += changes.use(register, league, who, version)
+    with opened(paths, dry_run=dry_run) as league:
+        show_outcome(league, work.use(league, who, version))
 
 
 @entrants.command()
 @league_argument
 @click.argument("who")
 @click.option("--undo", is_flag=True, help="Bring them back, with their bot and their token.")
-def drop(paths: LeaguePaths, who: str, undo: bool) -> None:
+@dry_run_option
+def drop(paths: LeaguePaths, who: str, undo: bool, dry_run: bool) -> None:
     """Take someone out of the class and its grades.
 
     Their bot is withdrawn, unless they have a team-mate.
@@ -203,10 +221,10 @@ def drop(paths: LeaguePaths, who: str, undo: bool) -> None:
     Example:
       arena entrants drop tournaments/spring.yaml cy@example.org
     """
-    from arena.course.people import changes
+    from arena.operations import people
 
-    with _change(paths) as (register, _, said):
-        said += changes.drop(register, who, undo=undo)
+    with opened(paths, dry_run=dry_run) as league:
+        show_outcome(league, people.bring_back(league, who) if undo else people.drop(league, who))
 
 
 @entrants.command()
@@ -214,29 +232,34 @@ def drop(paths: LeaguePaths, who: str, undo: bool) -> None:
 @click.argument("words", nargs=-1, metavar="WHO TEXT")
 @click.option("--all", "for_all", is_flag=True, help="For the whole class, in place of WHO.")
 @click.option("--undo", is_flag=True, help="Remove the comment, in place of TEXT.")
-def comment(paths: LeaguePaths, words: tuple[str, ...], for_all: bool, undo: bool) -> None:
+@dry_run_option
+def comment(paths: LeaguePaths, words: tuple[str, ...], for_all: bool, undo: bool, dry_run: bool) -> None:
     """Add your own words to someone's feedback.
 
-    It replaces your last comment for them. A bot's name stands for all of its people.
+    It replaces your last comment for them. Their team-mates read it too, while they are a team.
 
     \b
     Examples:
       arena entrants comment tournaments/spring.yaml 1001 "A clear report."
       arena entrants comment tournaments/spring.yaml --all "Questions by Friday, please."
     """
-    from arena.course.people import changes
+    from arena.operations import people
 
-    if len(words) != 2 - for_all - undo or not all(each.strip() for each in words):
+    words_wanted = [not for_all, not undo].count(True)
+    if len(words) != words_wanted or not all(word.strip() for word in words):
         raise click.UsageError("give WHO or --all, and then one TEXT in quotes or --undo")
-    with _change(paths) as (register, _, said):
-        said += changes.comment(register, None if for_all else words[0], None if undo else words[-1].strip())
+    who = None if for_all else words[0]
+    text = None if undo else words[-1].strip()
+    with opened(paths, dry_run=dry_run) as league:
+        show_outcome(league, people.comment(league, who, text))
 
 
 @entrants.command()
 @league_argument
 @click.argument("who")
 @click.option("--yes", is_flag=True, help="Go ahead. It can't be undone.")
-def erase(paths: LeaguePaths, who: str, yes: bool) -> None:
+@dry_run_option
+def erase(paths: LeaguePaths, who: str, yes: bool, dry_run: bool) -> None:
     """Forget a person for good.
 
     With an entry's last person go its source and logs. Its games stay, under a neutral name.
@@ -245,11 +268,10 @@ def erase(paths: LeaguePaths, who: str, yes: bool) -> None:
     Example:
       arena entrants erase tournaments/spring.yaml 1003 --yes
     """
-    from arena.config.tournament import read_tournament
-    from arena.course.people import erasing
-    from arena.web.site.static_site import write_site
+    from arena.operations import erasing
+    from arena.web.site.republishing import publisher_of
 
     click.get_current_context().meta["how_to_go_on"] = "Run the same command to finish erasing."
-    show("\n".join(erasing.erase(read_tournament(paths), who, is_confirmed=yes, republish=lambda: write_site(paths))))
-    warn("Your own files, such as class lists, downloads, backups and copies of the site, are yours to see to.")
-    warn_to_run(paths)
+    with opened(paths, dry_run=dry_run) as league:
+        show_outcome(league, erasing.erase(league, who, publisher_of(paths), is_confirmed=yes or dry_run))
+        warn("Your own files, such as class lists, downloads, backups and copies of the site, are yours to see to.")

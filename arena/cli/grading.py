@@ -2,7 +2,6 @@
 
 import sys
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,18 +12,20 @@ from arena.cli.common import (
     jobs_option,
     league_argument,
     no_code_option,
+    opened,
     rows_format_option,
     show,
     show_csv,
-    warn,
+    show_outcome,
+    warn_of,
 )
 from arena.cli.no_sandbox import no_sandbox_option
 from arena.config.paths import LeaguePaths
-from arena.errors import ArenaError
-from arena.text import plural
 
 if TYPE_CHECKING:
-    from arena.course.marks.grades import Grades
+    from arena.course.marks.grading import Grades
+    from arena.events import Notice
+    from arena.league import OpenLeague
 
 _beat_option = click.option(
     "--beat", metavar="NAME", multiple=True, help="Say who beats this bot of the league. It may be repeated."
@@ -77,11 +78,8 @@ def grades(
       arena grades tournaments/spring.yaml --feedback feedback
       arena grades tournaments/spring.yaml --release --no-code
     """
-    from arena.config.tournament import read_tournament
-    from arena.course.marks.grades import compute_grades
-    from arena.register.opening import open_register
-    from arena.store.reader import open_results
-    from arena.web.site.feedback import Feedback
+    from arena.cli.sheets import sheet_bytes
+    from arena.operations import marking
 
     if take_back:
         if release or feedback or into:
@@ -93,48 +91,56 @@ def grades(
         raise click.UsageError("--into and --column go together, and --encoding goes with them")
     if into and style != "text":
         raise click.UsageError("--into prints the gradebook in its own format; leave out --format")
-    with open_results(paths) as (store, schedule), open_register(paths) as register:
-        found = compute_grades(read_tournament(paths), register, store, schedule, beat, current=current)
-        if into and column:  # First, so that a gradebook that is refused releases nothing.
-            _show_gradebook(found, paths, into, column, encoding)
-        pages = Feedback(found, register, store, with_code=not no_code)
-        said = [*(pages.write_to(feedback) if feedback else []), *(pages.release() if release else [])]
-    if not into:
+    with opened(paths) as league:
+        found = marking.grades(league, beat, current=current)
+        # First, so that a gradebook that is refused releases nothing.
+        filled = (
+            marking.fill(league, found, sheet_bytes(into), str(into), column, encoding) if into and column else None
+        )
+        notices = _give_feedback(league, found, feedback, release=release, with_code=not no_code)
+    if filled:
+        click.echo(filled.data, nl=False)
+        _warn_of_grades(found)
+        warn_of(filled.notes)
+    else:
         _show_grades(found, style)
-    for note in said:
-        warn(note)
+    warn_of(notices)
+
+
+def _give_feedback(
+    league: "OpenLeague", found: "Grades", folder: Path | None, *, release: bool, with_code: bool
+) -> list["Notice"]:
+    if not folder and not release:
+        return []
+    from arena.operations.feedback import release_feedback, write_feedback
+    from arena.web.site.feedback import feedback_file
+
+    notices = []
+    if folder:
+        notices += write_feedback(league, found, folder, feedback_file, with_code=with_code).notices
+    if release:
+        notices += release_feedback(league, found, with_code=with_code).notices
+    return notices
 
 
 def _take_back(paths: LeaguePaths) -> None:
-    from arena.config.tournament import read_tournament
-    from arena.register.feedback import take_back
-    from arena.register.opening import open_register
+    from arena.operations.feedback import take_back_feedback
 
-    with open_register(read_tournament(paths).paths) as register:
-        count = take_back(register)
-    show(f"Took back the feedback of {plural(count, 'student')}." if count else "No feedback was released.")
+    with opened(paths) as league:
+        show_outcome(league, take_back_feedback(league))
 
 
 def _show_grades(found: "Grades", style: str) -> None:
-    from arena.course.marks.grade_sheet import render_grades
+    from arena.cli.reports.grades import render_grades
 
     (show_csv if style == "csv" else show)(render_grades(found, style))
-    for note in found.notes:
-        warn(note)
+    _warn_of_grades(found)
 
 
-def _show_gradebook(found: "Grades", paths: LeaguePaths, path: Path, column: str, encoding: str | None) -> None:
-    from arena.cli.sheets import sheet_bytes, warn_of
-    from arena.course.marks.gradebook import fill_gradebook
-
-    if not found.scheme:
-        raise ArenaError(f"--into needs marks; add to {paths.file} a line such as marks: {{beat: {{threshold: 10}}}}")
-    marks = [(row.person.details, row.mark.points if row.mark else None) for row in found.rows if row.person]
-    filled = fill_gradebook(sheet_bytes(path), str(path), column, marks, found.scheme.out_of, encoding)
-    click.echo(filled.data, nl=False)
-    for note in found.notes:
-        warn(note)
-    warn_of(filled.notes)
+def _warn_of_grades(found: "Grades") -> None:
+    """A team's question is asked once."""
+    questions = dict.fromkeys(question for grade in found.rows for question in grade.questions)
+    warn_of([*found.notes, *questions])
 
 
 @click.command()
@@ -166,25 +172,17 @@ def final(
       arena final tournaments/spring.yaml
       arena final tournaments/spring.yaml --only "Ann Lee"
     """
-    from arena.config.tournament import read_tournament
-    from arena.contests.final.play import FinalRequest, play_final
-    from arena.course.final import field_of_final, latecomers
-    from arena.course.marks.grades import compute_grades
-    from arena.register.opening import open_register
-    from arena.store.reader import open_results
+    from arena.jobs.tasks import Means, PlayFinal
+    from arena.operations import marking, playing
     from arena.terminal.progress import RunProgress
 
     if only and new:
         raise click.UsageError("--only adds to the latest final, and --new starts another; leave one out")
     click.get_current_context().meta["how_to_go_on"] = "Finished blocks are stored: run the same command to go on."
-    league = read_tournament(paths)
-    with open_register(paths) as register:
-        with RunProgress(leave=not sys.stderr.isatty()) as terminal:  # A log file can't take the bar back.
-            field = partial(field_of_final, league, register, beat, terminal)
-            request = FinalRequest(field, new, latecomers(league, register, only), jobs, sandboxed=not no_sandbox)
-            play_final(league, request, terminal)
-        with open_results(paths) as (store, schedule):
-            _show_grades(compute_grades(league, register, store, schedule, beat), style)
+    with opened(paths) as league:
+        with RunProgress(leave=not sys.stderr.isatty()) as progress:  # A log file can't take the bar back.
+            playing.play_final(league, PlayFinal(new, only, beat), Means(not no_sandbox, jobs), progress)
+        _show_grades(marking.grades(league, beat), style)
 
 
 @click.command()
@@ -200,21 +198,14 @@ def audit(paths: LeaguePaths, starter: tuple[str, ...], style: str, no_sandbox: 
       arena audit tournaments/spring.yaml
       arena audit tournaments/spring.yaml --starter handout.py
     """
-    from arena.audit.audit import audit_league
     from arena.audit.audit_json import audit_as_json
     from arena.cli.reports.audit import audit_as_text
-    from arena.config.tournament import read_tournament
     from arena.intake.bots import load_bot
-    from arena.register.lineup import roll_call
-    from arena.register.opening import open_register
-    from arena.store.reader import open_results
+    from arena.jobs.tasks import Means
+    from arena.operations import playing
     from arena.terminal.progress import RunProgress
 
-    league, handed_out = read_tournament(paths), [replace(load_bot(each), name=each) for each in starter]
-    with open_results(paths) as (store, schedule), RunProgress(leave=False) as progress:
-        with open_register(paths) as register, roll_call(register, league):
-            house = [entry.name for entry in register.entries() if entry.role == "house"]
-        found = audit_league(
-            league, store, schedule, handed_out, house_names=house, sandboxed=not no_sandbox, report=progress
-        )
+    handed_out = [replace(load_bot(reference), name=reference) for reference in starter]
+    with opened(paths) as league, RunProgress(leave=False) as progress:
+        found = playing.audit(league, handed_out, Means(sandboxed=not no_sandbox), progress)
     show(audit_as_json(found) if style == "json" else audit_as_text(found, paths))

@@ -5,9 +5,20 @@ from pathlib import Path
 
 import click
 
-from arena.cli.common import encoding_option, jobs_option, league_argument, no_code_option, show, show_csv, warn
+from arena.cli.common import (
+    encoding_option,
+    jobs_option,
+    league_argument,
+    no_code_option,
+    opened,
+    show,
+    show_csv,
+    warn,
+    warn_of,
+)
 from arena.config.paths import LeaguePaths
 from arena.errors import SandboxUnavailable
+from arena.terminal.commands import command_on
 from arena.text import printable
 
 
@@ -33,12 +44,15 @@ def report(paths: LeaguePaths) -> None:
 @click.option("--host", metavar="ADDRESS", default="127.0.0.1", help="Listen here. 0.0.0.0 lets other machines in.")
 @click.option("--port", metavar="N", type=click.IntRange(0, 65535), default=8000, help="0 takes any free port.")
 @click.option("--max-upload", metavar="MB", type=click.IntRange(1, 50), default=10, help="The largest bot to take.")
+@click.option("--quota", metavar="MB", type=click.IntRange(1), default=250, help="Room for all of one bot's uploads.")
 @click.option(
     "--tries", metavar="N", type=click.IntRange(0), default=60, help="Tries an hour each; 0 for no workbench."
 )
 @jobs_option(default="cores less 1", spare=1)
 @no_code_option
-def serve(paths: LeaguePaths, host: str, port: int, max_upload: int, tries: int, no_code: bool, jobs: int) -> None:
+def serve(
+    paths: LeaguePaths, host: str, port: int, max_upload: int, quota: int, tries: int, no_code: bool, jobs: int
+) -> None:
     """Serve the site live, and take entrants' uploads.
 
     It plays what is unplayed in the background: at the start, and after each upload that passes its check.
@@ -50,18 +64,18 @@ def serve(paths: LeaguePaths, host: str, port: int, max_upload: int, tries: int,
     """
     if sys.platform == "win32":  # The server can't even be loaded there.
         raise SandboxUnavailable("the sandbox needs Linux, and this is Windows")
+    from arena.web.server.live import ServerOptions
     from arena.web.server.serve import serve_league
 
     def announce(address: str) -> None:
         show(f"Serving at {address}")
-        warn(f"Ctrl-C stops it. To let someone upload a bot: {paths.command('invite', 'NAME')}")
+        warn(f"Ctrl-C stops it. To let someone upload a bot: {command_on(paths, 'invite', 'NAME')}")
 
     if not host.strip():  # To the system, that would mean every address.
         raise click.BadParameter("give an address, such as 127.0.0.1", param_hint="--host")
     click.get_current_context().meta["how_to_go_on"] = "Uploads and games are stored: serve again to go on."
-    serve_league(
-        paths, host, port, jobs=jobs, max_megabytes=max_upload, with_code=not no_code, tries=tries, announce=announce
-    )
+    options = ServerOptions(jobs, max_upload, quota, tries, with_code=not no_code)
+    serve_league(paths, host, port, options, announce)
     raise KeyboardInterrupt  # waitress has swallowed the real one
 
 
@@ -83,9 +97,9 @@ def invite(paths: LeaguePaths, name: str | None, roster: Path | None, new_only: 
       arena invite tournaments/spring.yaml --roster class.csv --new-only > more.csv
     """
     from arena.cli.sheets import class_list_rows
-    from arena.config.tournament import read_tournament
-    from arena.course.people.invitations import invite_class, invite_one
-    from arena.course.submit import has_fixed_seed
+    from arena.operations.entrant.access import has_fixed_seed
+    from arena.operations.invitations import confirm_delivery, invite_class, invite_one
+    from arena.report.formats import csv_table
 
     if (name is None) == (roster is None):
         raise click.UsageError("give either a bot's NAME or --roster CSV")
@@ -93,13 +107,18 @@ def invite(paths: LeaguePaths, name: str | None, roster: Path | None, new_only: 
         raise click.UsageError("--new-only goes with --roster CSV")
     if name and name.lower().endswith(".csv"):
         raise click.UsageError(f"to invite everyone on a class list, put --roster before {printable(name)}")
-    league = read_tournament(paths)
-    if roster:
-        notes = invite_class(league, class_list_rows(roster, encoding), show_csv, new_only=new_only)
-    else:
-        notes = invite_one(league, name or "", show)
-    warn("\n".join(notes))
-    if has_fixed_seed(league):
-        warn("Warning: this league has a fixed seed, and takes no uploads while it has.")
-    if league.deadline and league.deadline.has_passed:
-        warn(f"Warning: the deadline was {league.deadline.words}, so uploads need `arena entrants extend`.")
+    with opened(paths) as league:
+        if roster:
+            invitations = invite_class(league, class_list_rows(roster, encoding), replace=not new_only)
+            rows = [[one.name, one.shown_id, one.email, one.entry.name, token] for one, token in invitations.made]
+            show_csv(csv_table(["name", "id", "email", "bot", "token"], rows))
+        else:
+            invitations = invite_one(league, name or "")
+            show(invitations.made[0].token)
+        confirm_delivery(league, invitations)
+        warn_of(invitations.notices)
+        if has_fixed_seed(league):
+            warn("Warning: this league has a fixed seed, and takes no uploads while it has.")
+        deadline = league.tournament.deadline
+        if deadline and deadline.has_passed:
+            warn(f"Warning: the deadline was {deadline.words}, so uploads need `arena entrants extend`.")

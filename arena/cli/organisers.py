@@ -7,19 +7,23 @@ import click
 
 from arena.cli.common import (
     Duration,
+    dry_run_option,
     encoding_option,
     jobs_option,
     late_option,
     league_argument,
     league_paths,
+    opened,
     results_option,
     rows_format_option,
     show,
+    show_outcome,
     warn,
-    warn_to_run,
+    warn_of_a_fixed_seed,
 )
 from arena.cli.no_sandbox import no_sandbox_option
 from arena.config.paths import LeaguePaths
+from arena.terminal.commands import command_on
 from arena.text import command_line
 
 
@@ -58,6 +62,7 @@ def init(folder: Path) -> None:
 @results_option
 @jobs_option("Bots to check")
 @no_sandbox_option
+@dry_run_option
 def import_(
     source: Path,
     file: Path,
@@ -69,45 +74,52 @@ def import_(
     results: Path | None,
     jobs: int,
     no_sandbox: bool,
+    dry_run: bool,
 ) -> None:
     """Check a whole class's bots, and enter those that pass.
 
     SOURCE is a zip or a folder: a download from Canvas, Moodle, Blackboard, Brightspace, Gradescope or GitHub
-    Classroom, or one file, archive or folder for each entrant. Importing again enters only what changed.
+    Classroom, or one file, archive or folder for each entrant. Importing again enters only what changed. It exits with
+    1 if some of the work couldn't be checked.
 
     \b
     Examples:
       arena import submissions.zip --to tournaments/spring.yaml
       arena import submissions.zip --to tournaments/spring.yaml --roster class.csv
     """
-    click.get_current_context().meta["how_to_go_on"] = "The bots that passed are in: run the same command to go on."
+    click.get_current_context().meta["how_to_go_on"] = "What was stored is kept: run the same command to go on."
+    from arena.cli.reports.imports import notes_for_organiser, render_import
     from arena.cli.sheets import class_list_rows
-    from arena.config.tournament import read_tournament
-    from arena.course.downloads.class_import import import_class
-    from arena.course.downloads.import_report import notes_for_organiser, render_import
-    from arena.course.submit import has_fixed_seed, refuse_after
+    from arena.jobs.tasks import Means
+    from arena.operations.importing import ImportRequest, import_download
+    from arena.terminal.progress import RunProgress
 
-    league = read_tournament(league_paths(file, results))
-    if not late:
-        refuse_after(
-            league.deadline,
-            "to import all the same, add --late: it marks new work late, unless the download says that it was on time",
-        )
-    class_list = class_list_rows(roster, encoding) if roster else None
-    if has_fixed_seed(league):
-        warn("Warning: this league has a fixed seed. A bot whose author can guess it can compute the dice.")
-    done = import_class(
-        source, league, class_list, leave_out=roster, credits=credits, jobs=jobs, sandboxed=not no_sandbox, late=late
-    )
-    # What settles a doubt must work when it is pasted, so it has every option that this import needed.
-    again = ["arena", "import", str(source.absolute() if str(source).startswith("-") else source), "--to", str(file)]
-    for option, value in ("--roster", roster), ("--encoding", encoding), ("--results", results):
-        again += [option, str(value)] if value else []
-    again += ["--late"] * late + ["--no-sandbox"] * no_sandbox
-    show(render_import(done, style, again))
-    if style != "text":
-        warn("\n\n".join(notes_for_organiser(done, again)))
-    warn(f"To play their matches: {league.paths.command('run')}")
+    paths = league_paths(file, results)
+    class_list = class_list_rows(roster, encoding) if roster else []
+    request = ImportRequest(source, class_list, roster.name if roster else None, credits, late)
+    with opened(paths, dry_run=dry_run) as league:
+        warn_of_a_fixed_seed(league)
+        with RunProgress() as progress:
+            report = import_download(league, request, Means(not no_sandbox, jobs), progress)
+        # What settles a doubt must work when it is pasted, so it has every option that this import needed.
+        again = [
+            "arena",
+            "import",
+            str(source.absolute() if str(source).startswith("-") else source),
+            "--to",
+            str(file),
+        ]
+        for option, value in ("--roster", roster), ("--encoding", encoding), ("--results", results):
+            again += [option, str(value)] if value else []
+        again += [flag for flag, is_given in (("--late", late), ("--no-sandbox", no_sandbox)) if is_given]
+        show(render_import(report, style, again))
+        if style != "text":
+            warn("\n\n".join(notes_for_organiser(report, again)))
+    if dry_run:
+        return
+    warn(f"To play their matches: {command_on(paths, 'run')}")
+    if any(outcome.result == "unchecked" for outcome in report.outcomes):
+        sys.exit(1)
 
 
 @click.command()
@@ -146,13 +158,14 @@ def run(
         jobs=jobs, seed=seed, reseed=reseed, sandbox=not no_sandbox, cluster=cluster, progress=True, max_time=max_time
     )
     show(render_standings(standings, paths))
-    warn(f"\nFor a site with replays: {paths.command('report')}")
+    warn(f"\nFor a site with replays: {command_on(paths, 'report')}")
 
 
 @click.command()
 @league_argument
 @click.argument("name")
-def withdraw(paths: LeaguePaths, name: str) -> None:
+@dry_run_option
+def withdraw(paths: LeaguePaths, name: str, dry_run: bool) -> None:
     """Take a submitted bot out of a league.
 
     Its games stay stored, and count again if the same version returns.
@@ -161,46 +174,60 @@ def withdraw(paths: LeaguePaths, name: str) -> None:
     Example:
       arena withdraw tournaments/spring.yaml Rusty
     """
-    from arena.config.tournament import read_tournament
-    from arena.course.submit import withdraw_bot
-    from arena.intake.bots import default_name
+    from arena.operations import work
 
-    kept = withdraw_bot(read_tournament(paths), name)
-    show(
-        f"Withdrew {default_name(kept)}, and moved it to {kept}."
-        if kept
-        else f"The waiting uploads of {name} will not play."
-    )
-    warn_to_run(paths)
+    with opened(paths, dry_run=dry_run) as league:
+        show_outcome(league, work.withdraw(league, name))
+
+
+@click.command("next")
+@league_argument
+@click.argument("new_file", metavar="NEW", type=click.Path(path_type=Path, dir_okay=False))
+@click.option("--new-class", is_flag=True, help="Leave the students behind, as for a new year.")
+@dry_run_option
+def next_(paths: LeaguePaths, new_file: Path, new_class: bool, dry_run: bool) -> None:
+    """Start the next assignment, in the tournament file NEW.
+
+    It has the same settings, no deadline and no work. People, teams, bots' names and tokens carry over.
+
+    \b
+    Example:
+      arena next tournaments/spring.yaml tournaments/summer.yaml
+    """
+    from arena.operations.next_assignment import start_next
+
+    with opened(paths, dry_run=dry_run) as league:
+        show_outcome(league, start_next(league, new_file, new_class=new_class))
 
 
 @click.command()
 @league_argument
 def verify(paths: LeaguePaths) -> None:
-    """Derive the dice again, and referee every stored game again.
+    """Check the register, and referee every stored game again.
 
-    Names the first game that differs, and exits with 1.
+    It names the first record or game that is not as it should be, and exits with 1.
 
     \b
     Example:
       arena verify tournaments/spring.yaml
     """
     from arena.database import DamagedStore
-    from arena.store.reader import open_results
-    from arena.store.verify import Discrepancy, verify_results
-    from arena.terminal.progress import progress_bar
+    from arena.operations import playing
+    from arena.register.opening import RegisterMissing
+    from arena.store.verify import Discrepancy
+    from arena.terminal.progress import RunProgress
 
     try:
-        with open_results(paths) as (store, schedule):
-            total = sum(stored.block.games for stored in store.all_blocks())
-            with progress_bar(total, sys.stderr.isatty()) as progress:
-                games = verify_results(store, schedule, progress.update)
-    except (Discrepancy, DamagedStore) as failure:
+        with opened(paths) as league, RunProgress(shown=sys.stderr.isatty()) as progress:
+            games, facts = playing.verify(league, progress)
+    except (Discrepancy, DamagedStore, RegisterMissing) as failure:
         show(f"FAILED: {failure}")
         sys.exit(1)
     show(
         f"Verified {games:,} stored games: the dice, moves, places and tallies all follow from the seed and the rules."
     )
+    if facts:
+        show("The register's hand-ins, decisions and files all match their checksums.")
 
 
 @click.command()

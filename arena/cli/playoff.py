@@ -4,9 +4,10 @@ import sys
 
 import click
 
-from arena.cli.common import format_option, jobs_option, league_argument, show, warn
+from arena.cli.common import format_option, jobs_option, league_argument, opened, show, warn
 from arena.cli.no_sandbox import no_sandbox_option
 from arena.config.paths import LeaguePaths
+from arena.terminal.commands import command_on
 
 
 @click.command()
@@ -56,9 +57,11 @@ def playoff(
     if number:
         if request != PlayoffRequest():
             raise click.UsageError("--show plays nothing, so it can't go with --top, --without, --games or --new")
-        return show(render_playoff(stored_bracket(paths, number), style))
+        with opened(paths) as league:
+            return show(render_playoff(stored_bracket(league, number), style))
     click.get_current_context().meta["how_to_go_on"] = "Finished blocks are stored: run the same command to go on."
-    with RunProgress(leave=not sys.stderr.isatty()) as terminal:  # A log file can't take the bar back.
-        outcome = play_playoff(paths, request, terminal, jobs=jobs, sandboxed=not no_sandbox)
+    # A log file can't take the bar back.
+    with opened(paths) as league, RunProgress(leave=not sys.stderr.isatty()) as terminal:
+        outcome = play_playoff(league, request, terminal, jobs=jobs, sandboxed=not no_sandbox)
     show(render_playoff(outcome.bracket, style))
-    warn(f"\nFor a bracket with replays: {paths.command('report')}. A running `arena serve` has it already.")
+    warn(f"\nFor a bracket with replays: {command_on(paths, 'report')}. A running `arena serve` has it already.")

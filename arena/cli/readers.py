@@ -32,8 +32,8 @@ def table(paths: LeaguePaths, style: str, cross: bool) -> None:
       arena table tournaments/spring.yaml --format excel > spring.csv
     """
     from arena.contests.league.standings import compute_standings
+    from arena.league import open_results
     from arena.report.standings import caveats
-    from arena.store.reader import open_results
     from arena.terminal.standings import render_standings
 
     with open_results(paths) as (store, schedule):
@@ -55,8 +55,8 @@ def history(paths: LeaguePaths, style: str) -> None:
     Example:
       arena history tournaments/spring.yaml --format csv > season.csv
     """
+    from arena.league import open_results
     from arena.report.history import render_history
-    from arena.store.reader import open_results
 
     with open_results(paths) as (store, _):
         (show_csv if style == "csv" else show)(render_history(store.history(), style))
@@ -73,8 +73,8 @@ def export(paths: LeaguePaths) -> None:
     """
     import msgspec
 
+    from arena.league import open_results
     from arena.store.games import games_in
-    from arena.store.reader import open_results
 
     encode = msgspec.json.Encoder().encode
     with open_results(paths) as (store, schedule):
@@ -104,10 +104,10 @@ def replay(
     """
     from arena import protocol
     from arena.lab.prints import stored_prints
+    from arena.league import open_results
     from arena.referee.rerun import lines_sent
     from arena.report.replay import find_seat, render_replay
     from arena.store.games import find_game, played_game
-    from arena.store.reader import open_results
 
     if from_start and seat is None:
         raise click.UsageError("--from-start goes with --protocol SEAT")
@@ -169,8 +169,8 @@ def review(
     from arena.lab.review.review import review_bot
     from arena.lab.review.review_json import review_as_json
     from arena.lab.review.testing import AdviceTest, Budget
+    from arena.league import open_results
     from arena.report.stats import bot_named
-    from arena.store.reader import open_results
     from arena.terminal.progress import RunProgress
 
     with open_results(paths) as (store, schedule):
@@ -196,9 +196,9 @@ def stats(paths: LeaguePaths, name: str, style: str) -> None:
       arena stats tournaments/spring.yaml bluffer
     """
     from arena.cli.reports.stats import stats_as_text
+    from arena.league import open_results
     from arena.report.stats import read_stats
     from arena.report.stats_json import stats_as_json
-    from arena.store.reader import open_results
 
     with open_results(paths) as (store, schedule):
         found = read_stats(store, schedule, name)

@@ -1,14 +1,11 @@
 """Reads the class lists and gradebooks that commands are given."""
 
-from collections.abc import Iterable
 from pathlib import Path
 
-from arena.cli.common import warn
+from arena.cli.common import warn_of
 from arena.course.people.class_list import read_class_list
 from arena.course.people.details import Details
 from arena.course.people.spreadsheet import MAX_SHEET_BYTES
-from arena.events import Notice
-from arena.terminal.remedies import with_remedies
 
 
 def sheet_bytes(path: Path) -> bytes:
@@ -22,8 +19,3 @@ def class_list_rows(path: Path, encoding: str | None) -> list[Details]:
     class_list = read_class_list(sheet_bytes(path), str(path), encoding)
     warn_of(class_list.notes)
     return class_list.rows
-
-
-def warn_of(notes: Iterable[Notice]) -> None:
-    for note in notes:
-        warn(with_remedies(note.message, note.remedies))

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from arena.errors import ArenaError, Remedy
-from arena.text import command_line
 
 KEPT_DUEL = "duel.yaml"  # in the folder of `arena duel --keep`
 
@@ -43,9 +42,12 @@ class LeaguePaths:
     def submitted(self) -> Path:
         return self.root / "bots" / "submitted" / self.file.stem
 
-    def command(self, name: str, *arguments: str) -> str:
-        """An `arena` command on this league, ready to paste."""
-        options = ["--results", str(self.results_override)] if self.results_override else []
-        if any(argument.startswith("-") for argument in arguments):
-            return command_line(["arena", *name.split(), *options], str(self.file), *arguments)
-        return command_line(["arena", *name.split(), str(self.file), *arguments, *options])
+    def from_root(self, path: Path) -> str:
+        """Spell a path so that it still holds when the league's folder is renamed or moved."""
+        try:
+            return Path(os.path.relpath(path, self.root)).as_posix()
+        except ValueError:  # It is on another drive.
+            return str(path.absolute())
+
+    def at(self, from_root: str) -> Path:
+        return Path(os.path.normpath(self.root / from_root))

@@ -22,7 +22,8 @@ MAX_GAMES = 10_000_000
 DEFAULT_DEALS = 200
 DEFAULT_ANCHOR_ELO = 1500.0
 
-_KEYS = (
+LISTING_KEYS = ("name", "path", "house", "params")
+KEYS = (
     "name",
     "bots",
     "seats",
@@ -43,7 +44,7 @@ _LIMIT_RANGES = {
     "average_ms": (1, 600_000),
 }
 _HOMES = {
-    **dict.fromkeys(_KEYS, "at the top level, with no indent"),
+    **dict.fromkeys(KEYS, "at the top level, with no indent"),
     **dict.fromkeys(RULE_KEYS, "under rules"),
     **dict.fromkeys(Scheme._fields, "under marks"),
     "params": "in an entry of bots, as in {name: shy, path: mybot.py, params: {doubt: 0.4}}",
@@ -91,7 +92,7 @@ def read_tournament(paths: LeaguePaths) -> Tournament:
             data = file.read(yaml_file.MAX_BYTES + 1)
     except OSError as error:
         raise ArenaError(f"{paths.file} can't be read: {error.strerror}") from None
-    values = yaml_file.parse(data, str(paths.file)).mapping(_KEYS, _HOMES)
+    values = yaml_file.parse(data, str(paths.file)).mapping(KEYS, _HOMES)
     if "bots" not in values:
         raise ArenaError(f"{paths.file}: there is no list of bots; add a line such as bots: [house:threshold, my.py]")
     seats = values["seats"].integer(MIN_SEATS, MAX_SEATS) if "seats" in values else 2
@@ -117,7 +118,7 @@ def read_tournament(paths: LeaguePaths) -> Tournament:
 def _listing(item: Value) -> Listing:
     if not item.is_mapping:
         return Listing(item.text(), None, item)
-    values = item.mapping(("name", "path", "house", "params"), _HOMES)
+    values = item.mapping(LISTING_KEYS, _HOMES)
     if ("path" in values) == ("house" in values):
         raise item.error("an entry needs one path, as in {name: Rusty, path: ../bots/rusty.py}")
     # `- house: champion`, with a space, is a mapping to YAML.

@@ -31,6 +31,8 @@ class PlayAnotherFinal(Remedy):
 class AddWorkToFinal(Remedy):
     """Let work that comes after the final was drawn play against the same field."""
 
+    who: str | None = None
+
 
 @dataclass(frozen=True)
 class StartAnotherPlayoff(Remedy):

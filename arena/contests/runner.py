@@ -15,9 +15,10 @@ from arena.events import Listener, Notice
 from arena.intake.bots import Bot
 from arena.intake.builds.cache import BuildCache
 from arena.intake.ready import make_ready
+from arena.league import OpenLeague
 from arena.referee.block import Block, Conditions, Identity
 from arena.store.reader import Store, StoredBlock
-from arena.store.writer import Writer, open_writer
+from arena.store.writer import Writer
 from arena.workers.run_log import LOG_NAME, logging_events, logging_to
 
 
@@ -79,11 +80,12 @@ class Runner:
 
 
 @contextlib.contextmanager
-def open_runner(paths: LeaguePaths, listener: Listener, jobs: int) -> Iterator[Runner]:
+def open_runner(league: OpenLeague, listener: Listener, jobs: int) -> Iterator[Runner]:
     """Wait until no other games are being played in the league. What the runner reports is also logged."""
+    paths = league.paths
 
     def say_that_it_waits() -> None:
         listener(Notice(f"Other games are being played in {paths.results}. Waiting for a turn."))
 
-    with open_writer(paths.results, say_that_it_waits) as writer, logging_to(paths.results / LOG_NAME):
+    with league.writer(say_that_it_waits) as writer, logging_to(paths.results / LOG_NAME):
         yield Runner(paths, writer, logging_events(listener), jobs)

@@ -1,9 +1,8 @@
-"""The one record of who is in a league: people, their entries, and what each handed in and when.
+"""The one record of who is in a league, what they handed in, and what was decided about it.
 
-It holds facts. Who is late, and what becomes of a grade, is worked out from them.
-
-- `records` says what is kept, `register` reads and writes it, and `opening` is the way in.
-- `folder` is where submitted bots lie. `versions` keeps it and the register in step, whoever changes either.
-- `names`, `people`, `tokens` and `uploads` each make one kind of change.
-- `lineup` gives the bots that play, each with its key.
+- `ledger` says what the facts are and what follows from them. It is pure: it reads no file and no clock.
+- `storage` keeps the facts and the files in `register.sqlite`, and holds all of that file's SQL.
+- `change` adds facts, and `placing` has the decisions that several operations share.
+- `folder` shows what plays in `bots/submitted/`, and takes in what is copied there.
+- `earlier` turns what an earlier release kept into facts.
 """

@@ -41,7 +41,7 @@ def read_bot_log(store: Store, schedule: Schedule, bot: Identity, row: Standing)
     if row.faults:
         return BotLog(f"{fault_summary(row)}.", fault_groups(store, row, bot, notes), "", usage)
     return BotLog(
-        f"{bot.name} has had no faults in {row.games:,} games.", [], "\n".join(log_tail(latest_log(notes))), usage
+        f"{row.name} has had no faults in {row.games:,} games.", [], "\n".join(log_tail(latest_log(notes))), usage
     )
 
 

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from arena.game import Ones, Rules, chance_true, count_matches
 from arena.referee.records import Round
@@ -117,3 +118,36 @@ def _count_losses(played: Round, seats: list[Habits]) -> None:
     for loser in played.losers:
         seats[loser].dice_lost[own_call if loser == played.caller else rival_call] += lost[loser]
         seats[loser].losses_by_dice[len(played.hands[loser])] += 1
+
+
+Ratio = tuple[int, int]  # a part, and its whole
+
+
+class Comparison(NamedTuple):
+    label: str
+    own: Ratio
+    field: Ratio
+
+
+def compare_habits(own: Habits, field: Habits) -> dict[str, list[Comparison]]:
+    with_calza = bool(own.dice_won_back or field.dice_won_back)
+    theirs = _shares(field, with_calza)
+    return {
+        group: [Comparison(label, share, theirs[group][label]) for label, share in shares.items()]
+        for group, shares in _shares(own, with_calza).items()
+    }
+
+
+def _shares(of: Habits, with_calza: bool) -> dict[str, dict[str, Ratio]]:
+    return {
+        "losses": {words.capitalize(): (of.dice_lost[cause], of.dice_lost.total()) for cause, words in LOSSES.items()},
+        "moves": {
+            "Bids that were false": (of.false_bids, of.bids),
+            "Bids under 50% likely": (of.long_shots, of.bids),
+            "Bids that it challenged": (of.challenged.total(), of.faced.total()),
+            "Challenges that were right": (of.challenged_rightly.total(), of.challenged.total()),
+            "Spot ons that were right": (of.right_spot_ons, of.spot_ons),
+            **({"Spot ons that won a die back": (of.dice_won_back, of.spot_ons)} if with_calza else {}),
+        },
+        "challenges": {f"{odds} likely": (of.challenged[band], of.faced[band]) for band, odds in enumerate(ODDS_BANDS)},
+    }

@@ -4,24 +4,19 @@ from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache
 
-from arena.config.tournament import Tournament
 from arena.game.rules import Rules
 from arena.intake.bots import HOUSE, Bot, house_bots, load_bot
-from arena.store.labels import Labels
 from arena.store.migration import RELEASED_HOUSE_BOTS, pin_in_earlier_format
 from arena.store.pins import listing_of
-from arena.store.reader import Store, has_results
+from arena.store.reader import Store
 
 
-def as_pinned(bots: Iterable[Bot], tournament: Tournament) -> list[Bot]:
+def as_pinned(bots: Iterable[Bot], rules: Rules, store: Store) -> list[Bot]:
     """Give each house:NAME among the bots the program that the league has played under its key.
 
     Under other rules or params it is today's: they replay its games anyway, and an earlier version may not know them.
     """
-    if not has_results(tournament.paths.results):
-        return list(bots)
-    with Store(tournament.paths.results, Labels()) as store:
-        return [_as_pinned(bot, tournament.rules, store) for bot in bots]
+    return [_as_pinned(bot, rules, store) for bot in bots]
 
 
 def _as_pinned(bot: Bot, rules: Rules, store: Store) -> Bot:

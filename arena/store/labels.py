@@ -4,21 +4,17 @@ Names are put on as the results are read, and taken off as they are written. So 
 once, and can't disturb a run.
 """
 
-import contextlib
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Protocol
 
 from msgspec.structs import replace
 
-from arena.database import Database
 from arena.intake.bots import name_key
 from arena.program import Program
 from arena.referee.block import Identity
 from arena.schedule.schedule import Schedule
 from arena.store.finals import Final
-from arena.store.formats import REGISTER
 from arena.store.history import PastStandings
 from arena.store.playoffs import Playoff
 
@@ -65,28 +61,6 @@ class Labels:
     def put_on(self, stored: Identity) -> Identity:
         name = self.name_of(stored.name)
         return stored if name == stored.name else Identity(name, stored.hash, stored.name)
-
-
-def read_labels(results: Path) -> Labels:
-    if not (path := results / REGISTER.file_name).exists():
-        return Labels()
-    with contextlib.closing(Database(path, REGISTER)) as register:
-        return labels_in(register)
-
-
-def labels_in(register: Database) -> Labels:
-    with register.transaction(writes=False):
-        entries = register.query("SELECT key, name FROM entries WHERE key IS NOT NULL")
-        versions = register.query("SELECT key, hash, number FROM versions JOIN entries ON entries.id = entry")
-        former = register.query(
-            "SELECT f.name, e.name FROM former_names f JOIN entries e ON e.id = entry ORDER BY f.rowid DESC"
-        )
-    keys = {name_key(name): key for key, name in entries}
-    numbers: dict[str, dict[str, int]] = {}
-    for key, content_hash, number in versions:
-        numbers.setdefault(name_key(key), {})[content_hash] = number
-    names = {name_key(key): name for key, name in entries}
-    return Labels(names, keys, numbers, tuple(each for each in former if name_key(each[0]) not in keys))
 
 
 def renamed_schedule(schedule: Schedule, rename: Rename) -> Schedule:

@@ -23,7 +23,7 @@ from arena.store.earlier_formats import AS_TODAYS_TABLES
 from arena.store.finals import Final
 from arena.store.formats import RESULTS
 from arena.store.history import PastStandings
-from arena.store.labels import Labels, read_labels, renamed_final, renamed_playoff, renamed_schedule, renamed_standings
+from arena.store.labels import Labels, renamed_final, renamed_playoff, renamed_schedule, renamed_standings
 from arena.store.pins import Pin
 from arena.store.playoffs import Playoff
 from arena.store.remedies import RunFirst
@@ -91,7 +91,7 @@ class Store:
     """It gives bots their names of today. It reads a file of an earlier format as it is."""
 
     def __init__(self, results: Path, labels: Labels | None = None) -> None:
-        self.labels = labels or read_labels(results)
+        self.labels = labels or Labels()
         self.database = Database(results / RESULTS.file_name, RESULTS)
         self._seals: tuple[Labels, Seals] | None = None
 
@@ -389,20 +389,8 @@ def has_results(results: Path) -> bool:
 def last_setup(results: Path) -> Setup | None:
     if not has_results(results):
         return None
-    with Store(results, Labels()) as store:
+    with Store(results) as store:
         return store.last_setup()
-
-
-@contextlib.contextmanager
-def open_results(paths: LeaguePaths) -> Iterator[tuple[Store, Schedule]]:
-    """The store, and the league as it was last run."""
-    if not has_results(paths.results):
-        raise NotRunYet(paths)
-    with Store(paths.results) as store:
-        store.require_sound_index()
-        if (schedule := store.last_schedule()) is None:
-            raise NotRunYet(paths)
-        yield store, schedule
 
 
 def _marks(values: Sequence[object]) -> str:

@@ -8,6 +8,7 @@ from arena.files import write_whole
 from arena.report.columns import as_csv, as_markdown, as_text
 from arena.report.formats import markdown_text
 from arena.report.standings import caveats, cross_columns, fault_summary, league_columns, standings_json, title
+from arena.terminal.commands import command_on
 from arena.text import printable
 
 
@@ -36,5 +37,7 @@ def write_standings_files(standings: Standings, paths: LeaguePaths) -> None:
 def _notes(standings: Standings, paths: LeaguePaths, cross: bool) -> list[str]:
     if cross:
         return ["Each cell is how often the row finished ahead of the column.", *caveats(standings)]
-    faults = [f"{fault_summary(row)}. See: {paths.command('stats', row.name)}" for row in standings.bots if row.faults]
+    faults = [
+        f"{fault_summary(row)}. See: {command_on(paths, 'stats', row.name)}" for row in standings.bots if row.faults
+    ]
     return [*caveats(standings), *faults]

@@ -13,7 +13,7 @@ from arena.audit.same_play import Following
 from arena.config.paths import LeaguePaths
 from arena.config.tournament import read_tournament
 from arena.intake.bots import house_bots, house_folder, load_bot
-from arena.store.reader import open_results
+from arena.league import open_results
 from benchmarks.audit.disguises import packed, renamed
 from tests.commands import command, refusal, write
 from tests.support import REPOSITORY, LeagueFolder, require_tool

@@ -5,7 +5,8 @@ import pytest
 from arena.config.paths import LeaguePaths
 from arena.config.tournament import read_tournament
 from arena.errors import ArenaError
-from arena.register.lineup import load_lineup
+from arena.league import open_league
+from arena.league.lineup import load_lineup
 
 # How editors, shells and the clipboard change a YAML file without changing what it says.
 WAYS_TO_SAVE = {
@@ -33,7 +34,8 @@ def read(file):
 
 
 def lineup(file):
-    return load_lineup(read(file))
+    with open_league(LeaguePaths(file)) as league:
+        return load_lineup(league)
 
 
 def error_from(function, *arguments):

@@ -1,29 +1,34 @@
 """A run tells programs what happens by type and field."""
 
-import subprocess
-import sys
-
-import msgspec
+import pytest
 
 from arena.config.paths import LeaguePaths
-from arena.config.tournament import read_tournament
 from arena.contests.league.plan import RunOptions
 from arena.contests.league.run import run_league
-from arena.events import BlockFinished, Event, Forecast, Notice, Planned, PlayStarted, Progressed
-from arena.store.writer import open_writer
+from arena.errors import ArenaError
+from arena.events import BlockFinished, Forecast, Notice, Planned, PlayStarted, Progressed
+from arena.league import open_league
+from arena.store.writer import AlreadyRunning, open_writer
+from arena.web.server.background import play_in_a_child
 from tests.commands import sdk_bot
 
 
+def events_of_a_run(league, options):
+    events = []
+    with open_league(LeaguePaths(league.file)) as opened:
+        run_league(opened, options, events.append)
+    return events
+
+
 def events_of_a_served_run(league):
-    command = [sys.executable, "-m", "arena.web.server.run_process", league.file, "", "1"]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as run:
-        return [msgspec.json.decode(line, type=Event) for line in run.stdout]
+    events = []
+    play_in_a_child(LeaguePaths(league.file), 1, events.append)
+    return events
 
 
 def test_a_run_reports_its_plan_its_blocks_and_a_faulting_bot(league):
     league.write(["house:honest", league.bot("dud.py", "")], games=4)
-    events = []
-    run_league(read_tournament(LeaguePaths(league.file)), RunOptions(), events.append)
+    events = events_of_a_run(league, RunOptions())
     assert [event for event in events if not isinstance(event, Progressed | Forecast)] == [
         Planned(4, 1, 0, ["a new league of 2 bots"]),
         PlayStarted(4, at_most=False),
@@ -35,13 +40,14 @@ def test_a_run_reports_its_plan_its_blocks_and_a_faulting_bot(league):
 
 def test_a_bot_that_only_fouls_is_said_to_lose_dice(league):
     league.write(["house:honest", league.bot("wild.py", sdk_bot("return 99, 2"))], games=4, rules={"foul": "die"})
-    events = []
-    run_league(read_tournament(LeaguePaths(league.file)), RunOptions(jobs=1), events.append)
+    events = events_of_a_run(league, RunOptions(jobs=1))
     assert Notice("wild lost dice for illegal moves in 4 of 4 games against honest.", keys=("honest", "wild")) in events
 
 
 def test_another_run_is_told_from_other_failures_by_more_than_its_words(league):
-    with open_writer(league.write().results):
-        assert [event.cause for event in events_of_a_served_run(league)] == ["another_run"]
+    with open_writer(league.write().results), pytest.raises(AlreadyRunning):
+        events_of_a_served_run(league)
     league.write(["another run is already using"])
-    assert [event.cause for event in events_of_a_served_run(league)] == ["other"]
+    with pytest.raises(ArenaError, match="another run is already using") as failure:
+        events_of_a_served_run(league)
+    assert not isinstance(failure.value, AlreadyRunning)

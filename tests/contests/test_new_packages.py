@@ -5,10 +5,10 @@ import threading
 import pytest
 
 from arena.config.paths import LeaguePaths
-from arena.config.tournament import read_tournament
 from arena.contests.league.plan import RunOptions
 from arena.contests.league.run import run_league
 from arena.events import BlockFinished
+from arena.league import open_league
 from arena.store.reader import Store
 from tests.commands import command, sdk_bot
 from tests.store.format_2 import rewrite_in_format_2
@@ -27,7 +27,8 @@ def set_up(league, bots, packages=(), **keys):
 def run(league):
     """Run the league, and return the bots of each block that was played."""
     events = []
-    run_league(read_tournament(LeaguePaths(league.file)), RunOptions(jobs=1), events.append)
+    with open_league(LeaguePaths(league.file)) as opened:
+        run_league(opened, RunOptions(jobs=1), events.append)
     return sorted(" v ".join(event.bots) for event in events if isinstance(event, BlockFinished))
 
 
@@ -103,7 +104,13 @@ def test_a_package_that_comes_in_the_middle_of_a_served_run_leaves_no_such_fault
             set_up(league, bots, ["filelock"], games=600)
             changed.set()
 
-    standings = run_league(read_tournament(LeaguePaths(league.file)), RunOptions(jobs=2), add_the_package, changed)
+    def has_changed():
+        answer = changed.is_set()
+        changed.clear()
+        return answer
+
+    with open_league(LeaguePaths(league.file)) as opened:
+        standings = run_league(opened, RunOptions(jobs=2), add_the_package, has_changed)
     assert standings.finished and [row.faults for row in standings.bots] == [0, 0, 0]
 
 

@@ -7,8 +7,8 @@ import subprocess
 import pytest
 
 from arena.config.paths import LeaguePaths
+from arena.league import open_results
 from arena.store.games import games_in
-from arena.store.reader import open_results
 from arena.store.writer import Writer, open_writer
 from tests.commands import command, refusal
 from tests.support import ARENA, REPOSITORY, LeagueFolder, raw_bot, wait_until

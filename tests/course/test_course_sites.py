@@ -8,11 +8,12 @@ from dataclasses import replace
 import pytest
 
 from arena.config.paths import LeaguePaths
-from arena.course import submit
+from arena.course import checking
 from arena.course.people.details import Details
+from arena.course.people.finding import details_of
 from arena.course.people.matching import match_gradebook
 from arena.course.people.remedies import ChooseColumn, ExportAgain
-from arena.register.opening import open_register
+from arena.league import open_league
 from arena.terminal.remedies import as_command
 from arena.text import for_a_shell
 from tests.commands import command, refusal, write
@@ -41,28 +42,29 @@ class Teacher(Course):
 
     def credited(self):
         """The mark of the bot that plays for each person."""
-        with open_register(LeaguePaths(self.file)) as register:
+        with open_league(LeaguePaths(self.file)) as league:
             return {
-                person.name: entry.playing and self._mark(self.submitted / entry.playing.place)
-                for entry in register.entries()
+                person.name: mark_of(league.program_of(league.work(entry).playing))
+                for entry in league.ledger().entries()
                 for person in entry.members
             }
 
-    def _mark(self, path):
-        return re.search(r"log of (\w+)", (path / "bot.py" if path.is_dir() else path).read_text())[1]
+
+def mark_of(program):
+    return program and re.search(r"log of (\w+)", program.files[0].data.decode())[1]
 
 
 @pytest.fixture
 def teacher(league, monkeypatch):
     """All of these bots pass, so one check does for them all."""
-    check_bot = submit.check_bot
+    check_bot = checking.check_bot
 
     def check(bot, *arguments, **options):
         if not _PASSED:
             _PASSED.append(check_bot(bot, *arguments, **options))
         return replace(_PASSED[0], bot=bot, program=bot.program)
 
-    monkeypatch.setattr(submit, "check_bot", check)
+    monkeypatch.setattr(checking, "check_bot", check)
     return Teacher(league)
 
 
@@ -100,7 +102,7 @@ def test_a_groups_work_is_its_members_and_nobody_elses(teacher, path):
 
 def test_a_canvas_group_that_the_list_lacks_is_pointed_out(teacher):
     teacher.imports({"teamred_8_5001_bot.py": "red"}, roster=CLASS)
-    teacher.pastes(re.search("add the others: (.*)", teacher.said)[1], "Cy Fox")
+    teacher.pastes(re.search(r"It may be a group's\.\s+To make them one team: (.*)", teacher.said)[1], "Cy Fox")
     assert teacher.credited() == {"Ann Lee": None, "Bob Ray": "red", "Cy Fox": "red"}
 
 
@@ -162,7 +164,8 @@ def test_blackboard(teacher):
     done = teacher.imports(files, "--late")
     assert column(done, "name", "id", "late") == [("Ann Lee", "alee", False), ("Bob Ray", "b_ray", True)]
     assert (done["site"], teacher.credited()) == ("blackboard", {"Ann Lee": "a", "Bob Ray": "b"})
-    assert teacher.entries()["Ann Lee"]["versions"][0]["arrived"] == "2020-03-01T20:04:55Z"
+    versions = [(version["arrived"], version["playing"]) for version in teacher.entries()["Ann Lee"]["versions"]]
+    assert versions == [("2020-03-01T19:00:00Z", False), ("2020-03-01T20:04:55Z", True)]
 
 
 @pytest.mark.parametrize("joint", ["/", " - "])
@@ -207,7 +210,7 @@ def test_a_brightspace_group_stays_credited_whoever_hands_in_next(teacher):
 def test_a_wrong_credit_can_be_put_right(teacher):
     teacher.imports({"mine.py": "b"}, "--credit", "mine", "Cy Fox", roster=CLASS)
     teacher.imports({"mine.py": "b"}, "--credit", "mine", "Bob Ray")
-    teacher.pastes(re.search("withdraw it: (.*)", teacher.said)[1], None)
+    assert "is from Bob Ray (8), and not from Cy Fox (9)" in teacher.said
     assert teacher.credited() == {"Ann Lee": None, "Bob Ray": "b", "Cy Fox": None}
 
 
@@ -220,8 +223,9 @@ def test_a_gradebooks_rows_are_matched_by_what_lists_and_downloads_gave(teacher)
         Details("", accounts=("moodle 8",)): "Bob Ray",
         Details("", accounts=("username cf1",)): "Cy Fox",
     }
-    with open_register(LeaguePaths(teacher.file)) as register:
-        found = match_gradebook(list(rows), {person: person.details for person in register.people()}).people
+    with open_league(LeaguePaths(teacher.file)) as league:
+        people = {person: details_of(person) for person in league.ledger().people()}
+    found = match_gradebook(list(rows), people).people
     assert {row: found[row].name if row in found else None for row in rows} == rows
 
 

@@ -32,8 +32,9 @@ def sorted_out(request, tmp_path, league):
         else:
             top = "" if request.param == "zip" else "week 1/"
             write(source, zipped({top + path: each for path, each in files.items()} | {"__MACOSX/._x": ""}))
-        with open_download(source, LeaguePaths(league.write().file)) as hand_ins:
-            return {each.sender: {file.path: file.data for file in each.program().files} for each in hand_ins}
+        with open_download(source, LeaguePaths(league.write().file)) as submissions:
+            programs = {submission.sender: submission.latest.program() for submission in submissions}
+        return {sender: {file.path: file.data for file in program.files} for sender, program in programs.items()}
 
     return sort_out
 
@@ -131,7 +132,7 @@ def test_a_link_to_a_classmates_file_is_refused(tmp_path, league):
     write(tmp_path / "class" / "bob" / "bot.py", BOT).with_name("hers.py").symlink_to("../ann/bot.py")
     paths = LeaguePaths(league.write().file)
     with open_download(tmp_path / "class", paths) as (_, bob), pytest.raises(NotABot, match="symlink that leaves"):
-        bob.program()
+        bob.latest.program()
 
 
 def test_the_leagues_own_folder_is_no_download(league):

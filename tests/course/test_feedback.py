@@ -9,7 +9,7 @@ from arena.config.paths import LeaguePaths
 from arena.contests.final import extra_games
 from arena.store.writer import open_writer
 from arena.web.server.app import create_app
-from arena.web.server.live import LiveLeague
+from arena.web.server.live import LiveLeague, ServerOptions
 from tests.commands import command, refusal, sdk_bot, write
 from tests.register.helpers import AFTER, BEFORE, DEADLINE, Course
 
@@ -27,7 +27,7 @@ def course(league):
     course.submit("Zelda", "the team", "--at", BEFORE)
     command("submit", write(course.inbox / "bot.py", SHAKY), "--to", course.file, "--name", "Comet", "--at", AFTER)
     course.run()
-    course.client = create_app(LiveLeague(LeaguePaths(course.file), jobs=1, max_megabytes=1)).test_client()
+    course.client = create_app(LiveLeague(LeaguePaths(course.file), ServerOptions(max_megabytes=1))).test_client()
     course.read = lambda who: course.client.get("/feedback", headers={"Authorization": f"Bearer {tokens[who]}"})
     course.tokens, course.pages = tokens, league.root / "pages"
     return course
@@ -40,7 +40,12 @@ def test_each_student_reads_their_own_once_it_is_released_and_until_it_is_taken_
     assert course.read("2").status_code == 404
     command("grades", course.file, "--release")
     pages = {who: course.read(who).text for who in "123"}
-    for text, readers in ("For everyone.", "123"), ("&lt;i&gt;For Bo", "2"), ("log of the team", "12"), ("Cy Roy", "3"):
+    for text, readers in (
+        ("For everyone.", "123"),
+        ("&lt;i&gt;For Bo", "12"),
+        ("log of the team", "12"),
+        ("Cy Roy", "3"),
+    ):
         assert "".join(who for who, page in pages.items() if text in page) == readers
     assert course.client.get("/feedback").status_code == 401
     assert course.client.get("/feedback", headers={"Accept": "text/html"}).location == "upload#log"
@@ -83,3 +88,14 @@ def test_every_game_of_a_final_that_it_names_opens_and_an_erased_name_is_in_none
     kept = [path.read_bytes() for path in (*course.pages.iterdir(), course.league.results / "register.sqlite")]
     assert not any(text in each for each in kept for text in (b"Zelda", b"For Ann."))
     assert "Your mark" in course.read("2").text
+
+
+def test_an_erased_name_does_not_stay_in_a_team_mates_tracebacks(course):
+    command("submit", write(course.inbox / "bot.py", SHAKY), "--to", course.file, "--name", "Zelda", "--at", AFTER)
+    course.run()
+    command("grades", course.file, "--release", "--feedback", course.pages)
+    course.entrants("erase", "1", "--yes")
+    for page in course.read("2").text, (course.pages / "2.html").read_text():
+        assert "ZeroDivisionError" in page
+        assert "Zelda" not in page
+    assert b"Zelda" not in (course.league.results / "register.sqlite").read_bytes()

@@ -7,9 +7,10 @@ import subprocess
 import pytest
 
 from arena.config.paths import LeaguePaths
-from arena.course import submit
+from arena.course import checking
 from arena.errors import MachineNotReady
-from arena.register.opening import open_register
+from arena.league import open_league
+from arena.register.attachments import report_of
 from tests.commands import command, refusal, sdk_bot, write
 from tests.course.test_download import zipped
 from tests.support import ARENA, wait_until
@@ -22,18 +23,21 @@ class Class:
         self.league = league.write(bots=["house:honest"], games=2, rules={"dice": 1})
         self.download = league.root.parent / "download.zip"
 
-    def hands_in(self, files, *options, roster=None):
+    def hands_in(self, files, *options, roster=None, status=0):
         write(self.download, zipped(files))
         options += ("--roster", write(self.download.with_name("class.csv"), roster)) if roster else ()
-        return command("import", self.download, "--to", self.league.file, *options)
+        return command("import", self.download, "--to", self.league.file, *options, status=status)
 
     def results(self, files, **options):
         entries = json.loads(self.hands_in(files, "--format", "json", **options).stdout)["entries"]
         return {entry["bot"]: entry["result"] for entry in entries}
 
-    def last_uploads(self):
-        with open_register(LeaguePaths(self.league.file)) as register:
-            return [register.last_upload(entry) for entry in register.entries() if entry.people]
+    def last_hand_ins(self):
+        """The state of each entry's last hand-in, and the report on it."""
+        with open_league(LeaguePaths(self.league.file)) as league:
+            attempts = [league.work(entry).attempts[-1] for entry in league.ledger().entries()]
+            reports = [report_of(league.register, attempt.check) for attempt in attempts]
+        return [attempt.state for attempt in attempts], reports
 
     def bots(self):
         return {path.stem: path for path in self.league.root.glob("bots/submitted/cup/[!.]*")}
@@ -47,7 +51,7 @@ def the_class(league):
 @pytest.fixture
 def checked(monkeypatch):
     """The names of the bots that were checked. One that says BREAK or UNREADY meets trouble on the way."""
-    names, check_bot = [], submit.check_bot
+    names, check_bot = [], checking.check_bot
 
     def check(bot, *arguments, **options):
         names.append(bot.name)
@@ -57,7 +61,7 @@ def checked(monkeypatch):
             raise MachineNotReady(f"{bot.origin} needs gcc; apt install gcc", "a C compiler")
         return check_bot(bot, *arguments, **options)
 
-    monkeypatch.setattr(submit, "check_bot", check)
+    monkeypatch.setattr(checking, "check_bot", check)
     return names
 
 
@@ -81,8 +85,8 @@ def test_those_that_pass_enter_and_the_rest_are_told_why(the_class):
     assert "ZeroDivisionError" in crashed
     assert "Likely cause" in crashed
     assert list(the_class.bots()) == ["leeann"]
-    kept = the_class.last_uploads()
-    assert [each.verdict for each in kept] == ["refused", "refused", "accepted", "refused"]
+    states, kept = the_class.last_hand_ins()
+    assert states == ["refused", "refused", "accepted", "refused"]
     assert (kept[0].message, kept[1].message, "ZeroDivisionError" in kept[3].details) == (damaged, typed, True)
     assert stat.S_IMODE((the_class.league.results / "register.sqlite").stat().st_mode) == 0o600
 
@@ -147,13 +151,14 @@ def test_the_class_list_names_the_bots_and_keeps_people_off_the_site(the_class):
 
 
 def test_the_machines_trouble_is_said_once_and_is_nobodys_fault(the_class, checked):
-    text = the_class.hands_in({"ann.py": "# UNREADY", "bob.py": "# UNREADY", "cy.py": "# BREAK", "di.py": BOT}).stdout
+    files = {"ann.py": "# UNREADY", "bob.py": "# UNREADY", "cy.py": "# BREAK", "di.py": BOT}
+    text = the_class.hands_in(files, status=1).stdout
     assert text.count("apt install gcc") == 1
     assert "through no fault of theirs: ann and bob." in text
     assert "KeyError('surprise')" in text
     assert "Refused" not in text
-    statuses = [each.verdict for each in the_class.last_uploads()]
-    assert statuses == ["unchecked", "unchecked", "unchecked", "accepted"]
+    states, _ = the_class.last_hand_ins()
+    assert states == ["unchecked", "unchecked", "unchecked", "accepted"]
 
 
 def test_an_interrupted_import_goes_on_where_it_stopped(the_class, checked):

@@ -6,11 +6,13 @@ import threading
 import pytest
 
 from arena.config.paths import LeaguePaths
-from arena.config.tournament import read_tournament
-from arena.course.submit import submit_by_hand
 from arena.intake.bots import load_bot
-from arena.register.folder import as_submitted, stranded_bots
-from arena.register.lineup import load_lineup
+from arena.jobs.tasks import Means
+from arena.league import open_league
+from arena.league.lineup import load_lineup
+from arena.operations import submitting
+from arena.register.folder.contents import stranded_folders
+from arena.register.programs import as_kept, named_after
 from tests.commands import command, refusal, sdk_bot, write
 from tests.support import REPOSITORY, raw_bot, require_tool
 
@@ -28,12 +30,20 @@ def submit(cup, bot, *options, status=0):
 
 def entrants(cup):
     """The submitted bots that a run would play, by name."""
-    lineup = load_lineup(read_tournament(LeaguePaths(cup.file)))
-    return {bot.name: bot.program for bot in lineup if bot.path}
+    with open_league(LeaguePaths(cup.file)) as league:
+        return {bot.name: bot.program for bot in load_lineup(league) if bot.path}
+
+
+def stored_version(cup, name, number):
+    """The text of a version that is one file, as `arena source` gives it back."""
+    folder = cup.root.parent / f"{name} {number}"
+    command("source", cup.file, name, folder, "--version", number)
+    (file,) = folder.iterdir()
+    return file.read_text()
 
 
 def files_under(folder):
-    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file() and path.name != ".lock"}
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file() and path.name != ".register"}
 
 
 def test_a_submitted_bot_plays_until_it_is_withdrawn(cup, tmp_path):
@@ -46,9 +56,9 @@ def test_a_submitted_bot_plays_until_it_is_withdrawn(cup, tmp_path):
     assert table() == {"Rusty", "honest", "threshold"}
     said = command("withdraw", cup.file, "rusty").stdout
     assert table() == {"honest", "threshold"}
-    (kept,) = files_under(cup.submitted)
-    assert f"Withdrew Rusty, and moved it to {kept}" in said
-    assert kept.read_text() == sdk_bot()
+    assert "Withdrew Rusty. Its version 1 stays in the register." in said
+    assert files_under(cup.submitted) == {}
+    assert stored_version(cup, "Rusty", 1) == sdk_bot()
 
 
 def test_replacing_says_so_and_keeps_the_old_version(cup, tmp_path):
@@ -58,7 +68,8 @@ def test_replacing_says_so_and_keeps_the_old_version(cup, tmp_path):
         "RUSTY replaced its previous version" in submit(cup, write(tmp_path / "RUSTY/bot.py", raw_bot()).parent).stdout
     )
     assert list(entrants(cup)) == ["RUSTY"]
-    assert sorted(files_under(cup.submitted).values()) == sorted([sdk_bot().encode(), raw_bot().encode()])
+    assert files_under(cup.submitted) == {cup.submitted / "RUSTY" / "bot.py": raw_bot().encode()}
+    assert [stored_version(cup, "rusty", number) for number in (1, 2)] == [sdk_bot(), raw_bot()]
 
 
 def test_a_failing_bot_is_refused_and_its_previous_version_stays(cup, tmp_path):
@@ -158,14 +169,15 @@ def test_every_form_keeps_its_name_and_can_be_withdrawn(cup, tmp_path, form):
     (tmp_path / "work").mkdir()
     bot, name = FORMS[form](tmp_path / "work"), "<b> Zoë v1.2"
     submit(cup, bot, "--name", name)
-    assert entrants(cup) == {name: as_submitted(load_bot(bot, name)).program}
+    assert entrants(cup) == {name: named_after(as_kept(load_bot(bot, name).program, name), name)}
     command("withdraw", cup.file, name)
     assert entrants(cup) == {}
 
 
 def test_simultaneous_submissions_leave_one_version_and_lose_none(cup, tmp_path):
     def put(bot):
-        submit_by_hand(bot, read_tournament(LeaguePaths(cup.file)), late=False, at=None, sandboxed=True, say=print)
+        with open_league(LeaguePaths(cup.file)) as league:
+            submitting.submit(league, bot, Means(), print)
 
     bots = [load_bot(write(tmp_path / str(number) / "rusty.py", f"{sdk_bot()}# {number}")) for number in range(8)]
     threads = [threading.Thread(target=put, args=[bot]) for bot in bots]
@@ -174,12 +186,21 @@ def test_simultaneous_submissions_leave_one_version_and_lose_none(cup, tmp_path)
     for thread in threads:
         thread.join()
     assert list(entrants(cup)) == ["rusty"]
-    assert len(set(files_under(cup.submitted).values())) == 8
+    assert len(files_under(cup.submitted)) == 1
+    stored = {stored_version(cup, "rusty", number) for number in range(1, 9)}
+    assert stored == {f"{sdk_bot()}# {number}" for number in range(8)}
 
 
 def test_a_version_spoilt_by_hand_can_be_replaced(cup, tmp_path):
-    (cup.submitted / "rusty").mkdir(parents=True)
+    submit(cup, write(tmp_path / "rusty" / "bot.py", raw_bot()).parent)
+    (cup.submitted / "rusty" / "bot.py").unlink()
     assert "replaced" in submit(cup, write(tmp_path / "rusty.py", sdk_bot())).stdout
+    assert list(entrants(cup)) == ["rusty"]
+
+
+def test_what_never_was_a_bot_gives_way_to_one_of_its_name(cup, tmp_path):
+    (cup.submitted / "rusty").mkdir(parents=True)
+    assert "joined" in submit(cup, write(tmp_path / "rusty.py", sdk_bot())).stdout
     assert list(entrants(cup)) == ["rusty"]
 
 
@@ -224,7 +245,7 @@ def test_the_bot_that_would_overfill_the_schedule_is_refused_with_the_remedy(cup
 
 @pytest.mark.parametrize(("limit", "value"), [("MAX_BOTS", 3), ("MAX_LINEUP_BYTES", 100_000)])
 def test_so_is_one_that_would_overfill_the_lineup(cup, tmp_path, monkeypatch, limit, value):
-    monkeypatch.setattr(f"arena.register.lineup.{limit}", value)
+    monkeypatch.setattr(f"arena.league.lineup.{limit}", value)
     write(cup.submitted / "big/bot.py", "#" * 50_000)
     bot = write(tmp_path / "rusty.py", sdk_bot(before="#" * 50_000))
     assert "withdraw some" in refusal("submit", bot, "--to", cup.file)
@@ -236,10 +257,10 @@ def test_a_renamed_league_says_where_its_bots_are(cup):
     write(cup.submitted / "rusty.py", sdk_bot())
     write(cup.submitted.with_name("emptied") / ".retired/a/rusty.py", sdk_bot())
     renamed = LeaguePaths(shutil.copy(cup.file, cup.file.with_stem("final")))
-    assert stranded_bots(renamed) == []
+    assert stranded_folders(renamed) == []
     cup.file.unlink()
-    assert stranded_bots(renamed) == [cup.submitted]
+    assert stranded_folders(renamed) == [cup.submitted]
     for said in refusal("run", renamed.file), refusal("withdraw", renamed.file, "rusty"):
         assert f"bots in {cup.submitted} belong to no" in said and f"move them to {renamed.submitted}" in said
     write(renamed.submitted / "dusty.py", sdk_bot())
-    assert stranded_bots(renamed) == []
+    assert stranded_folders(renamed) == []

@@ -7,10 +7,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-from arena.config.paths import LeaguePaths
-from arena.config.tournament import read_tournament
-from arena.register.lineup import load_lineup
 from tests.commands import write
+from tests.config.helpers import lineup
 from tests.course.test_download import zipped
 from tests.docs.test_manual import blocks
 from tests.support import REPOSITORY
@@ -40,4 +38,4 @@ def test_the_guide_ends_with_marks_in_the_gradebook_and_the_starters_is_low(tmp_
 
     entry = re.search(r"`({name: last-year.*?})`", (REPOSITORY / GUIDE).read_text())[1]
     next_year = write(tmp_path / "next-year/tournaments/class.yaml", file.replace("bots: [", f"bots: [{entry}, "))
-    assert "last-year" in [bot.name for bot in load_lineup(read_tournament(LeaguePaths(next_year)))]
+    assert "last-year" in [bot.name for bot in lineup(next_year)]

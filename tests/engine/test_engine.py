@@ -1,20 +1,21 @@
 """Whatever is planned, it is played alike."""
 
-import subprocess
-import sys
+from concurrent.futures import ThreadPoolExecutor
 
-import msgspec
 import pytest
 
+from arena.config.paths import LeaguePaths
 from arena.engine.engine import local_engine
 from arena.errors import HostError
-from arena.events import Event, Failed, PlayStarted
+from arena.events import PlayStarted
 from arena.program import python_program
 from arena.referee.block import Identity
+from arena.store.writer import AlreadyRunning
+from arena.web.server.background import play_in_a_child
 from arena.workers.play import JobInPlay
 from tests.commands import command, write
 from tests.referee.scripted import make_block
-from tests.support import raw_bot
+from tests.support import arena, raw_bot, wait_until
 
 HANGS = "import time; time.sleep(60)"
 
@@ -73,12 +74,12 @@ def test_bots_that_hang_at_their_start_are_tried_once_in_a_duel_and_in_a_playoff
 
 
 def test_a_served_run_gives_way_to_a_playoff(league):
-    command("run", league.write(seed=1).file)
-    league.write(["house:threshold", "house:honest", league.bot("slow.py", raw_bot("time.sleep(0.5)"))], seed=1)
-    serving = [sys.executable, "-m", "arena.web.server.run_process", league.file, "", "1"]
-    with subprocess.Popen(serving, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as run:
-        events = (msgspec.json.decode(line, type=Event) for line in run.stdout)
-        assert any(isinstance(event, PlayStarted) for event in events)
-        done = command("playoff", league.file)
-        assert [event.cause for event in events if isinstance(event, Failed)] == ["another_run"]
+    command("run", league.write().file)
+    league.write(["house:threshold", "house:honest", league.bot("slow.py", raw_bot("time.sleep(0.5)"))])
+    events = []
+    with ThreadPoolExecutor(1) as pool:
+        run = pool.submit(play_in_a_child, LeaguePaths(league.file), 1, events.append)
+        wait_until(lambda: any(isinstance(event, PlayStarted) for event in events))
+        done = arena("playoff", league.file)
+        assert isinstance(run.exception(), AlreadyRunning)
     assert "Waiting for a turn" in done.stderr and "threshold" in done.stdout

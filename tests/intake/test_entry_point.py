@@ -2,8 +2,9 @@
 
 import pytest
 
-from arena.intake.bots import Bot, load_bot
-from arena.register.folder import SubmittedFolder, as_submitted
+from arena.intake.bots import load_bot
+from arena.register.names import file_name_for
+from arena.register.programs import as_kept, named_after
 from tests.commands import sdk_bot, write
 from tests.intake.helpers import Symlink, handed_in, paths_of, tar_of, why_refused, zip_of
 
@@ -67,9 +68,12 @@ PROJECTS = [
 def test_the_evident_entry_point_is_found_and_survives_being_stored(tmp_path, files, runs_as):
     program = handed_in(files)
     assert f"{program.language}: " * bool(program.language) + " ".join(program.command) == runs_as
-    bot = as_submitted(Bot("my test v1.2", program, "It"))
-    stored = load_bot(tmp_path / SubmittedFolder(tmp_path).stage(bot.program, bot.name))
-    assert (stored.name, stored.program, stored.program.language) == (bot.name, bot.program, program.language)
+    name = "my test v1.2"
+    kept = named_after(as_kept(program, "It"), name)
+    place = tmp_path / file_name_for(kept, name)
+    kept.write_into(place if kept.is_folder else tmp_path)
+    stored = load_bot(place)
+    assert (stored.name, stored.program, stored.program.language) == (name, kept, program.language)
 
 
 @pytest.mark.parametrize(

@@ -65,7 +65,7 @@ def test_two_bots_with_one_name_are_refused_with_both_paths(league, twin):
 
 def test_too_few_bots_and_too_many(league, monkeypatch):
     assert "has only 1 bot" in error_from(names, league, "house:raw")
-    for module in "arena.register.lineup", "arena.intake.listed":
+    for module in "arena.league.lineup", "arena.intake.listed":
         monkeypatch.setattr(f"{module}.MAX_BOTS", 2)
     assert "at most 2 bots" in error_from(names, league, "house:raw", "house:honest", "house:reader")
     for name in "abc":

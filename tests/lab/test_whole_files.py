@@ -10,9 +10,8 @@ from tests.support import LeagueFolder
 
 IMPORTS = """
 from arena.lab.starters import *
-from arena.lab.versions import copy_version
-from arena.config.paths import LeaguePaths
-from arena.store.reader import open_results
+from arena.cli import main
+import arena.operations.source
 """
 
 
@@ -51,8 +50,8 @@ def test_a_killed_init_of_a_new_folder_leaves_all_or_nothing(tmp_path):
 
 
 def test_a_killed_source_leaves_all_or_nothing(played, tmp_path):
-    action = f"""with open_results(paths := LeaguePaths(Path({str(played.file)!r}))) as (store, _):
-        copy_version(store, paths, "big", None, Path({str(tmp_path / "old")!r}))"""
+    words = ["source", str(played.file), "big", str(tmp_path / "old")]
+    action = f"sys.stdout = open(os.devnull, 'w'); main({words}, standalone_mode=False)"
     check_kills(tmp_path, action, ["source", played.file, "big", tmp_path / "old"])
 
 

@@ -70,5 +70,18 @@ class Course:
     def games(self):
         return {game["id"]: game for game in map(json.loads, command("export", self.file).stdout.splitlines())}
 
+    def playing_file(self, name):
+        return (self.submitted / name).read_text()
+
+    def log(self, *who):
+        return self.json("entrants log", *who)["events"]
+
+    def move_to(self, root):
+        """Go on with the league in another folder."""
+        self.league.root = root
+        self.league.file = self.file = root / "tournaments" / "cup.yaml"
+        self.league.results = root / "results" / "cup"
+        self.submitted = root / "bots" / "submitted" / "cup"
+
     def playing(self):
         return {path.name: path.read_text() for path in self.submitted.glob("[!.]*")}

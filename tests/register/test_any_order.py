@@ -1,458 +1,541 @@
-"""Any order of a term's events, with kills and full disks in between, leaves every person with exactly one row,
-graded on the work that they last had accepted.
+"""Random terms give each student what `model` says, in whatever order Arena learns the facts.
 
-Each event is stated twice: as the real command, and as a change to a plain model. One that meets trouble must have
-happened wholly or not at all. Only the check of a bot is a stand-in, which passes all but the broken work.
+Each move is stated twice: as a change to the model, and as a step through the real operations. The two are compared
+after every step. The same steps are then taken in another order, and must end alike. A failure prints its term.
+Set ARENA_TEST_TERMS to try more terms.
 """
 
-import copy
-import datetime
-import io
 import os
-import resource
-import shutil
-import signal
-import sqlite3
-import sys
-import tempfile
-from dataclasses import dataclass, field
-from pathlib import Path
+from collections.abc import Callable
+from datetime import UTC, datetime, timedelta
+from random import Random
+from typing import NamedTuple
+from zoneinfo import ZoneInfo
 
-from hypothesis import HealthCheck, settings
-from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule, run_state_machine_as_test
+import pytest
 
-from arena.cli import main
-from arena.config.paths import LeaguePaths
-from arena.config.tournament import read_tournament
-from arena.course import submit
-from arena.course.marks.grades import compute_grades
-from arena.intake.check.check import CheckResult
-from arena.referee.records import Incident, Notes
-from arena.register import uploads
-from arena.register.opening import open_register
-from arena.store.reader import open_results
-from arena.web.server.checks import Checks
-from arena.web.server.uploads import Uploads
-from tests.commands import command, write
-from tests.register.helpers import DEADLINE, LATER, Course, work
-from tests.support import LeagueFolder, bot_of_token
-
-BROKEN = 0
-ON_TIME, IN_AN_EXTENSION, LATE = "2020-03-01 12:00 UTC", "2020-03-04 12:00 UTC", "2020-03-09 12:00 UTC"
-NAMES = ["Ash", "Birch", "Cedar", "Elm", "Fir"]
-CHANGES = "os.mkdir", "os.rename", "os.rmdir", "os.remove"
-
-someone, works, times = st.integers(0, 5), st.integers(0, 3), st.sampled_from([ON_TIME, IN_AN_EXTENSION, LATE])
-troubles = st.one_of(
-    st.none(),
-    st.tuples(st.just("kill"), st.integers(0, 24)),
-    st.tuples(st.just("full"), st.sampled_from([0, 600, 5000, 13_000, 30_000, 50_000, 70_000])),
+from arena.config.deadline import read_time
+from arena.operations import people, work
+from tests.register.course_on_a_clock import (
+    SCHEME,
+    STUDENTS,
+    Course,
+    Machine,
+    Seen,
+    files_of,
+    in_words,
+    number_of,
+    work_in,
 )
+from tests.register.model import Choice, HandIn, Model, days_after
+
+TERMS = int(os.environ.get("ARENA_TEST_TERMS", 24))
+STEPS_A_TERM = 50
+# The clocks change in the night after each.
+DEADLINES = [
+    datetime(2026, 10, 24, 23, 59, tzinfo=ZoneInfo("Europe/Oslo")),
+    datetime(2027, 3, 13, 23, 59, tzinfo=ZoneInfo("America/New_York")),
+]
+SITES = ["dated", "canvas", "plain"]
+KINDS_OF_WORK = {"sound": 7, "broken": 1, "package": 1.5, "runtime": 1}
+MOVES = {
+    "upload": 14,
+    "download": 14,
+    "download_again": 2,
+    "submit": 3,
+    "submit_with_its_time": 4,
+    "copy_in": 3,
+    "credit_unmatched_work": 1,
+    "check": 9,
+    "join": 6,
+    "leave": 5,
+    "extend": 5,
+    "take_back_extension": 1,
+    "excuse": 1.5,
+    "take_back_excuse": 1,
+    "comment": 2,
+    "remove_comment": 1,
+    "use": 3,
+    "withdraw": 1.5,
+    "drop": 1.5,
+    "bring_back": 3,
+    "move_deadline": 2,
+    "add_package": 1.5,
+    "install_runtime": 1.5,
+    "copy_from_a_stick": 2,
+}
 
 
-@dataclass(eq=False)
-class Bot:
-    name: str
-    arrivals: dict = field(default_factory=dict)  # of each work, in the order of its versions; None once excused
-    playing: int | None = None
-    comeback: int | None = None
-    is_extended: bool = False
-
-    def is_late(self, time):
-        return time == LATE or (time == IN_AN_EXTENSION and not self.is_extended)
-
-    def accept(self, mark, time, *, corrects=False):
-        known = mark in self.arrivals
-        if (
-            not known
-            or (corrects and self.arrivals[mark])
-            or (self.is_late(self.arrivals[mark]) and not self.is_late(time))
-        ):
-            self.arrivals[mark] = time
+class Disagreement(AssertionError):
+    pass
 
 
-@dataclass
-class Student:
-    bot: Bot
-    dropped: bool = False
-    imported: tuple | None = None
+class Step(NamedTuple):
+    time: datetime
+    words: str
+    action: Callable
+    parts: list[Callable]  # These do the same, in any order.
+    can_wait: bool  # Its work has a time of its own, so Arena may learn of it later.
+    is_possible: Callable | None  # The teacher can't take it before Arena has the work that it is about.
+    settled: tuple | None = None  # how everybody stood, and what they could reach, if it did all checks
 
 
-@dataclass
-class Waiting:
-    bot: Bot
-    sender: int
-    mark: int
-    time: str
-    overtaken: bool = False
+class Term:
+    """Makes up a term, move by move. A move that doesn't fit the class as it is does nothing."""
 
+    def __init__(self, seed, folder, machine):
+        self.random = Random(seed)
+        self.machine = machine
+        self.kinds_of_work = KINDS_OF_WORK
+        self.site = SITES[seed % len(SITES)]
+        self.first_deadline = DEADLINES[seed % len(DEADLINES)]
+        self.zone = self.first_deadline.tzinfo
+        self.start = self.first_deadline.astimezone(UTC) - timedelta(days=self.random.choice([2, 4]))
+        self.now = machine.time = self.start
+        self.times_taken = set()
+        self.works = []
+        self.downloads = []
+        self.steps = []
+        self.model = Model(self.first_deadline, [(self.start, {student: (student,) for student in STUDENTS})])
+        self.course = Course(folder, machine, self.first_deadline)
 
-@dataclass
-class Model:
-    students: dict = field(default_factory=dict)  # by id
-    queue: list = field(default_factory=list)
+    def play(self, steps):
+        while len(self.steps) < steps:
+            (move,) = self.random.choices(list(MOVES), list(MOVES.values()))
+            self.make(move, self.random.choice(sorted(STUDENTS.keys() - self.model.dropped)))
+        self.end()
 
-    def members(self, bot):
-        return [each for each in self.students.values() if each.bot is bot and not each.dropped]
+    def make(self, move, student):
+        count = len(self.steps)
+        before = self.now
+        self.now = self.time_between(self.now, self.now + timedelta(hours=7))
+        getattr(self, move)(student)
+        if len(self.steps) == count:
+            self.now = before
 
-    def play(self, bot, mark):
-        bot.playing = mark
-        for waiting in self.queue:
-            waiting.overtaken |= waiting.bot is bot
+    def end(self):
+        self.now += timedelta(minutes=1)
+        for student in sorted(self.model.dropped):
+            self.bring_back(student)
+        self.check(None)
 
-    def rows(self):
-        rows = {
-            str(number): (
-                bot.name,
-                bot.playing and work(bot.playing),
-                bool(bot.playing) and bot.is_late(bot.arrivals[bot.playing]),
-            )
-            for number, student in self.students.items()
-            if not student.dropped
-            for bot in [student.bot]
-        }
-        return rows, len(self.queue)
+    def take(self, words, action, *, parts=(), can_wait=False, is_possible=None):
+        """Take a step for which the model has been changed, and compare the two."""
+        print(f"{self.now.astimezone(self.zone):%d %H:%M:%S} {words}")
+        self.machine.time = max(self.machine.time, self.now)
+        action(self.course)
+        self.steps.append(Step(self.now, words, action, list(parts) or [action], can_wait, is_possible))
+        seen = self.course.see()
+        expected = {student: self.expect(student, seen) for student in STUDENTS.keys() - self.model.dropped}
+        require_same(seen, expected)
+        return seen
 
+    def expect(self, student, seen):
+        team = self.model.team(student)
+        plays, days_late, _ = self.model.standing(team)
+        asks = self.model.must_ask(team) or (self.model.may_ask(team) and seen[student].has_question)
+        points = number_of(plays) * max(0, 1 - SCHEME.late_per_day * days_late) if plays else 0
+        mark = None if asks else round(points, 2)
+        return Seen(set(team), plays, plays, days_late, asks, mark, self.model.comments_for(student))
 
-def quick_check(bot, league, **_):
-    notes = Notes(0, 0, incidents=[Incident(0, "start", "it exited", "", "", "", 1)])
-    is_broken = work(BROKEN).encode() == bot.program.files[0].data
-    return CheckResult(bot, bot.program, league.limits, notes, step_failed="starting" if is_broken else None)
+    def expect_reachable(self, student):
+        kept = self.model.held_by(self.model.team(student), self.model.hand_ins)
+        times = {(one.work, one.time) for one in kept if one.has_time and one.way != "folder"}
+        return {one.work for one in kept}, times
 
+    def time_between(self, first, last):
+        """Pick a new time, and often one close to the end of a day. None is in an hour that a clock may repeat."""
+        while True:
+            time = first + timedelta(seconds=self.random.randint(2, int((last - first).total_seconds()) + 7200))
+            midnight = time.astimezone(self.zone).replace(hour=0, minute=0, second=0).astimezone(UTC)
+            close = midnight + timedelta(seconds=self.random.choice([-1800, -30, -2, 0, 1800]))
+            if first < close and self.random.random() < 0.7:
+                time = close
+            if time not in self.times_taken and time.astimezone(self.zone).hour not in (1, 2):
+                self.times_taken |= {time + timedelta(seconds=seconds) for seconds in (-1, 0, 1)}
+                return time
 
-def in_trouble(action, kind, amount):
-    """Runs it in a child that is killed before its Nth change to a file or a row, or whose files can't grow."""
-    if child := os.fork():
-        return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == 0
+    def time_gone_by(self):
+        first = max(self.start, self.now - timedelta(days=2))
+        time = self.time_between(first, self.now)
+        return time if time < self.now else None
 
-    def step():
-        nonlocal amount
-        if (amount := amount - 1) < 0:
-            os.kill(os.getpid(), signal.SIGKILL)
+    def some_deadline(self):
+        return self.first_deadline + timedelta(days=self.random.randint(-1, 4))
 
-    def connect(*arguments, real=sqlite3.connect, **options):
-        connection = real(*arguments, **options)
-        connection.set_trace_callback(lambda sql: sql.startswith(("INSERT", "DELETE", "COMMIT", "VACUUM")) and step())
-        return connection
+    def is_past(self, deadline):
+        return days_after(deadline, self.now) > 0
 
-    try:
-        sys.dont_write_bytecode = True
-        sys.stdout = sys.stderr = io.TextIOWrapper(io.BytesIO())
-        if kind == "kill":
-            sys.addaudithook(lambda event, _: event in CHANGES and step())
-            sqlite3.connect = connect
+    def new_work(self):
+        (kind,) = self.random.choices(list(self.kinds_of_work), list(self.kinds_of_work.values()))
+        self.works.append(f"{kind} {len(self.works) + 1}")
+        return self.works[-1]
+
+    def some_work(self, student):
+        """Mostly new bytes, often some that the team has handed in before, and now and then anybody's."""
+        own = [one.work for one in self.model.held_by(self.model.team(student), self.model.hand_ins)]
+        roll = self.random.random()
+        if own and roll < 0.3:
+            return self.random.choice(own[-3:])
+        if self.works and roll < 0.35:
+            return self.random.choice(self.works)
+        return self.new_work()
+
+    def hand_in(self, student, name, way, time=None, **details):
+        hand_in = HandIn(time or self.now, frozenset([student]), name, way, **details)
+        self.model.hand_ins.append(hand_in)
+        if way == "site":
+            self.model.unread.add(hand_in)
         else:
-            resource.setrlimit(resource.RLIMIT_FSIZE, (amount, amount))
-        action()
-        os._exit(0)
-    finally:
-        os._exit(1)
+            self.note_check(hand_in)
 
+    def note_check(self, hand_in):
+        kind = hand_in.work.split()[0]
+        if kind != "runtime" or self.machine.has_runtime:
+            fails = kind == "broken" or (kind == "package" and not self.course.packages)
+            self.model.passes.setdefault(hand_in, not fails)
+            self.model.unread.discard(hand_in)
 
-class Term(RuleBasedStateMachine):
-    template: Path
+    def set_teams(self, *changed):
+        teams = self.model.teams[-1][1] | {student: team for team in changed for student in team}
+        self.model.teams.append((self.now, teams))
 
-    def __init__(self):
-        super().__init__()
-        self.folder = Path(tempfile.mkdtemp(dir=self.template.parent))
-        self.course = Course(LeagueFolder(self.folder / "league"))
-        shutil.copytree(self.template, self.course.league.root, dirs_exist_ok=True)
-        self.paths, self.made, self.tokens = LeaguePaths(self.course.file), 3, dict(self.first_tokens)
-        self.model = Model({number: Student(Bot(f"Bot {number}")) for number in (1, 2, 3)})
+    def decide(self, operation, *arguments, **options):
+        words = " ".join([operation.__name__, *(str(getattr(argument, "words", argument)) for argument in arguments)])
+        self.take(words, lambda course: course.do(operation, *arguments), **options)
 
-    def observe(self):
-        with open_results(self.paths) as (store, schedule), open_register(self.paths) as register:
-            grades = compute_grades(read_tournament(self.paths), register, store, schedule, []).rows
-            waiting, playing = len(uploads.queue(register)), self.course.playing()
-            played = {
-                bot.name: store.program(bot.hash).files[0].data.decode()
-                for bot in schedule.bots
-                if store.has_source(bot.hash)
-            }
-        assert len({grade.id for grade in grades}) == len(grades)
-        assert set(playing) <= {f"{grade.bot}.py" for grade in grades}
-        for grade in grades:
-            assert not grade.result or played[grade.result.bot.name] == playing[f"{grade.bot}.py"]
-        self.statuses = {grade.id: grade.status for grade in grades}
-        rows = {
-            each.id: (each.bot, source := playing.get(f"{each.bot}.py"), bool(source) and each.late) for each in grades
-        }
-        return rows, waiting
+    # The moves.
 
-    def happen(self, action, change, trouble, *, again=False):
-        """`action` is a function or a command's words. If trouble stops it, it is repeated, as a user would do.
+    def upload(self, student):
+        name = self.some_work(student)
+        self.hand_in(student, name, "site", came_late=self.is_past(self.model.deadline_of(self.model.team(student))))
+        self.take(f"upload {student} {name}", lambda course: course.upload(student, name))
 
-        With `again` it may have been stopped half way.
-        """
-        if isinstance(action, list):
-            words, action = list(map(str, action)), lambda: main(words, standalone_mode=False)
-        is_done = bool(trouble) and in_trouble(action, *trouble)
-        if trouble and not is_done and not again:
-            change(after := copy.deepcopy(self.model))
-            seen = self.observe()
-            assert seen in (self.model.rows(), after.rows())
-            is_done = seen != self.model.rows()
-        if not is_done:
-            handler = signal.getsignal(signal.SIGTERM)
-            try:
-                action()
-            except SystemExit as stop:
-                assert trouble or stop.code == 1
-            finally:
-                signal.signal(signal.SIGTERM, handler)
-        change(self.model)
+    def submit(self, student):
+        name = self.some_work(student)
+        late = self.is_past(self.model.deadline_of(self.model.team(student)))
+        self.hand_in(student, name, "hand", has_time=not late, came_late=late)
+        self.take(f"submit {student} {name}, late: {late}", lambda course: course.submit(student, name, late=late))
 
-    def pick(self, index, dropped=False):
-        numbers = [number for number, each in self.model.students.items() if each.dropped == dropped]
-        return numbers[index % len(numbers)]
+    def submit_with_its_time(self, student):
+        time = self.time_gone_by()
+        if time:
+            name = self.some_work(student)
+            self.hand_in(student, name, "hand", time)
+            words = f"submit {student} {name}, of {time.astimezone(self.zone):%d %H:%M:%S}"
+            self.take(words, lambda course: course.submit(student, name, at=time), can_wait=True)
 
-    def entrants(self, verb, *arguments):
-        return ["entrants", verb, self.course.file, *arguments]
+    def copy_in(self, student):
+        """Only new bytes are a hand-in. A copy is the whole team's, and needs no check."""
+        team = self.model.team(student)
+        old = [one.work for one in self.model.held_by(team, self.model.hand_ins) if self.model.passes.get(one)]
+        if old and self.random.random() < 0.3:
+            name = self.random.choice(old)
+            self.take(
+                f"copy in {student} {name}, again",
+                lambda course: course.copy_in(student, name),
+                # Were the bytes new to Arena, the copy would make them every team-mate's for good.
+                is_possible=lambda course: len(team) == 1 or course.version_number(student, name),
+            )
+            return
+        name = self.new_work()
+        hand_in = HandIn(self.now, frozenset(team), name, "folder")
+        self.model.hand_ins.append(hand_in)
+        self.model.passes[hand_in] = True
+        self.take(f"copy in {student} {name}", lambda course: course.copy_in(student, name))
 
-    anyone_in = precondition(lambda self: any(not each.dropped for each in self.model.students.values()))
+    def download(self, student):
+        others = sorted(STUDENTS.keys() - self.model.dropped - set(self.model.team(student)))
+        senders = [student, *self.random.sample(others, min(len(others), self.random.randint(0, 1)))]
+        files_from = {"dated": self.from_blackboard, "canvas": self.from_canvas, "plain": self.from_a_folder}[self.site]
+        pieces = [piece for sender in senders for piece in files_from(sender)]
+        if not pieces:
+            return
+        # Canvas's download has only a student's last attempt, so an earlier one comes in a download of its own.
+        downloads = pieces if self.site == "canvas" else [{path: data for one in pieces for path, data in one.items()}]
+        self.downloads += downloads
+        works = [f"{min(files)} {work_in(files.values())}" for files in pieces]
+        self.take(
+            f"import {', '.join(works)}",
+            lambda course: [course.import_(files) for files in downloads],
+            parts=[lambda course, files=files: course.import_(files) for files in pieces],
+            can_wait=self.site == "dated",
+        )
 
-    @invariant()
-    def everyone_has_one_row_with_their_last_accepted_work(self):
-        assert self.observe() == self.model.rows()
-        for number, token in self.tokens.items():
-            student = self.model.students.get(int(number))
-            assert bot_of_token(self.course.file, token) == (
-                student.bot.name if student and not student.dropped else None
+    def from_blackboard(self, student):
+        for time in filter(None, [self.time_gone_by() for _ in range(self.random.randint(1, 3))]):
+            name = self.some_work(student)
+            self.hand_in(student, name, "dated", time)
+            head = f"HW_{student.lower()}_attempt_{time.astimezone(self.zone):%Y-%m-%d-%H-%M-%S}"
+            yield {f"{head}_{file_name}": data for file_name, data in files_of(name).items()}
+
+    def from_canvas(self, student):
+        earlier = self.imported_from(student)
+        late = self.is_past(self.first_deadline) and self.random.random() < 0.6
+        late = late or any(one.came_late for one in earlier)
+        for _ in range(self.random.choice([1, 1, 2])):
+            name = self.some_work(student)
+            if earlier and (earlier[-1].way, earlier[-1].work) == ("plain", name):
+                name = self.new_work()  # Nothing would tell it from that very hand-in.
+            time = self.now + timedelta(microseconds=len(self.model.hand_ins))
+            self.hand_in(student, name, "canvas", time, has_time=False, came_late=late)
+            head = f"{student.lower()}_{'LATE_' if late else ''}{STUDENTS[student]}_{5000 + len(self.model.hand_ins)}"
+            yield {f"{head}_{file_name}": data for file_name, data in files_of(name).items()}
+
+    def from_a_folder(self, student):
+        """The same files as in their last download are that hand-in still."""
+        name = self.some_work(student)
+        earlier = self.imported_from(student)
+        if earlier and earlier[-1].work == name:
+            self.note_check(earlier[-1])
+        else:
+            self.hand_in(student, name, "plain", has_time=False, came_late=self.is_past(self.model.deadline))
+        yield named_files(student, name)
+
+    def imported_from(self, student):
+        return [one for one in self.model.hand_ins if one.is_undated and student in one.senders]
+
+    def download_again(self, student):
+        """A download with times or numbers says nothing new the second time."""
+        if self.downloads and self.site != "plain":
+            files = self.random.choice(self.downloads)
+            self.check(student, f"import {min(files)} again, and ", lambda course: course.import_(files))
+
+    def credit_unmatched_work(self, student):
+        name = self.new_work()
+        stranger = f"stranger{number_of(name)}"
+        files = named_files(stranger, name)
+        self.hand_in(student, name, "plain", has_time=False, came_late=self.is_past(self.model.deadline))
+        self.model.comments[student] = f"Who sent {name}?"
+
+        def action(course):
+            course.do(people.comment, student, None)
+            course.import_(files)
+            course.do(people.comment, stranger, f"Who sent {name}?")
+            course.import_(files, credits=[(stranger, student)])
+
+        self.take(f"import {name}, comment on it, and credit it to {student}", action)
+
+    def check(self, student, words_before="", before=None):
+        for hand_in in self.model.hand_ins:
+            self.note_check(hand_in)
+
+        def action(course):
+            if before:
+                before(course)
+            course.check_all()
+
+        seen = self.take(f"{words_before}check", action)
+        reachable = {student: self.course.reachable(student) for student in STUDENTS}
+        require_same(reachable, {student: self.expect_reachable(student) for student in STUDENTS})
+        self.steps[-1] = self.steps[-1]._replace(settled=(seen, reachable))
+
+    def join(self, guest):
+        hosts = sorted(STUDENTS.keys() - self.model.dropped - set(self.model.team(guest)))
+        if hosts:
+            host = self.random.choice(hosts)
+            left = tuple(mate for mate in self.model.team(guest) if mate != guest)
+            self.set_teams(left, (*self.model.team(host), guest))
+            self.decide(people.form_team, host, [guest])
+
+    def leave(self, student):
+        left = tuple(mate for mate in self.model.team(student) if mate != student)
+        if left:
+            self.set_teams(left, (student,))
+            self.decide(people.leave_team, [student])
+
+    def extend(self, student):
+        self.model.extensions[student] = self.some_deadline()
+        self.decide(work.extend, student, read_time(in_words(self.model.extensions[student])))
+
+    def take_back_extension(self, student):
+        if self.model.extensions.pop(student, None):
+            self.decide(work.extend, student, None)
+
+    def excuse(self, student):
+        self.model.excuses[student] = self.now
+        self.decide(work.excuse, student)
+
+    def take_back_excuse(self, student):
+        if self.model.excuses.pop(student, None):
+            self.decide(work.take_back_excuse, student)
+
+    def comment(self, student):
+        self.model.comments[student] = f"Comment {len(self.steps)}."
+        self.decide(people.comment, student, self.model.comments[student])
+
+    def remove_comment(self, student):
+        if self.model.comments.pop(student, None):
+            self.decide(people.comment, student, None)
+
+    def use(self, student):
+        team = self.model.team(student)
+        versions = [one.work for one in self.model.held_by(team[:1], self.model.hand_ins) if self.model.passes.get(one)]
+        if versions:
+            name = self.random.choice(versions)
+            self.model.choices.append(Choice(self.now, frozenset(team), name))
+            self.take(
+                f"use {student} {name}",
+                lambda course: course.use(student, name),
+                is_possible=lambda course: course.version_number(student, name),
             )
 
-    @anyone_in
-    @rule(who=someone, mark=works, time=times, trouble=troubles)
-    def submit(self, who, mark, time, trouble):
-        def change(model):
-            if mark != BROKEN:
-                (bot := model.students[number].bot).accept(mark, time, corrects=True)
-                model.play(bot, mark)
+    def withdraw(self, student):
+        team = self.model.team(student)
+        if self.model.standing(team).plays:
+            self.model.choices.append(Choice(self.now, frozenset(team), None))
+            self.decide(work.withdraw, student, is_possible=lambda course: course.see()[student].plays)
 
-        number, bot = self.pick(who), write(self.folder / "bot.py", work(mark))
-        name = self.model.students[number].bot.name
-        self.happen(["submit", bot, "--to", self.course.file, "--name", name, "--at", time], change, trouble)
+    def drop(self, student):
+        if len(self.model.dropped) < 2:
+            self.model.dropped.add(student)
+            self.decide(people.drop, student, is_possible=lambda course: False)
 
-    @anyone_in
-    @rule(who=someone, mark=works, is_late=st.booleans(), trouble=troubles)
-    def import_(self, who, mark, is_late, trouble):
-        def change(model):
-            if mark != BROKEN:
-                (student := model.students[number]).bot.accept(mark, LATE if is_late else ON_TIME)
-                if student.imported != (student.bot, mark):
-                    student.imported = student.bot, mark
-                    model.play(student.bot, mark)
+    def bring_back(self, _):
+        """No check is due for somebody who is out of the class, so theirs are done now."""
+        if self.model.dropped:
+            student = min(self.model.dropped)
+            self.model.dropped.remove(student)
+            self.check(student, f"bring back {student}, and ", lambda course: course.do(people.bring_back, student))
 
-        number, download = self.pick(who), Path(tempfile.mkdtemp(dir=self.folder))
-        write(download / f"x{number}_{'LATE_' * is_late}{number}_51_bot.py", work(mark))
-        self.happen(["import", download, "--to", self.course.file, "--late", "-j", 1], change, trouble)
+    def move_deadline(self, _):
+        deadline = self.model.deadline = self.some_deadline()
+        self.take(f"move the deadline to {in_words(deadline)}", lambda course: course.move_deadline(deadline))
 
-    @precondition(
-        lambda self: len(self.model.queue) < 3 and any(not each.dropped for each in self.model.students.values())
-    )
-    @rule(who=someone, mark=works, trouble=troubles)
-    def upload(self, who, mark, trouble):
-        number = self.pick(who)
-        time = IN_AN_EXTENSION if self.model.students[number].bot.is_extended else ON_TIME
-        # They are minutes apart, for the limit on their rate.
-        moment = datetime.datetime.fromisoformat(f"{time[:10]}T00:00Z") + datetime.timedelta(
-            minutes=5 * self.next_number()
-        )
+    def add_package(self, _):
+        if not self.course.packages:
+            self.model.passes = {hand_in: True for hand_in, passed in self.model.passes.items() if passed}
+            self.take("add the package", Course.add_package)
 
-        def receive():
-            with open_register(self.paths) as register:
-                (person,) = [each for each in register.people() if each.shown_id == str(number)]
-            source = work(mark).encode()
-            Uploads(self.paths, 1).receive(person, [uploads.SentFile("a.py", len(source), io.BytesIO(source))], moment)
+    def install_runtime(self, _):
+        if not self.machine.has_runtime:
+            self.take("install the runtime", Course.install_runtime)
 
-        self.happen(
-            receive, lambda model: model.queue.append(Waiting(model.students[number].bot, number, mark, time)), trouble
-        )
+    def copy_from_a_stick(self, _):
+        self.take("copy the course from a stick", Course.copy_from_a_stick)
 
-    @precondition(lambda self: self.model.queue)
-    @rule(trouble=troubles)
-    def check_the_oldest_upload(self, trouble):
-        def check():
-            with open_register(self.paths) as register:
-                Checks(self.paths, lambda: None, lambda: None).check(register, uploads.queue(register)[0], lambda: None)
 
-        def change(model):
-            if (done := model.queue.pop(0)).mark != BROKEN:
-                done.bot.accept(done.mark, done.time)
-                if not done.overtaken:
-                    setattr(done.bot, "playing" if model.members(done.bot) else "comeback", done.mark)
+def named_files(stem, name):
+    files = files_of(name)
+    if len(files) == 1:
+        return {f"{stem}.py": files["main.py"]}
+    return {f"{stem}/{file_name}": data for file_name, data in files.items()}
 
-        self.happen(check, change, trouble)
 
-    # Left to chance, these two orders are too rare for a short run to meet.
-    @anyone_in
-    @rule(who=someone, first=st.integers(1, 3), trouble=troubles)
-    def submit_while_an_upload_waits(self, who, first, trouble):
-        self.upload(who, first, None)
-        self.submit(who, first % 3 + 1, ON_TIME, trouble)
-        while self.model.queue:
-            self.check_the_oldest_upload(None)
+def require_same(seen, expected):
+    for student in sorted(seen.keys() | expected.keys()):
+        if seen.get(student) != expected.get(student):
+            raise Disagreement(f"{student} has\n{seen.get(student)}\nbut should have\n{expected.get(student)}")
 
-    @anyone_in
-    @rule(who=someone, mark=st.integers(1, 3), trouble=troubles)
-    def extend_after_the_work_came(self, who, mark, trouble):
-        self.submit(who, mark, IN_AN_EXTENSION, None)
-        self.extend(who, trouble)
 
-    @anyone_in
-    @rule(who=someone, name=st.sampled_from(NAMES), trouble=troubles)
-    def rename(self, who, name, trouble):
-        number = self.pick(who)
-        with open_register(self.paths) as register:
-            if register.entry_named(name):
-                return
-        self.happen(
-            self.entrants("rename", number, name),
-            lambda model: setattr(model.students[number].bot, "name", name),
-            trouble,
-        )
+def replay_in_another_order(term, folder):
+    """Split the imports, let dated work wait, and finish the checks at other times and in any order."""
+    print("\nIn another order:")
+    random = term.random
+    machine = term.machine
+    machine.time = term.start
+    course = Course(folder, machine, term.first_deadline)
+    waiting = []
 
-    @anyone_in
-    @rule(who=someone, trouble=troubles)
-    def correct_the_list_and_add_a_newcomer(self, who, trouble):
-        def change(model):
-            model.students[number].bot.name = f"Listed {new}"
-            model.students[new] = Student(Bot(f"Bot {new}"))
+    def catch_up():
+        random.shuffle(waiting)
+        while waiting:
+            step, part = waiting.pop()
+            print(f"(only now, a part of: {step.words})")
+            part(course)
+        for _ in range(3):
+            course.check_one(random)
+        course.check_all()
 
-        number, new = self.pick(who), self.next_number()
-        roster = self.course.roster(f"name,id,bot\nx{number},{number},Listed {new}\nx{new},{new},Bot {new}\n")
-        self.happen(self.entrants("sync", roster), change, trouble)
-
-    def next_number(self):
-        self.made += 1
-        return self.made
-
-    @anyone_in
-    @rule(first=someone, second=someone, trouble=troubles)
-    def team(self, first, second, trouble):
-        def change(model):
-            team, own = model.students[host].bot, model.students[guest].bot
-            if team is own:
-                return
-            is_alone = [each.bot for each in model.students.values() if each.bot is own] == [own]
-            extended = team.is_extended or (is_alone and own.is_extended)
-            if is_alone and own.arrivals and not team.arrivals:
-                own.name, team, own = team.name, own, team
-                movers = [each for each in model.students.values() if each.bot is own]
+    for step in term.steps:
+        machine.time = max(machine.time, step.time)
+        if step.is_possible and not step.is_possible(course):
+            catch_up()
+        is_compared = step.settled and (step is term.steps[-1] or random.random() < 0.4)
+        if step.words == "check" and not is_compared:
+            course.check_one(random)
+            continue
+        print(f"{step.time.astimezone(term.zone):%d %H:%M:%S} {step.words}")
+        for part in random.sample(step.parts, len(step.parts)):
+            if step.can_wait and random.random() < 0.7:
+                waiting.append((step, part))
             else:
-                movers = [model.students[guest]]
-                for waiting in model.queue:
-                    waiting.overtaken |= waiting.sender == guest and bool(team.arrivals)
-            team.is_extended = extended
-            for each in movers:
-                each.bot = team
-            is_gone = not own.arrivals and all(each.bot is not own for each in model.students.values())
-            for waiting in model.queue:
-                if waiting.bot is own and (is_gone or waiting.sender == guest):
-                    waiting.bot = team
-            if not model.members(own):
-                own.comeback, own.playing = own.playing, None
-
-        host, guest = self.pick(first), self.pick(second)
-        self.happen(self.entrants("team", host, guest), change, trouble)
-
-    @anyone_in
-    @rule(who=someone, trouble=troubles)
-    def extend(self, who, trouble):
-        number = self.pick(who)
-        self.happen(
-            self.entrants("extend", number, LATER),
-            lambda model: setattr(model.students[number].bot, "is_extended", True),
-            trouble,
-        )
-
-    @anyone_in
-    @rule(who=someone, trouble=troubles)
-    def excuse(self, who, trouble):
-        def change(model):
-            bot = model.students[number].bot
-            bot.arrivals = dict.fromkeys(bot.arrivals)
-            for waiting in model.queue:
-                waiting.time = None if waiting.bot is bot else waiting.time
-
-        number = self.pick(who)
-        self.happen(self.entrants("excuse", number), change, trouble)
-
-    @anyone_in
-    @rule(who=someone, which=someone, trouble=troubles)
-    def use(self, who, which, trouble):
-        if marks := list(self.model.students[number := self.pick(who)].bot.arrivals):
-            which %= len(marks)
-            self.happen(
-                self.entrants("use", number, which + 1),
-                lambda model: model.play(model.students[number].bot, marks[which]),
-                trouble,
-            )
-
-    @anyone_in
-    @rule(who=someone, trouble=troubles)
-    def withdraw(self, who, trouble):
-        if (bot := self.model.students[number := self.pick(who)].bot).playing:
-            self.happen(
-                ["withdraw", self.course.file, bot.name],
-                lambda model: model.play(model.students[number].bot, None),
-                trouble,
-            )
-
-    @anyone_in
-    @rule(who=someone, trouble=troubles)
-    def drop(self, who, trouble):
-        number = self.pick(who)
-        self.happen(self.entrants("drop", number), lambda model: drop(model, number), trouble)
-
-    @precondition(lambda self: any(each.dropped for each in self.model.students.values()))
-    @rule(who=someone, trouble=troubles)
-    def come_back(self, who, trouble):
-        def change(model):
-            if not model.members(bot := model.students[number].bot):
-                bot.playing = bot.comeback
-            model.students[number].dropped = False
-
-        number = self.pick(who, dropped=True)
-        self.happen(self.entrants("drop", number, "--undo"), change, trouble)
-
-    @precondition(lambda self: not self.model.queue and any(not each.dropped for each in self.model.students.values()))
-    @rule(who=someone, trouble=troubles)
-    def erase(self, who, trouble):
-        def change(model):
-            drop(model, number)
-            del model.students[number]
-
-        number = self.pick(who)
-        self.happen(self.entrants("erase", number, "--yes"), change, trouble, again=True)
-
-    @rule()
-    def run(self):
-        self.course.run()
-        rows, _ = self.observe()
-        assert {number for number, status in self.statuses.items() if status == "rated"} == {
-            number for number, row in rows.items() if row[1]
-        }
-
-    def teardown(self):
-        if sys.exception() is None:
-            self.run()
-            command("verify", self.course.file)
-        shutil.rmtree(self.folder)
+                part(course)
+        if is_compared:
+            catch_up()
+            seen, reachable = step.settled
+            require_same(course.see(), seen)
+            require_same({student: course.reachable(student) for student in STUDENTS}, reachable)
 
 
-def drop(model, number):
-    (student := model.students[number]).dropped = True
-    if not model.members(student.bot):
-        student.bot.comeback, student.bot.playing = student.bot.playing, None
+@pytest.fixture
+def machine(monkeypatch):
+    return Machine(monkeypatch, really_checks=False)
 
 
-def test_any_order_of_events_leaves_each_person_one_row_with_their_last_accepted_work(course, monkeypatch):
-    course.set(deadline=DEADLINE, games=2)
-    Term.first_tokens = course.invite("name,id,bot\nx1,1,Bot 1\nx2,2,Bot 2\nx3,3,Bot 3\n")
-    course.run()
-    Term.template = course.league.root
-    monkeypatch.setattr(submit, "check_bot", quick_check)
-    terms = int(os.environ.get("ARENA_TEST_TERMS", 12))
-    options = {"deadline": None, "database": None, "derandomize": True, "suppress_health_check": list(HealthCheck)}
-    run_state_machine_as_test(Term, settings=settings(max_examples=terms, stateful_step_count=30, **options))
+@pytest.fixture
+def course(tmp_path, machine):
+    """A class whose deadline is some days away."""
+    machine.time = DEADLINES[0] - timedelta(days=3)
+    return Course(tmp_path, machine, DEADLINES[0])
+
+
+@pytest.mark.parametrize("seed", range(TERMS))
+def test_a_term_gives_what_the_model_says_in_any_order(seed, tmp_path, machine):
+    term = Term(seed, tmp_path / "first", machine)
+    term.play(STEPS_A_TERM)
+    replay_in_another_order(term, tmp_path / "second")
+
+
+def test_the_real_check_gives_the_same(tmp_path, monkeypatch):
+    term = Term(0, tmp_path / "first", Machine(monkeypatch, really_checks=True))
+    for move, student, kind in [
+        ("upload", "Ann", "sound"),
+        ("submit", "Bo", "broken"),
+        ("upload", "Cy", "package"),
+        ("download", "Di", "sound"),
+        ("check", "Ann", "sound"),
+        ("join", "Bo", "sound"),
+        ("add_package", "Ann", "sound"),
+        ("copy_from_a_stick", "Ann", "sound"),
+    ]:
+        term.kinds_of_work = {kind: 1}
+        term.make(move, student)
+    term.end()
+    assert term.course.see()["Cy"].plays.startswith("package")
+
+
+# Chance meets these too seldom.
+
+
+def test_work_that_is_submitted_again_after_a_withdrawal_plays_once_it_can_be_checked(course):
+    course.submit("Ann", "runtime 1")
+    course.do(work.withdraw, "Ann")
+    course.submit("Ann", "runtime 1")
+    course.install_runtime()
+    course.check_all()
+    assert course.see()["Ann"].plays == "runtime 1"
+
+
+def test_a_return_on_canvas_to_bytes_that_once_came_with_no_number_counts(course):
+    course.import_(named_files("Ann", "sound 1"))
+    course.import_(named_files("ann_101_5001_bot", "sound 2"))
+    course.import_(named_files("ann_101_5002_bot", "sound 1"))
+    assert course.see()["Ann"].plays == "sound 1"
+
+
+def test_a_copy_is_in_question_while_unchecked_work_may_show_that_its_bytes_are_old(course):
+    course.upload("Ann", "sound 1")
+    course.submit("Ann", "sound 2")
+    course.copy_in("Ann", "sound 1")
+    assert course.see()["Ann"].mark is None
+    course.check_all()
+    assert course.see()["Ann"].mark == 2
+
+
+def test_an_old_download_does_not_bring_back_a_withdrawn_bot(course):
+    course.import_(named_files("Ann", "sound 1"))
+    course.import_(named_files("Ann", "sound 2"))
+    course.do(work.withdraw, "Ann")
+    course.import_(named_files("Ann", "sound 1"))
+    assert course.see()["Ann"].plays is None

@@ -1,6 +1,7 @@
 """What is erased is in none of Arena's files, however it was packed, and the games still verify."""
 
 import contextlib
+import shutil
 import sqlite3
 import zlib
 
@@ -8,8 +9,9 @@ import pytest
 
 from arena.store.writer import open_writer
 from arena.web.site.own_wheel import own_wheel
-from tests.commands import command, refusal
-from tests.register.helpers import ROSTER, work
+from tests.commands import command, refusal, write
+from tests.disk_trouble import kills
+from tests.register.helpers import LATER, ROSTER, work
 
 NAMED = "name,id,email\nZelda Quist,700731,zq@example.org\nBo Chen,1002,\nCy Diaz,1003,\n"
 
@@ -92,3 +94,67 @@ def test_the_same_files_stay_for_another_who_handed_them_in(course):
     assert (course.inbox / "out" / "bot.py").read_text() == work(1)
     course.entrants("erase", "1003", "--yes")
     assert files_holding(course.league.root, "log of 1") == set()
+
+
+def test_only_the_log_lines_that_name_a_short_named_bot_go(course):
+    course.submit("ed", 1), course.submit("Fred", 2), course.run()
+    log = course.league.results / "run.log"
+    before = log.read_text().splitlines()
+    course.entrants("erase", "ed", "--yes")
+    others = [line for line in before if '"ed"' not in line]
+    assert 0 < len(others) < len(before) and log.read_text().splitlines() == others
+
+
+@pytest.mark.parametrize("folder", ["feedback", "../feedback"])
+def test_feedback_pages_go_after_the_course_was_renamed(course, tmp_path, folder):
+    course.invite(NAMED), course.submit("Zelda Quist", 1), course.submit("Bo Chen", 2), course.run()
+    command("grades", course.file, "--feedback", course.league.root / folder)
+    course.move_to(course.league.root.rename(tmp_path / "renamed"))
+    course.entrants("erase", "700731", "--yes")
+    pages = course.league.root / folder
+    assert sorted(path.name for path in pages.iterdir()) == ["1002.html", "1003.html"]
+    assert files_holding(pages, "Zelda") == set() and files_holding(pages, "Anonymous") == {"1002.html"}
+
+
+@pytest.mark.parametrize("folder", ["feedback", "../feedback"])
+def test_erasing_in_a_copy_leaves_the_originals_pages(course, tmp_path, folder):
+    course.invite(NAMED), course.submit("Zelda Quist", 1), course.submit("Bo Chen", 2), course.run()
+    original = course.league.root
+    command("grades", course.file, "--feedback", original / folder)
+    course.move_to(shutil.copytree(original, tmp_path / "copy"))
+    course.entrants("erase", "700731", "--yes")
+    assert files_holding(course.league.root, "Zelda") == set()
+    assert files_holding(original / folder, "Zelda") == {"700731.html", "1002.html"}
+
+
+def test_refused_work_comments_and_released_feedback_go_too(course):
+    course.invite(NAMED), course.submit("Bo Chen", 2), course.submit("Zelda Quist", 1)
+    broken = write(course.inbox / "zelda_final.py", "secret broken (")
+    command("submit", broken, "--to", course.file, "--name", "Zelda Quist", status=1)
+    course.entrants("comment", "700731", "A secret remark"), course.entrants("extend", "700731", LATER)
+    course.run(), command("grades", course.file, "--release")
+    course.entrants("erase", "700731", "--yes")
+    assert files_holding(course.league.root, "Zelda", "secret broken", "secret remark", "700731") == set()
+    assert "Zelda" not in course.entrants("log")
+    command("verify", course.file)
+
+
+def test_after_a_kill_at_any_step_the_same_command_finishes_erasing(course, tmp_path):
+    course.invite(NAMED), course.submit("Zelda Quist", "first secret"), course.submit("Bo Chen", 2), course.run()
+    root = course.league.root
+    command("grades", course.file, "--feedback", root / "feedback")
+    saved = shutil.copytree(root, tmp_path / "saved")
+    words = ["entrants", "erase", str(course.file), "700731", "--yes"]
+
+    def reset():
+        shutil.rmtree(root)
+        shutil.copytree(saved, root)
+
+    imports = "from arena.cli import main; import arena.web.site.republishing, arena.terminal.remedies"
+    action = f"sys.stdout = sys.stderr = open(os.devnull, 'w'); main({words}, standalone_mode=False)"
+    for _ in kills(imports, action, reset, under=root):
+        if "700731" in course.entrants("list"):
+            course.entrants("erase", "700731", "--yes")
+        assert files_holding(root, "Zelda", "700731", "first secret") == set()
+        assert course.grades("id", "status") == [("1002", "rated"), ("1003", "missing")]
+        command("verify", course.file)

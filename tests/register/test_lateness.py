@@ -46,8 +46,8 @@ def test_going_back_to_a_version_that_was_on_time_is_on_time(course):
     assert "no version 3" in course.refusal("use", "Fjord", 3)
 
 
-def test_the_whole_of_the_deadlines_minute_is_in_time_and_a_time_can_be_corrected(course):
-    for time, is_late in ("2020-03-02 23:59:59 +01:00", False), ("2020-03-02T23:00:00Z", True), (DEADLINE, False):
+def test_the_whole_of_the_deadlines_minute_is_in_time_and_the_earliest_arrival_counts(course):
+    for time, is_late in ("2020-03-02T23:00:00Z", True), ("2020-03-02 23:59:59 +01:00", False), (AFTER, False):
         course.submit("Fjord", 1, "--at", time)
         assert late(course) == [is_late]
     assert (
@@ -87,11 +87,18 @@ def test_a_kill_at_any_step_of_a_late_submission_leaves_both_or_neither(course, 
 
     quiet = "sys.stdout = sys.stderr = open(os.devnull, 'w'); "
     outcomes = set()
+    logs = set()
     for _ in kills(
-        "from arena.cli import main, organisers; import arena.course.submit",
+        "from arena.cli import main, organisers; import arena.operations.submitting, arena.report.added_time",
         f"{quiet}main({words}, standalone_mode=False)",
         reset,
+        under=course.league.root,
     ):
         (playing,) = [each for each in course.entries()["Fjord"]["versions"] if each["playing"]]
         outcomes.add((playing["late"], course.playing()["Fjord.py"]))
+        log = tuple(event["text"] for event in course.log())
+        if log not in logs:  # The same command finishes it from each state that a kill can leave.
+            logs.add(log)
+            course.submit("Fjord", 2, "--late")
+            assert (late(course), course.playing()) == ([False, True], {"Fjord.py": work(2)})
     assert outcomes == {(False, work(1)), (True, work(2))}

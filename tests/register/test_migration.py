@@ -9,7 +9,7 @@ import pytest
 
 from arena.config.paths import LeaguePaths
 from arena.web.server.app import create_app
-from arena.web.server.live import LiveLeague
+from arena.web.server.live import LiveLeague, ServerOptions
 from tests.commands import command, refusal
 from tests.disk_trouble import kills
 from tests.released.helpers import RELEASED, copy_of, json_lines, without_new_keys
@@ -44,7 +44,7 @@ def test_grades_history_and_games_are_as_they_were_and_the_old_files_go(term):
 
 
 def test_tokens_sign_ins_and_the_addresses_of_reports_survive(term):
-    client = create_app(LiveLeague(LeaguePaths(term.file), jobs=1, max_megabytes=1)).test_client()
+    client = create_app(LiveLeague(LeaguePaths(term.file), ServerOptions(max_megabytes=1))).test_client()
     for report in REPORTS:
         assert client.get(report["address"], headers={"Accept": "application/json"}).json == report["answer"]
     assert [bot_of_token(term.file, token) for token in TOKENS.values()] == list(TOKENS)
@@ -66,7 +66,7 @@ def test_a_kill_at_any_step_loses_nothing(term):
         shutil.copytree(RELEASED / TERM / "results" / "cup", term.results)
 
     imports = "from arena.register.opening import *"
-    for _ in kills(imports, f"with open_register(LeaguePaths(Path({str(term.file)!r}))): pass", reset):
+    for _ in kills(imports, f"open_register(LeaguePaths(Path({str(term.file)!r}))).close()", reset):
         assert_as_released(term, "grades")
         assert bot_of_token(term.file, TOKENS["Guest"]) == "Guest"
         assert not (term.results / "tokens.json").exists()

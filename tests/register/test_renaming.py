@@ -1,5 +1,7 @@
 """A name is a label: games, versions, history, tokens and links all follow it."""
 
+import shutil
+
 import pytest
 
 from tests.commands import command, write
@@ -102,9 +104,12 @@ def test_bots_can_be_copied_in_and_out_of_the_folder_by_hand(course):
     assert "Guest joined; Glacier changed" in course.run()
     assert versions() == [(1, False), (2, True)]
     (course.submitted / "Glacier.py").unlink()
-    assert course.grades("bot", "status")[::3] == [("Glacier", "missing"), ("Guest", "rated")]
-    course.entrants("use", "Glacier", 1)  # Its file was overwritten, so it comes from the results.
-    assert (course.submitted / "Glacier.py").read_text() == work(1) and versions() == [(1, True), (2, False)]
+    assert course.grades("bot", "status")[::3] == [("Glacier", "rated"), ("Guest", "rated")]
+    assert course.playing_file("Glacier.py") == work(2)  # A student's work leaves only by a command.
+    shutil.rmtree(course.submitted / "Guest")
+    assert "Guest left" in course.run() and course.grades("bot") == ["Glacier", "Lantern", "Comet"]
+    course.entrants("use", "Glacier", 1)
+    assert course.playing_file("Glacier.py") == work(1) and versions() == [(1, True), (2, False)]
 
 
 def test_a_version_has_one_number_even_if_an_earlier_one_never_played(course, tmp_path):

@@ -110,7 +110,7 @@ def test_a_pair_shares_one_bot_and_its_grade_whichever_of_them_handed_it_in(cour
 
 def test_a_team_keeps_the_first_ones_bot_and_can_be_undone(course):
     course.sync(), course.submit("Fjord", 1), course.submit("Lantern", 2)
-    assert "Their own bot Lantern is withdrawn" in course.entrants("team", "1001", "1002")
+    assert "Their own bot, Lantern, is withdrawn" in course.entrants("team", "1001", "1002")
     assert course.playing() == {"Fjord.py": work(1)}
     assert "whose bot is now Fjord" in course.submit("Lantern", 3, status=2).stderr
     course.entrants("team", "1002", "--undo")
@@ -129,7 +129,7 @@ def test_a_list_makes_teams_changes_them_and_gives_deadlines(course):
     assert teams() == {"Rex": ["Ann", "Bob"], "Blue": ["Cy", "Ed"], "Di": ["Di"]}
     course.sync("name,team\nAnn,Blue\nDi,Crimson\n")
     assert teams() == {"Blue": ["Ann", "Cy", "Ed"], "Rex": ["Bob", "Di"]}
-    assert course.playing() == {"Rex.py": work(1)}
+    assert course.playing() == {"Rex.py": work(1), "Blue.py": work(1)}  # Ann keeps what Rex handed in with her.
 
 
 def test_team_mates_who_hand_in_different_bots_are_named_and_importing_again_changes_nothing(course):

@@ -1,6 +1,7 @@
 """What a release stored opens, whole, in every later one."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -38,6 +39,7 @@ VERSIONS = {
         ("entrant", 2, "bots/submitted/cup/entrant.py"),
     ],
 }
+WAITING = {"format-2/register": "Tern"}  # the bot whose upload that release had not yet checked
 LEAGUE_FACTS = "name", "seats", "games", "games_planned", "finished", "sandboxed", "fixed_seed"
 BOT_COUNTS = "games", "wins", "faults", "faults_by_kind", "versions", "rated"
 
@@ -53,6 +55,13 @@ class StoredLeague:
 
     def games(self):
         return json_lines(arena("export", self.file).stdout)
+
+    def games_of_released_bots(self):
+        return [game for game in self.games() if WAITING.get(self.name) not in game["bots"]]
+
+    def games_stored(self):
+        """Verify the league, which counts every stored game, also those that no longer count."""
+        return int(re.match(r"Verified ([\d,]+) stored games", arena("verify", self.file).stdout)[1].replace(",", ""))
 
     def table(self):
         return json.loads(arena("table", self.file, "--format", "json", "--cross").stdout)
@@ -86,11 +95,13 @@ def test_the_table_has_the_released_counts_and_elo_differences(stored):
             assert [[table["cross"][key][row][column] for column in order] for row in order] == cells
 
 
-def test_it_verifies_and_a_run_finds_nothing_to_play(stored):
-    verified = arena("verify", stored.file).stdout  # It counts every stored game, also those that no longer count.
-    assert "Nothing to play" in arena("run", stored.file).stderr
-    assert arena("verify", stored.file).stdout == verified
-    assert without_new_keys(stored.games(), stored.released_games) == stored.released_games
+def test_it_verifies_and_a_run_plays_only_an_upload_that_waited(stored):
+    stored_before = stored.games_stored()
+    report = arena("run", stored.file).stderr
+    assert ("Nothing to play" in report) == (stored.name not in WAITING)
+    old = stored.games_of_released_bots()
+    assert without_new_keys(old, stored.released_games) == stored.released_games
+    assert stored.games_stored() - stored_before == len(stored.games()) - len(old)
 
 
 def test_more_games_keep_the_old_ones_and_submitted_bots_play_them(stored):
@@ -98,7 +109,7 @@ def test_more_games_keep_the_old_ones_and_submitted_bots_play_them(stored):
     seats = stored.released_table["seats"]
     stored.file.write_text(yaml.safe_dump(keys | {"games": keys["games"] + seats}))
     arena("run", stored.file)
-    old = [game for game in stored.games() if game["deal"] < keys["games"] // seats]
+    old = [game for game in stored.games_of_released_bots() if game["deal"] < keys["games"] // seats]
     assert without_new_keys(old, stored.released_games) == stored.released_games
 
     rows, released_rows = by_name(stored.table()), by_name(stored.released_table)

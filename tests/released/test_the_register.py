@@ -12,7 +12,7 @@ import pytest
 
 from arena.config.paths import LeaguePaths
 from arena.web.server.app import create_app
-from arena.web.server.live import LiveLeague
+from arena.web.server.live import LiveLeague, ServerOptions
 from tests.released.helpers import RELEASED, copy_of, json_lines, without_new_keys
 from tests.support import ARENA, arena, wait_until
 
@@ -75,7 +75,7 @@ class Course:
         return next(row for row in self.prints("grades")["entrants"] if row["id"] == student_id)
 
     def site(self):
-        return create_app(LiveLeague(LeaguePaths(self.file), jobs=1, max_megabytes=1)).test_client()
+        return create_app(LiveLeague(LeaguePaths(self.file), ServerOptions(max_megabytes=1))).test_client()
 
     def answers_again(self, name):
         """Repeat the recorded requests, and yield today's JSON with the release's, where that had any to give."""
@@ -86,6 +86,12 @@ class Course:
             assert response.status_code == record["status"], record
             if record["status"] == 200:
                 yield response.json, record["answer"]
+
+
+def require_tern_on_time(course):
+    (entry,) = [entry for entry in course.prints("entrants list")["entries"] if entry["bot"] == "Tern"]
+    expected = [{"number": 1, "arrived": "2026-03-01T22:58:00Z", "late": False, "playing": True}]
+    assert without_new_keys(entry["versions"], expected) == expected
 
 
 @pytest.fixture
@@ -118,10 +124,17 @@ def test_a_command_prints_what_the_release_printed(course, command, record):
 
 def test_nothing_is_played_again_and_no_mark_moves(course):
     verified = arena("verify", course.file).stdout
-    assert "Nothing to play" in arena("run", course.file).stderr
     arena("playoff", course.file)
+    arena("final", course.file)
     assert arena("verify", course.file).stdout == verified
+    assert "Playing 34 games in 17 matches" in arena("run", course.file).stderr  # Tern's, and no others
+    assert "Nothing to play" in arena("run", course.file).stderr
     assert marks_in(course.prints("grades")) == marks_in(printed("grades"))
+
+
+def test_a_run_checks_the_waiting_upload_and_it_is_on_time(course):
+    arena("run", course.file)
+    require_tern_on_time(course)
 
 
 @pytest.mark.parametrize("record", ["reports", "tries", "versions"])
@@ -173,7 +186,7 @@ def test_new_feedback_has_the_stored_comments(course, tmp_path):
     assert all("Questions by Friday, please." in page for page in pages.values())
     for comment, student_ids in comments.items():
         readers = {student_id for student_id, page in pages.items() if comment in page}
-        assert readers - {"1005"} == student_ids  # 1005 is in a team with 1004, and so may share a comment.
+        assert readers == student_ids  # 1005 is in a team with 1004, but that release kept comments private.
 
 
 @pytest.mark.parametrize(("command", "student_id", "days_late"), [("extend", "1009", 2), ("excuse", "1010", 1)])
@@ -211,6 +224,22 @@ def test_the_erased_stay_erased(course):
             assert not re.search(rb"(?i)wynne|xanthos|yannick|zeller", file.read_bytes()), file
 
 
+def test_erasing_reaches_the_old_feedback_pages_though_the_folder_has_moved(course):
+    def pages():
+        return {page.stem: page.read_text(encoding="utf-8") for page in (course.root / "feedback").iterdir()}
+
+    before = pages()
+    rivals = [student_id for student_id, page in before.items() if student_id != "1001" and "Glacier" in page]
+    assert rivals
+    course.change("erase", "1001", "--yes")
+    after = pages()
+    assert after.keys() == before.keys() - {"1001"}
+    assert not [student_id for student_id, page in after.items() if re.search("Glacier|Fjord|Åse", page)]
+    for student_id, page in after.items():
+        assert re.sub(r"Anonymous \d+", "Glacier", page) == re.sub(r"Anonymous \d+", "Glacier", before[student_id])
+    assert "Glacier" not in course.site().get("/feedback", headers=bearer(token_of("1002"))).text
+
+
 def test_a_server_checks_the_waiting_upload_and_it_is_on_time(course):
     (waiting,) = [record["address"] for record in answered("reports") if record["status"] == 202]
     with subprocess.Popen([*ARENA, "serve", course.file, "--port", "0"], stdout=subprocess.PIPE, text=True) as server:
@@ -225,6 +254,4 @@ def test_a_server_checks_the_waiting_upload_and_it_is_on_time(course):
             wait_until(has_passed)
         finally:
             server.terminate()
-    (entry,) = [entry for entry in course.prints("entrants list")["entries"] if entry["bot"] == "Tern"]
-    expected = [{"number": 1, "arrived": "2026-03-01T22:58:00Z", "late": False, "playing": True}]
-    assert without_new_keys(entry["versions"], expected) == expected
+    require_tern_on_time(course)

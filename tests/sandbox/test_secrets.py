@@ -13,9 +13,9 @@ import pytest
 from arena.api import load_tournament
 from arena.config.paths import LeaguePaths
 from arena.errors import SandboxUnavailable
+from arena.league import open_results
 from arena.sandbox import policy, self_test
 from arena.sandbox.inside import confine
-from arena.store.reader import open_results
 from tests.processes import descendants, is_alive, started
 from tests.support import raw_bot, require_tool, wait_until
 

@@ -7,8 +7,6 @@ import sqlite3
 
 import pytest
 
-from arena.database import Database, new_database
-from arena.store.formats import REGISTER
 from arena.store.reader import Store
 from arena.store.writer import open_writer
 from tests.commands import command, refusal
@@ -32,7 +30,9 @@ def sql(file, statement):
 
 
 def results(file):
-    return [command(*each).stdout for each in (["table", file, "--format", "json"], ["export", file], ["verify", file])]
+    """The table, the games, and what `verify` says of them. Its next line is about the register, if there is one."""
+    table = command("table", file, "--format", "json").stdout
+    return [table, command("export", file).stdout, command("verify", file).stdout.splitlines()[0]]
 
 
 def test_reading_changes_nothing_and_a_run_migrates_to_the_same_results(file):
@@ -91,6 +91,7 @@ def test_a_reader_of_format_2_changes_nothing_and_reads_on_while_a_writer_migrat
         "secret",
         "register",
     }
+    sql(format_2, "DELETE FROM league WHERE key = 'register'")  # It names none, so a run would take that for lost.
     assert "Nothing to play" in command("run", format_2).stderr
 
 
@@ -113,11 +114,3 @@ def test_finals_are_migrated_with_their_results_and_deadline(league, deadline):
         assert (writer.database.version, writer.finals()) == (2, finals)
         writer.migrate()
         assert (writer.database.version, writer.finals()) == (3, finals)
-
-
-def test_a_register_of_format_1_gains_its_new_tables_and_keeps_its_rows(tmp_path):
-    with new_database(path := tmp_path / REGISTER.file_name, REGISTER._replace(version=1, added="")) as old:
-        old.query("INSERT INTO entries (name, folded) VALUES ('Ada', 'ada')")
-    with contextlib.closing(Database(path, REGISTER)) as register:
-        assert (register.version, register.query("SELECT * FROM drafts")) == (2, [])
-        assert register.query("SELECT name FROM entries") == [("Ada",)]

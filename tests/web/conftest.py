@@ -5,7 +5,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from arena.config.paths import LeaguePaths
 from arena.web.server.app import create_app
-from arena.web.server.live import LiveLeague
+from arena.web.server.live import LiveLeague, ServerOptions
 from tests.support import LeagueFolder, raw_bot, require_tool, token_for
 from tests.web.helpers import MARKUP_NAME
 
@@ -76,7 +76,7 @@ def open_client():
     """Gives the live site of a league, in this process. It takes uploads, and plays nothing."""
 
     def open_client(league):
-        live = LiveLeague(LeaguePaths(league.file), jobs=1, max_megabytes=1)
+        live = LiveLeague(LeaguePaths(league.file), ServerOptions(max_megabytes=1))
         client = create_app(live).test_client()
         client.live, client.invite = live, lambda name: token_for(league.file, name)
         return client

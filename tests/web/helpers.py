@@ -7,9 +7,12 @@ import subprocess
 import threading
 import urllib.request
 
+from werkzeug.datastructures import FileStorage
 from werkzeug.serving import make_server
+from werkzeug.test import encode_multipart
 
-from arena.web.server.entrant_routes import ARRIVED
+from arena.jobs.runner import in_this_process
+from arena.web.server.upload_routes import ARRIVED
 from tests.support import ARENA, wait_until
 
 MARKUP_NAME = "<img src=x onerror=alert(1)>"
@@ -25,8 +28,17 @@ class Server:
         self.address = announcement.split()[-1]
 
     def get(self, path):
-        with _DIRECT.open(self.address + path, timeout=60) as response:
-            return json.load(response)
+        return json.loads(self.text(path, Accept="application/json"))
+
+    def text(self, path, body=None, **headers):
+        with _DIRECT.open(urllib.request.Request(self.address + path, body, headers), timeout=60) as response:
+            return response.read().decode()
+
+    def send(self, path, token, source, **fields):
+        """Post a bot, and return its receipt without waiting for the outcome."""
+        boundary, body = encode_multipart({"bot": FileStorage(io.BytesIO(source.encode()), "mine.py"), **fields})
+        headers = {"Content-Type": f'multipart/form-data; boundary="{boundary}"', "Prefer": "respond-async"}
+        return json.loads(self.text(path, body, Accept="application/json", **headers, **bearer(token)))
 
     def wait_for(self, **wanted):
         wait_until(lambda: wanted.items() <= self.get("status.json").items())
@@ -54,9 +66,13 @@ def bearer(token):
 def upload(client, token, source, file_name="mine.py", at=None, **headers):
     """Through Flask's test client. `at` is when the server is to have got it."""
     data = {"bot": (io.BytesIO(source.encode()), file_name)}
-    return client.post(
-        "/upload", data=data, headers=(bearer(token) if token else {}) | headers, environ_base={ARRIVED: at}
-    )
+    headers = (bearer(token) if token else {}) | headers
+    return client.post("/upload", data=data, headers=headers, environ_base={ARRIVED: at} if at else {})
+
+
+def do_jobs_in_this_process(client):
+    """Let an `open_client`'s checks see what the test has patched."""
+    client.live.jobs.runner.place = in_this_process(client.live.paths)
 
 
 @contextlib.contextmanager

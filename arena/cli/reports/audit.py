@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from arena.audit.audit import Audit, Collusion
 from arena.audit.copies import Copy, Follower
 from arena.config.paths import LeaguePaths
+from arena.terminal.commands import command_on
 from arena.text import listing, plural
 
 _CAUTION = (
@@ -84,7 +85,7 @@ def _collusion_in_words(collusion: Collusion, paths: LeaguePaths) -> Iterator[st
         yield _FAVOURS[evidence.favour].format(**evidence._asdict())
         if evidence.examples:
             game, round_number = evidence.examples[0]
-            yield f"  See round {round_number + 1} of: {paths.command('replay', game)}"
+            yield f"  See round {round_number + 1} of: {command_on(paths, 'replay', game)}"
     cost = collusion.cost
     if collusion.others_dice:
         dice = plural(collusion.others_dice, "lost die", "lost dice")

@@ -10,6 +10,7 @@ from arena.lab.review.review import Review
 from arena.lab.review.verdicts import Change
 from arena.lab.review.words import LeakInWords, in_words
 from arena.report.formats import text_table
+from arena.terminal.commands import command_on
 from arena.terminal.remedies import as_command
 
 _WIDTH = 100
@@ -33,9 +34,9 @@ def review_as_text(review: Review, paths: LeaguePaths) -> str:
     tells = [_wrapped(tell, "- ") for tell in words.tells]
     sections.append("\n".join([_wrapped(words.about_tells), *tells]))
     if words.leaks:
-        sections.append(f"To see a game: {paths.command('replay', 'GAME')}")
+        sections.append(f"To see a game: {command_on(paths, 'replay', 'GAME')}")
     if any(isinstance(leak, FaultLeak) for leak in review.leaks):
-        sections[-1] += f"\nTo see the log: {paths.command('stats', review.name)}"
+        sections[-1] += f"\nTo see the log: {command_on(paths, 'stats', review.name)}"
     return "\n\n".join(filter(None, sections))
 
 

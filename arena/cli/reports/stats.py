@@ -10,6 +10,7 @@ from arena.report.habits import LOSSES, ODDS_BANDS, Habits
 from arena.report.standings import caveats, elo_text, fault_summary
 from arena.report.stats import LOG_LINES, FormerBot, Stats
 from arena.store.reader import Version
+from arena.terminal.commands import command_on
 from arena.text import to_the_minute
 
 
@@ -38,7 +39,8 @@ def stats_as_text(stats: Stats | FormerBot, paths: LeaguePaths) -> str:
         *(group.as_text() for group in stats.faults),
         "\n".join(log_tail(stats.log, LOG_LINES)),
         _versions(stats.versions, stats.bot),
-        f"To see a game: {paths.command('replay', 'GAME')}\nTo see what to change: {paths.command('review', row.name)}",
+        f"To see a game: {command_on(paths, 'replay', 'GAME')}\n"
+        f"To see what to change: {command_on(paths, 'review', row.name)}",
     ]
     return "\n\n".join(filter(None, sections))
 

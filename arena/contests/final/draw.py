@@ -26,7 +26,8 @@ class Field(NamedTuple):
 
     lineup: list[Bot]  # by key
     baselines: Sequence[str]
-    graded: Sequence[str]  # Ranks are taken among these.
+    graded: Sequence[str]
+    ranked: Sequence[str]  # those of the graded among whom ranks are taken
 
 
 def draw_final(store: Store, tournament: Tournament, field: Field, *, sandboxed: bool) -> Final:
@@ -41,7 +42,7 @@ def draw_final(store: Store, tournament: Tournament, field: Field, *, sandboxed:
         number=max((final.number for final in store.finals() if final.result), default=0) + 1,
         time=now(),
         schedule=schedule,
-        field=graded,
+        field=tuple(sorted({position[name_key(name)] for name in field.ranked})),
         graded=graded,
         baselines=tuple(position[name_key(name)] for name in field.baselines),
         rank_weight=marks.rank / marks.out_of if marks and marks.rank else 0,
@@ -49,7 +50,7 @@ def draw_final(store: Store, tournament: Tournament, field: Field, *, sandboxed:
     )
 
 
-def draw_latecomer(store: Store, tournament: Tournament, final: Final, latecomer: Bot) -> Final:
+def draw_latecomer(store: Store, tournament: Tournament, final: Final, latecomer: Bot, *, is_ranked: bool) -> Final:
     """Seat a bot in a final's field, in place of any earlier version. The others' games with each other count again."""
     before = final.schedule
     others = [bot for bot in before.bots if name_key(bot.key) != name_key(latecomer.identity.key)]
@@ -77,7 +78,7 @@ def draw_latecomer(store: Store, tournament: Tournament, final: Final, latecomer
         final,
         time=now(),
         schedule=schedule,
-        field=tuple(sorted({*moved(final.field), own})),
+        field=tuple(sorted({*moved(final.field), own})) if is_ranked else moved(final.field),
         graded=(own,),
         baselines=moved(final.baselines),
         result=None,

@@ -1,11 +1,10 @@
 """Starts a league's final, goes on with it, or finds it finished."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from arena.config.tournament import Tournament
 from arena.contests.final.draw import Field, differ_only_in_dice, draw_final, draw_latecomer
 from arena.contests.final.stages import Stages
 from arena.contests.league.plan import RunOptions, check_lineup, check_settings, make_plan
@@ -14,6 +13,7 @@ from arena.contests.runner import Contest, Runner, open_runner, stored_bot
 from arena.errors import ArenaError, HostError
 from arena.events import Listener, Notice
 from arena.intake.bots import Bot, name_key
+from arena.league import OpenLeague
 from arena.store.finals import Final
 from arena.store.reader import Store, has_results
 from arena.store.verify import Discrepancy
@@ -27,6 +27,7 @@ class FinalRequest:
     field: Callable[[], Field]  # It is called only if a final is to be drawn, once no other games are being played.
     new: bool = False  # Draw another, on new dice.
     latecomers: Sequence[Bot] = ()  # Or add these to the latest.
+    unranked: Collection[str] = ()  # those of the latecomers that take no place in the class
     jobs: int = 1
     sandboxed: bool = True
 
@@ -37,17 +38,17 @@ class FinalOutcome:
     was_played_before: bool  # Then nothing has changed.
 
 
-def play_final(tournament: Tournament, request: FinalRequest, listener: Listener) -> FinalOutcome:
+def play_final(league: OpenLeague, request: FinalRequest, listener: Listener) -> FinalOutcome:
     """Play what the request needs, and store the result for good. After a stop, the same request goes on."""
     if request.new and request.latecomers:
         raise ValueError("latecomers are added to the latest final, not to a new one")
-    if has_results(tournament.paths.results):
-        with Store(tournament.paths.results) as store:  # A finished final can be read during a run.
+    if has_results(league.paths.results):
+        with Store(league.paths.results) as store:  # A finished final can be read during a run.
             if outcome := _played_before(store, request, listener):
                 return outcome
-    with open_runner(tournament.paths, listener, request.jobs) as runner:
+    with open_runner(league, listener, request.jobs) as runner:
         # Asked again, since somebody else may have played it while this waited.
-        return _played_before(runner.writer, request, listener) or _Scheduler(tournament, request, runner).play()
+        return _played_before(runner.writer, request, listener) or _Scheduler(league, request, runner).play()
 
 
 def _played_before(store: Store, request: FinalRequest, listener: Listener) -> FinalOutcome | None:
@@ -59,8 +60,9 @@ def _played_before(store: Store, request: FinalRequest, listener: Listener) -> F
 
 
 class _Scheduler:
-    def __init__(self, tournament: Tournament, request: FinalRequest, runner: Runner) -> None:
-        self._tournament = tournament
+    def __init__(self, league: OpenLeague, request: FinalRequest, runner: Runner) -> None:
+        self._league = league
+        self._tournament = league.tournament
         self._request = request
         self._runner = runner
         self._writer = runner.writer
@@ -90,7 +92,8 @@ class _Scheduler:
         options = RunOptions(sandboxed=self._request.sandboxed)
         check_settings(tournament, options)
         field = self._request.field()
-        check_lineup(tournament, field.lineup, options)
+        self._writer.labels = self._league.labels()  # Taking the field may have taken in new work.
+        check_lineup(tournament, field.lineup, options, self._writer.labels)
         final = draw_final(self._writer, tournament, field, sandboxed=self._request.sandboxed)
         unfinished = self._unfinished()
         if unfinished and differ_only_in_dice(unfinished, final):
@@ -121,7 +124,8 @@ class _Scheduler:
                 self._runner.report(Notice(words, keys=(bot.identity.key,)))
             else:
                 self._require_same_sandbox(first_part)
-                self._play(draw_latecomer(self._writer, self._tournament, first_part, bot), [bot])
+                is_ranked = bot.name not in self._request.unranked
+                self._play(draw_latecomer(self._writer, self._tournament, first_part, bot, is_ranked=is_ranked), [bot])
 
     def _is_graded(self, bot: Bot, number: int) -> bool:
         """Tell whether this is the version on which its entry's grade in that final now rests."""
@@ -148,6 +152,7 @@ class _Scheduler:
         contest = Contest(bots, schedule.conditions, schedule.packages_named, schedule.seats, schedule.deals)
         with self._runner.playing(contest):
             writer.keep_final(position, final, newcomers)
+            self._league.tell_results_of_the_register(writer)
             try:
                 result = Stages(final, self._runner).play()
             except Discrepancy as error:

@@ -18,7 +18,7 @@ from arena.intake.privacy import require_private
 from arena.referee.block import Conditions
 from arena.sandbox.packages import find_packages
 from arena.schedule.schedule import Schedule, SeedSource, find_twins, make_schedule, refuse_oversized, sample_id
-from arena.store.labels import read_labels
+from arena.store.labels import Labels
 from arena.store.reader import Store
 
 
@@ -51,16 +51,15 @@ def check_settings(tournament: Tournament, options: RunOptions) -> None:
     find_packages(tournament.packages)
 
 
-def check_lineup(tournament: Tournament, lineup: list[Bot], options: RunOptions) -> None:
+def check_lineup(tournament: Tournament, lineup: list[Bot], options: RunOptions, labels: Labels) -> None:
     """Refuse all that can be refused of the bots without opening the results."""
     refuse_oversized(tournament, len(lineup))
-    _anchor(tournament, lineup)
+    _anchor(tournament, lineup, labels)
     if options.sandboxed and not options.cluster:
         require_private(lineup, tournament.paths)
 
 
 def make_plan(store: Store, tournament: Tournament, lineup: list[Bot], options: RunOptions, report: Listener) -> Plan:
-    store.labels = read_labels(tournament.paths.results)  # A bot may have been renamed in mid-run.
     before = store.last_schedule()
     seed, source = _choose_seed(store, before, options.seed or tournament.seed, options.reseed, report)
     conditions = Conditions(
@@ -75,7 +74,7 @@ def make_plan(store: Store, tournament: Tournament, lineup: list[Bot], options: 
     schedule = msgspec.structs.replace(
         schedule,
         packages=_versions_used(packages.versions, before, schedule, to_do),
-        anchor=_anchor(tournament, lineup),
+        anchor=_anchor(tournament, lineup, store.labels),
         twins=find_twins(lineup),
     )
     for bot in lineup:
@@ -85,12 +84,12 @@ def make_plan(store: Store, tournament: Tournament, lineup: list[Bot], options: 
     return Plan(tournament, lineup, schedule, schedule != before, to_do, superseded.rows)
 
 
-def _anchor(tournament: Tournament, lineup: list[Bot]) -> tuple[str, float] | None:
+def _anchor(tournament: Tournament, lineup: list[Bot], labels: Labels) -> tuple[str, float] | None:
     if not (anchor := tournament.anchor):
         return None
     names, wanted = {name_key(bot.name): bot.name for bot in lineup}, name_key(anchor.bot)
     if wanted not in names:
-        wanted = name_key(read_labels(tournament.paths.results).name_today(anchor.bot))
+        wanted = name_key(labels.name_today(anchor.bot))
     if not (name := names.get(wanted) or names.get(wanted.removeprefix(HOUSE))):
         raise anchor.source.error(
             f"the anchor '{anchor.bot}' is not in the league; {suggestion(anchor.bot, names.values())}"

@@ -1,10 +1,8 @@
 """Brings a league's results up to date with its tournament file."""
 
 import contextlib
-import threading
 from collections.abc import Callable
 
-from arena.config.tournament import Tournament, read_tournament
 from arena.contests.league import backlog
 from arena.contests.league.plan import Plan, RunOptions, check_lineup, check_settings, make_plan
 from arena.contests.league.standings import Standings, as_past, compute_standings
@@ -15,14 +13,14 @@ from arena.events import Listener, Notice
 from arena.intake.bots import Bot
 from arena.intake.builds.cache import BuildCache
 from arena.intake.ready import build_all, try_before_play, with_packages
+from arena.league import OpenLeague
+from arena.league.lineup import load_lineup
 from arena.program import Program
 from arena.referee.block import Block
 from arena.referee.records import FAULT_KINDS, FaultKind
-from arena.register.folder import describe_stranded
-from arena.register.lineup import load_lineup
 from arena.schedule.schedule import Schedule
 from arena.store.tallies import totals_of
-from arena.store.writer import AlreadyRunning, Writer, open_writer, someone_waits_for
+from arena.store.writer import AlreadyRunning, Writer, someone_waits_for
 from arena.text import listing, plural
 from arena.workers.jobs import Workers
 from arena.workers.pool import Pool
@@ -30,43 +28,48 @@ from arena.workers.run_log import LOG_NAME, logging_events, logging_to
 
 
 def run_league(
-    tournament: Tournament,
+    league: OpenLeague,
     options: RunOptions,
     listener: Listener,
-    changed: threading.Event | None = None,
+    has_changed: Callable[[], bool] | None = None,
     publish: Callable[[Standings], object] = lambda _: None,
 ) -> Standings:
-    """A served league has `changed`. Whenever that is set, the file and the bots are read again, and the run goes on
-    under the new plan. It also gives way to a playoff. The standings are published even if a match was set aside."""
-    results = tournament.paths.results
+    """Play what is unplayed. The standings are published even if a match was set aside.
+
+    A served league gives `has_changed`. Whenever that says so, the file and the bots are read again, and the run goes
+    on under the new plan. Such a run also gives way to a final or a playoff.
+    """
+    results = league.paths.results
     report = logging_events(listener)
-    lineup = _checked_lineup(tournament, options, listener)
-    with open_writer(results) as writer, logging_to(results / LOG_NAME):
+    is_new = not results.exists()
+    lineup = _checked_lineup(league, options, listener)
+    with league.writer() as writer, logging_to(results / LOG_NAME):
+        if is_new:  # Only now is there a register in which to note the listed bots.
+            lineup = load_lineup(league, plays_here=not options.cluster)
         with contextlib.ExitStack() as stack:
-            run = _Run(writer, options, report, stack)
-            run.adopt(make_plan(writer, tournament, lineup, options, report))
+            run = _Run(league, writer, options, report, stack)
+            run.adopt(lineup)
             while run.engine and run.engine.step(run.store):
-                if changed and someone_waits_for(results):
+                if has_changed and someone_waits_for(results):
                     raise AlreadyRunning(results)
-                if changed and changed.is_set():
-                    changed.clear()
-                    tournament = read_tournament(tournament.paths)
-                    lineup = _checked_lineup(tournament, options, listener)
-                    run.adopt(make_plan(writer, tournament, lineup, options, report))
+                if has_changed and has_changed():
+                    league.read_the_file_again()
+                    run.adopt(_checked_lineup(league, options, listener))
             if run.engine:
                 run.engine.report_what_is_left()
-        publish(standings := _record_ratings(writer, run.schedule))
+        standings = _record_ratings(writer, run.schedule)
+        publish(standings)
         if run.engine:
             run.engine.raise_if_set_aside()
         return standings
 
 
-def _checked_lineup(tournament: Tournament, options: RunOptions, listener: Listener) -> list[Bot]:
-    check_settings(tournament, options)
-    lineup = load_lineup(tournament, plays_here=not options.cluster)
-    check_lineup(tournament, lineup, options)
-    if stranded := describe_stranded(tournament.paths):
-        listener(Notice(f"Warning: {stranded}"))
+def _checked_lineup(league: OpenLeague, options: RunOptions, listener: Listener) -> list[Bot]:
+    check_settings(league.tournament, options)
+    lineup = load_lineup(league, plays_here=not options.cluster)
+    check_lineup(league.tournament, lineup, options, league.labels())
+    for note in league.notes_on_the_folder():
+        listener(Notice(f"Warning: {note.message}", note.remedies))
     return lineup
 
 
@@ -82,18 +85,28 @@ def _record_ratings(writer: Writer, schedule: Schedule) -> Standings:
 
 
 class _Run:
-    def __init__(self, writer: Writer, options: RunOptions, report: Listener, stack: contextlib.ExitStack) -> None:
-        self._writer, self._options, self._report, self._stack = writer, options, report, stack
+    def __init__(
+        self, league: OpenLeague, writer: Writer, options: RunOptions, report: Listener, stack: contextlib.ExitStack
+    ) -> None:
+        self._league = league
+        self._writer = writer
+        self._options = options
+        self._report = report
+        self._stack = stack
         self.schedule: Schedule
         self._workers: Workers | None = None
         self.engine: Engine | None = None
         self._reported_faulting: set[str] = set()
 
-    def adopt(self, plan: Plan) -> None:
+    def adopt(self, lineup: list[Bot]) -> None:
+        """Plan for these bots, and go on under that plan."""
+        self._writer.labels = self._league.labels()  # A bot may have been renamed in mid-run.
+        plan = make_plan(self._writer, self._league.tournament, lineup, self._options, self._report)
         # Nothing is written until it is clear that play can start: a refused run leaves the standings as they were.
         if plan.to_do.games:
             self._find_workers(plan)
         self._writer.migrate()
+        self._league.tell_results_of_the_register(self._writer)
         if plan.is_new:
             if (before := self._writer.last_schedule()) and not set(before.bots) <= set(plan.schedule.bots):
                 _record_ratings(self._writer, before)  # A version that leaves in mid-play keeps the rating that it had.

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from arena.config.paths import LeaguePaths
 from arena.contests.playoff.draw import draw_playoff, is_out_of_date, mismatch
 from arena.contests.playoff.words import round_names
 from arena.contests.remedies import GoOnAsItBegan, StartAnotherPlayoff
@@ -12,9 +11,10 @@ from arena.contests.runner import Contest, Runner, open_runner, stored_bot
 from arena.errors import ArenaError
 from arena.events import Listener, Notice
 from arena.intake.bots import name_key
+from arena.league import OpenLeague
 from arena.store.bracket import Bracket, read_bracket
 from arena.store.playoffs import PlayoffRequest
-from arena.store.reader import Store, open_results
+from arena.store.reader import Store
 from arena.text import plural
 
 
@@ -24,8 +24,8 @@ class PlayoffOutcome:
     was_played_before: bool  # Then nothing has changed.
 
 
-def stored_bracket(paths: LeaguePaths, number: int) -> Bracket:
-    with open_results(paths) as (store, _):
+def stored_bracket(league: OpenLeague, number: int) -> Bracket:
+    with league.results() as (store, _):
         playoffs = store.playoffs()
         if number > len(playoffs):
             raise ArenaError(f"there is no playoff {number}; this league has had {plural(len(playoffs), 'playoff')}")
@@ -33,11 +33,11 @@ def stored_bracket(paths: LeaguePaths, number: int) -> Bracket:
 
 
 def play_playoff(
-    paths: LeaguePaths, request: PlayoffRequest, listener: Listener, *, jobs: int = 1, sandboxed: bool = True
+    league: OpenLeague, request: PlayoffRequest, listener: Listener, *, jobs: int = 1, sandboxed: bool = True
 ) -> PlayoffOutcome:
     """Play the playoff that is asked for to its end. After a stop, the same request goes on."""
     request = replace(request, without=tuple(sorted(set(map(name_key, request.without)))))
-    with open_results(paths) as (store, schedule):  # A finished playoff can be read during a run.
+    with league.results() as (store, schedule):  # A finished playoff can be read during a run.
         bracket = _bracket_meant(store, request, sandboxed)
         if bracket and is_out_of_date(bracket.playoff, store, schedule):
             listener(
@@ -46,7 +46,7 @@ def play_playoff(
     if bracket and bracket.winner:
         listener(Notice("This playoff was played before.", (StartAnotherPlayoff(),)))
         return PlayoffOutcome(bracket, was_played_before=True)
-    with open_runner(paths, listener, jobs) as runner:
+    with open_runner(league, listener, jobs) as runner:
         return _play(runner, request, sandboxed)
 
 

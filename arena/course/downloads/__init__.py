@@ -1,1 +1,1 @@
-"""`arena import`: from a course site's download to a class of entered bots. `class_import` is the way in."""
+"""A course site's download: whose work it holds, and when that came."""

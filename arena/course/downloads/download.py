@@ -27,10 +27,11 @@ _READERS = (gradescope.read, moodle.read, blackboard.read, brightspace.read, git
 _SHOWN_AS = "The submission"
 
 
-class HandIn(NamedTuple):
+class Delivery(NamedTuple):
+    """The files that somebody handed in at one time."""
+
     sender: Sender
     parts: list[Part]
-    is_one_of_several: bool = False
 
     @property
     def time(self) -> datetime.datetime | None:
@@ -41,19 +42,22 @@ class HandIn(NamedTuple):
         return self.parts[0].mates
 
     @property
-    def upload_marks(self) -> list[str]:
-        """An upload keeps its number when Canvas shows whose anonymous work it was."""
-        return [f"file upload {part.upload}" for part in self.parts if part.upload]
+    def sequence(self) -> int:
+        return max(part.upload for part in self.parts)
 
-    @property
-    def earlier_marks(self) -> list[str]:
-        """What an import that didn't know the site, or the sender, may have kept of it."""
-        return [*self.upload_marks, *(by_hand.sender_of(part.item).account for part in self.parts if part.file_name)]
+    def members(self) -> list[Member]:
+        """List its files, under the names that their author gave them."""
+        members = [
+            member if part.item.children else replace(member, path=part.file_name)
+            for part in sorted(self.parts, key=lambda part: part.upload)
+            if part.file_name is not None
+            for member in part.item.members()
+        ]
+        return canvas.without_numbers(members) if self.sender.site == "canvas" else members
 
     def program(self) -> Program:
-        """Raises NotABot, in words for the sender."""
-        members = _members(self.parts)
-        members = canvas.without_numbers(members) if self.sender.site == "canvas" else members
+        """Read the bot in it. Raises NotABot, in words for the sender."""
+        members = self.members()
         if not members:
             raise NotABot(f"{_SHOWN_AS} holds no file. Upload the bot's file, or a .zip of its folder")
         if len(members) > 1 or "/" in members[0].path:
@@ -62,19 +66,51 @@ class HandIn(NamedTuple):
         data = only.read(MAX_HANDED_IN_BYTES if only.path.lower().endswith(ARCHIVE_SUFFIXES) else MAX_BOT_BYTES)
         return program_from_files([File(only.path, only.executable, data)], only.shown)
 
+    def may_hold_a_bot(self) -> bool:
+        try:
+            return not all(is_paperwork(member.path) for member in self.members())
+        except NotABot:  # Its sender is told why when it is read.
+            return True
+
+
+class Submission(NamedTuple):
+    """All that a download has from one sender."""
+
+    sender: Sender
+    deliveries: list[Delivery]  # the oldest first
+    latest: Delivery  # A report that was handed in afterwards, by itself, doesn't take the bot's place.
+
+    @property
+    def upload_accounts(self) -> list[str]:
+        """An upload keeps its number when Canvas shows whose anonymous work it was."""
+        return [f"file upload {part.upload}" for part in self.latest.parts if part.upload]
+
+    @property
+    def earlier_accounts(self) -> list[str]:
+        """What an import that didn't know the site, or the sender, may have kept of it."""
+        by_file_name = [by_hand.sender_of(part.item).account for part in self.latest.parts if part.file_name]
+        return [*self.upload_accounts, *by_file_name]
+
 
 @contextlib.contextmanager
-def open_download(source: Path, league: LeaguePaths, leave_out: Path | None = None) -> Iterator[list[HandIn]]:
-    """In an order that depends only on the senders. `leave_out` is a file that may lie among them."""
+def open_download(
+    source: Path, league: LeaguePaths, leave_out: str | None = None, shown_as: str | None = None
+) -> Iterator[list[Submission]]:
+    """List the submissions, in an order that depends only on their senders.
+
+    `leave_out` names a file that is none. `shown_as` is what a message calls the download, if not its path.
+    """
+    shown_as = shown_as or str(source)
     for own in league.file, league.results, league.submitted:
         if Path(os.path.realpath(own)).is_relative_to(os.path.realpath(source)):
             raise ArenaError(f"{source} holds the league's own {own}; put the submissions in a folder of their own")
-    with open_items(source) as items:
-        items = [item for item in items if not leave_out or item.name != leave_out.name]
+    with open_items(source, shown_as) as items:
+        items = [item for item in items if item.name != leave_out]
         folder = without_archive_suffix(source.resolve().name)
-        if not (hand_ins := _by_sender(_parts(*unwrapped(items, folder, _is_named_by_a_site)))):
-            raise ArenaError(f"{source} holds no submissions")
-        yield hand_ins
+        submissions = _by_sender(_parts(*unwrapped(items, folder, _is_named_by_a_site)))
+        if not submissions:
+            raise ArenaError(f"{shown_as} holds no submissions")
+        yield submissions
 
 
 def _is_named_by_a_site(item: Item, folder: str) -> bool:
@@ -90,35 +126,20 @@ def _parts(items: list[Item], folder: str) -> list[Part]:
     return parts
 
 
-def _by_sender(parts: list[Part]) -> list[HandIn]:
+def _by_sender(parts: list[Part]) -> list[Submission]:
     by_sender = defaultdict(list)
     for part in parts:
         if part.sender:
             by_sender[part.sender._replace(late=False)].append(part)
-    order = sorted(by_sender, key=lambda each: (each.name.casefold(), (each.id or "").zfill(20), each.name))
-    return [_latest(sender, by_sender[sender]) for sender in order]
+    order = sorted(by_sender, key=lambda sender: (sender.name.casefold(), (sender.id or "").zfill(20), sender.name))
+    return [_submission(sender, by_sender[sender]) for sender in order]
 
 
-def _latest(sender: Sender, parts: list[Part]) -> HandIn:
-    """A report that was handed in afterwards, by itself, doesn't take the bot's place."""
-    times = sorted({part.time for part in parts}, key=lambda time: time.timestamp() if time else 0, reverse=True)
-    if len(times) == 1:
-        return HandIn(sender._replace(late=any(part.sender and part.sender.late for part in parts)), parts)
-    newest_first = [[part for part in parts if part.time == time] for time in times]
-    return HandIn(sender, next(filter(_may_hold_a_bot, newest_first), newest_first[0]), is_one_of_several=True)
-
-
-def _may_hold_a_bot(parts: list[Part]) -> bool:
-    try:
-        return not all(is_paperwork(member.path) for member in _members(parts))
-    except NotABot:  # Its sender is told why when it is checked.
-        return True
-
-
-def _members(parts: list[Part]) -> list[Member]:
-    return [
-        member if part.item.children else replace(member, path=part.file_name)
-        for part in sorted(parts, key=lambda part: part.upload)
-        if part.file_name is not None
-        for member in part.item.members()
-    ]
+def _submission(sender: Sender, parts: list[Part]) -> Submission:
+    times = sorted({part.time for part in parts}, key=lambda time: time.timestamp() if time else 0)
+    sender = sender._replace(late=any(part.sender and part.sender.late for part in parts))
+    deliveries = [Delivery(sender, [part for part in parts if part.time == time]) for time in times]
+    latest = deliveries[-1]
+    if len(deliveries) > 1:
+        latest = next((delivery for delivery in reversed(deliveries) if delivery.may_hold_a_bot()), latest)
+    return Submission(sender, deliveries, latest)

@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from arena.course.remedies import SubmitOneBot
 from arena.errors import ArenaError
 from arena.intake.reading import archives
 from arena.intake.reading.folders import file_member, folder_members
@@ -25,16 +26,16 @@ class Item(NamedTuple):
 
 
 @contextlib.contextmanager
-def open_items(source: Path) -> Iterator[list[Item]]:
+def open_items(source: Path, shown_as: str) -> Iterator[list[Item]]:
     if source.is_dir():
         yield _on_disk(source)
         return
     if not source.is_file():
-        raise ArenaError(f"there is no folder or archive at '{source}'")
+        raise ArenaError(f"there is no folder or archive at '{shown_as}'")
     with source.open("rb") as file:
         if not archives.is_archive(source.name, file.read(archives.HEAD_BYTES)):
-            raise ArenaError(f"{source} is not a folder, a .zip or a .tar.gz; to enter one bot, use `arena submit`")
-        yield _in_archive(list(archives.members(file, str(source))))
+            raise ArenaError(f"{shown_as} is not a folder, a .zip or a .tar.gz", SubmitOneBot())
+        yield _in_archive(list(archives.members(file, shown_as)))
 
 
 def unwrapped(items: list[Item], folder: str, is_entrant: Callable[[Item, str], bool]) -> tuple[list[Item], str]:

@@ -1,21 +1,22 @@
-"""Says which person in the register each submission of a download is from, and adds those who are new."""
+"""Gives each sender of a download its place in the register, and ties it to the student whom it fits."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
-from arena.course.downloads.download import HandIn
+from arena.course.downloads.download import Submission
 from arena.course.people.details import Details, with_accounts
+from arena.course.people.finding import find, handle_of
 from arena.course.people.matching import SenderMatches, match_senders
 from arena.course.people.sender import Sender
-from arena.course.people.spelling import id_key
+from arena.course.people.senders import class_for_matching, describe, own_details
+from arena.course.remedies import JoinTeam
 from arena.errors import ArenaError
+from arena.events import Notice
 from arena.intake.bots import name_key
-from arena.register import people
-from arena.register.names import add_entry, free_name, names_in_use
-from arena.register.records import Person
-from arena.register.register import Register
+from arena.register import placing
+from arena.register.change import Change
+from arena.register.ledger.people import Person
 from arena.text import listing, printable
 
 _ONCE_NAMED = {
@@ -24,201 +25,202 @@ _ONCE_NAMED = {
 }
 
 
-class Enrolled(NamedTuple):
-    people: dict[Sender, int]
-    unmatched: dict[Sender, str]  # submissions that fit nobody on the class list, and why
-    notes: list[str]
+class Unmatched(NamedTuple):
+    """A submission that fits nobody on the class list."""
+
+    sender: Sender
+    reason: str
+    handle: str  # what tells it from the others of the download
 
 
-def enrol(register: Register, hand_ins: list[HandIn], credits: Sequence[tuple[str, str]] = ()) -> Enrolled:
+class Enrolment(NamedTuple):
+    senders: dict[Sender, Person]
+    unmatched: list[Unmatched]
+    notes: list[Notice]
+
+
+def enrol(change: Change, submissions: list[Submission], credits: Sequence[tuple[str, str]] = ()) -> Enrolment:
     """`credits` are the organiser's word: a submission's name or id, and somebody whose work it is."""
-    return _Enrolment(register, hand_ins).run(credits)
+    return _Enroller(change, submissions).run(credits)
 
 
-def handle(sender: Sender, senders: list[Sender]) -> str:
-    """What `--credit` knows it by."""
-    return sender.shown_name if len(_called(sender.shown_name, senders)) == 1 else sender.id or sender.shown_name
+class _Enroller:
+    def __init__(self, change: Change, submissions: list[Submission]) -> None:
+        self._change = change
+        self._ledger = change.ledger
+        self._submissions = submissions
+        everyone = [sender for one in submissions for sender in (one.sender, *one.latest.mates)]
+        self._senders = list(dict.fromkeys(everyone))
+        self._notes: list[Notice] = []
+        self._holders: dict[str, list[Person]] = defaultdict(list)  # by account, the newest first
+        for person in reversed(self._ledger.everyone.values()):
+            for account in own_details(person).accounts:
+                self._holders[account].append(person)
 
-
-def senders_of(hand_ins: list[HandIn]) -> list[Sender]:
-    return list(dict.fromkeys(sender for each in hand_ins for sender in (each.sender, *each.mates)))
-
-
-class _Enrolment:
-    def __init__(self, register: Register, hand_ins: list[HandIn]) -> None:
-        self._register, self._hand_ins, self._senders = register, hand_ins, senders_of(hand_ins)
-        self._notes: list[str] = []
-        self._holders: dict[str, list[Person]] = defaultdict(list)
-        for person in register.people():
-            for mark in person.known_as:
-                self._holders[mark].append(person)
-        earlier_marks = {each.sender: each.earlier_marks for each in hand_ins}
-        known = {sender: self._known(sender, earlier_marks.get(sender, [])) for sender in self._senders}
-        self._found = {sender: person for sender, person in known.items() if person}
-
-    def run(self, credits: Sequence[tuple[str, str]]) -> Enrolled:
-        register, found = self._register, self._found
+    def run(self, credits: Sequence[tuple[str, str]]) -> Enrolment:
+        known = self._known_senders()
         credited = self._credited(credits)
-        pinned = {each for each, person in found.items() if each.pin in person.known_as and person.position is not None}
-        class_list = _class_list(register)
-        rest = [each for each in self._senders if each not in credited and each not in pinned]
-        matches = match_senders(rest, class_list) if class_list else SenderMatches()
-        matched = matches.people | {sender: members[0] for sender, members in matches.groups.items()}
-        for sender, row in matched.items():
-            self._give(sender, register.person(row), is_its_id=sender not in matches.groups)
-        for sender, (person, *mates) in credited.items():
-            is_its_id = not mates and (sender.site != "moodle" or sender.may_be(person.name))
-            self._give(sender, person, is_its_id=is_its_id)
-            self._remember(person.id, [sender.pin])
-            for mate in mates:
-                self._join(mate.id, person.id)
-        settled = {*matched, *credited, *pinned}
-        found |= _namesakes([each for each in self._senders if each not in found], register.people(), found)
-        rows = {sender: found[sender].id if sender in settled else self._unsettled(sender) for sender in self._senders}
-        for hand_in in self._hand_ins:
-            if hand_in.sender.is_anonymous:
-                self._remember(rows[hand_in.sender], hand_in.upload_marks)
-            if hand_in.mates:
-                rows[hand_in.sender] = self._form_team([rows[each] for each in (hand_in.sender, *hand_in.mates)])
-        for sender in rest:
-            self._mention_a_strange_name(sender, register.person(rows[sender]))
-        nameless = [each for each in rest if each.is_anonymous and each.name == register.person(rows[each]).name]
-        for site in sorted({each.site for each in nameless}):
-            self._notes.append(f"Some of the work is anonymous. {_ONCE_NAMED[site]}, and each bot goes to its author.")
-        unmatched = {
-            each: why for each, why in matches.unmatched.items() if register.person(rows[each]).position is None
-        }
-        return Enrolled(rows, unmatched, self._notes)
+        for sender in self._senders:
+            pinned = [person for person in self._holders[sender.pin] if person.listed and not person.tie]
+            if pinned and sender not in credited and sender not in known:  # An earlier release kept a credit so.
+                credited[sender] = pinned[:1]
+        open_to_a_match = [sender for sender in self._senders if sender not in credited]
+        open_to_a_match = [sender for sender in open_to_a_match if not _is_firm(known.get(sender))]
+        students = class_for_matching(self._ledger)
+        matches = match_senders(open_to_a_match, students) if students else SenderMatches()
 
-    def _known(self, sender: Sender, earlier_marks: list[str]) -> Person | None:
-        def is_no_group(person: Person) -> bool:
-            """Moodle numbers groups and participants alike. Somebody who also has it as an id was matched by that."""
-            return sender.may_be(person.name) or id_key(sender.id or "") in map(id_key, person.ids)
+        people = {}
+        for sender in self._senders:
+            people[sender] = person = self._record(sender, known.get(sender), matches.groups.get(sender))
+            if sender in credited:
+                self._credit(sender, person, credited[sender])
+            elif sender in matches.people:
+                self._tie(person, [matches.people[sender]], lends_accounts=True)
+                self._mention_a_strange_name(sender, matches.people[sender])
+            elif sender in matches.groups:
+                self._tie(person, matches.groups[sender], lends_accounts=False)
+            elif not person.tie and not person.stays:
+                self._give_an_entry(sender, person)
+        for submission in self._submissions:
+            self._form_team([people[sender] for sender in (submission.sender, *submission.latest.mates)])
+        self._mention_anonymous_work(people)
+        unmatched = [
+            Unmatched(sender, reason, self._handle(sender))
+            for sender, reason in matches.unmatched.items()
+            if not self._owner(people[sender]).listed
+        ]
+        return Enrolment(people, unmatched, self._notes)
 
-        marked = [each for each in self._holders[sender.account] if sender.site != "moodle" or is_no_group(each)]
-        earlier = [person for mark in earlier_marks for person in self._holders[mark]]
-        return next(iter([*self._holders[sender.pin], *marked, *earlier]), None)
+    def _owner(self, sender: Person) -> Person:
+        return self._ledger.owners_of(sender.id)[0]
+
+    def _known_senders(self) -> dict[Sender, Person]:
+        """Find the senders that an earlier import has met."""
+        earlier_accounts = {one.sender: one.earlier_accounts for one in self._submissions}
+        known = {}
+        for sender in self._senders:
+            by_account = self._holders[sender.account]
+            if sender.site == "moodle":  # It numbers its groups as it does its participants.
+                by_account = [person for person in by_account if sender.may_be(person.name)]
+            by_files = [person for account in earlier_accounts.get(sender, []) for person in self._holders[account]]
+            candidates = [*self._holders[sender.pin], *by_account, *by_files]
+            person = next((person for person in candidates if person.role == "sender"), None)
+            if person:
+                known[sender] = person
+        return known | self._namesakes(known)
+
+    def _namesakes(self, known: dict[Sender, Person]) -> dict[Sender, Person]:
+        """A name alone will do if only one has it on either side, and no ids say that they are two people."""
+        senders = [sender for sender in self._senders if sender not in known]
+        taken = set(known.values())
+        free = [person for person in self._ledger.people() if person.role == "sender" and person not in taken]
+        names_now = Counter(name_key(sender.name) for sender in senders)
+        names_before = Counter(name_key(person.name) for person in free)
+        by_name = {name_key(person.name): person for person in free}
+        by_name = {name: person for name, person in by_name.items() if names_now[name] == names_before[name] == 1}
+        is_new_assignment = not known and len(by_name) > 1  # Moodle numbers its participants anew for each one.
+        found = {}
+        for sender in senders:
+            person = by_name.get(name_key(sender.name))
+            if person and (sender.site not in person.site_ids or (sender.site == "moodle" and is_new_assignment)):
+                found[sender] = person
+        return found
+
+    def _record(self, sender: Sender, known: Person | None, team: list[Person] | None) -> Person:
+        """Find or make the sender, with all that this download says of it."""
+        if known and known.tie and team and set(known.tie.people) != {member.id for member in team}:
+            known = None  # The group has other members now. What it handed in before stays with those of that time.
+        person = known or placing.enrol(self._change, "sender")
+        accounts = [sender.account, sender.pin]
+        if sender.is_anonymous:
+            accounts += next((one.upload_accounts for one in self._submissions if one.sender == sender), [])
+        before = own_details(person)
+        name = sender.shown_name if sender.id or not before.name else before.name
+        email = printable(sender.email) if sender.email else before.email
+        describe(self._change, person, Details(name, before.ids, email, with_accounts(before.accounts, accounts)))
+        return person
 
     def _credited(self, credits: Sequence[tuple[str, str]]) -> dict[Sender, list[Person]]:
         credited = defaultdict(list)
         for name, who in credits:
-            if len(called := _called(name, self._senders)) != 1:
-                known = listing(list(map(str, called or self._senders)))
+            called = self._called(name)
+            if len(called) != 1:
+                known = listing([str(sender) for sender in called or self._senders])
                 problem = "several submissions; give the id of one" if called else "no submission; there are"
-                raise ArenaError(f"--credit: '{name}' fits {problem}: {known}")
-            found = people.find(self._register, who)
+                raise ArenaError(f"the credit for '{name}' fits {problem}: {known}")
+            found = find(self._ledger, who)
             credited[called[0]].append((found.members or found.people)[0])
-        return credited
+        return dict(credited)
 
-    def _give(self, sender: Sender, person: Person, *, is_its_id: bool) -> None:
-        """What an earlier import made of the submission gives way."""
-        register, earlier = self._register, self._found.get(sender)
-        if earlier and earlier.id != person.id:
-            kept = [mark for mark in register.person(earlier.id).known_as if mark not in (sender.account, sender.pin)]
-            register.update("people", earlier.id, known_as=kept)
-            if earlier.position is None and not person.dropped:
-                had_work = bool(register.entry_today(person.id).versions)
-                note = people.merge(register, register.person(earlier.id), register.person(person.id)) * had_work
-                self._found.update({each: person for each, other in self._found.items() if other.id == earlier.id})
-                self._notes.append(f"What {earlier} handed in is from {person}. {note}".strip())
-            elif register.person(earlier.id).entry != register.person(person.id).entry:
-                command = register.paths.command("withdraw", register.entry_today(earlier.id).name)
-                self._notes.append(
-                    f"An earlier import took the submission of {person} for that of {earlier}. "
-                    f"Unless it has been replaced there, withdraw it: {command}"
-                )
-        self._remember(person.id, [sender.account] * is_its_id)
-        self._found[sender] = person
+    def _credit(self, sender: Sender, person: Person, owners: list[Person]) -> None:
+        owners = list(dict.fromkeys(self._owner(owner) for owner in owners))
+        if person in owners:
+            raise ArenaError(f"{sender} can't be credited to itself; name the student whose work it is")
+        first, *mates = owners
+        for mate in mates:
+            self._join(mate, first)
+        is_own_id = not mates and (sender.site != "moodle" or sender.may_be(first.name))
+        self._tie(person, owners, lends_accounts=is_own_id, is_firm=True)
 
-    def _unsettled(self, sender: Sender) -> int:
-        """Of a sender whom neither the class list nor the organiser accounts for."""
-        person = self._found.get(sender)
-        row = person.id if person else _newcomer(self._register, sender, self._notes)
-        if person and person.position is None and sender.id and not {sender.account, sender.pin} & {*person.known_as}:
-            self._register.update("people", row, name=sender.shown_name)  # It had only a file's name, or a code.
-        if sender.email and not (person and person.email):
-            self._register.update("people", row, email=printable(sender.email))
-        is_anothers = any(each.id != row for each in self._holders[sender.account])
-        self._remember(row, [sender.pin if is_anothers else sender.account])
-        return row
+    def _tie(self, sender: Person, owners: list[Person], *, lends_accounts: bool, is_firm: bool = False) -> None:
+        before = self._ledger.owners_of(sender.id)
+        if set(before) == set(owners) and (_is_firm(sender) or not is_firm):
+            return
+        if sender.hand_ins and set(before) != set(owners):
+            whom = listing([str(owner) for owner in owners])
+            earlier = f", and not from {listing([str(owner) for owner in before])}" if sender.tie else ""
+            self._notes.append(Notice(f"What {sender} handed in is from {whom}{earlier}."))
+        placing.tie(self._change, sender, owners, lends_accounts=lends_accounts, is_firm=is_firm)
 
-    def _remember(self, row: int, marks: list[str]) -> None:
-        self._register.update("people", row, known_as=with_accounts(self._register.person(row).known_as, marks))
+    def _give_an_entry(self, sender: Sender, person: Person) -> None:
+        """A bot that came by this name alone is the sender's."""
+        namesake = self._ledger.entry_named(sender.name)
+        if namesake and [author.is_nameless for author in namesake.people] == [True]:
+            placing.tie(self._change, namesake.people[0], [person])
+            return
+        entry = placing.give_an_entry(self._change, person, sender.shown_name)
+        if namesake and entry.name != sender.shown_name:
+            self._notes.append(Notice(f"The name '{namesake.name}' was taken, so {sender} plays as '{entry.name}'."))
 
-    def _form_team(self, rows: list[int]) -> int:
-        """Returns who stands for it. A team that the organiser made or split stays as it is."""
-        register = self._register
-        first, *mates = [row for row in rows if not register.person(row).dropped] or rows[:1]
-        for row in mates:
-            person, own, team = register.person(row), register.entry_today(row), register.entry_today(first)
-            query = "SELECT 1 FROM past_members WHERE (person = ? AND entry = ?) OR (person = ? AND entry = ?)"
-            is_apart = len(own.members) > 1 or register.query(query, row, team.id, first, own.id)
-            if own.id != team.id and is_apart:
-                command = register.paths.command("entrants team", team.name, person.shown_id or person.name)
-                self._notes.append(f"{person} handed in with {team.name}, but isn't in that team. To join: {command}")
+    def _form_team(self, senders: list[Person]) -> None:
+        """Those who handed in together become a team. One that the organiser made or split stays as it is."""
+        owners = [self._owner(sender) for sender in senders]
+        first, *mates = [owner for owner in owners if not owner.is_dropped] or owners[:1]
+        for mate in mates:
+            were_together = {stay.entry for stay in mate.stays} & {stay.entry for stay in first.stays}
+            if mate.entry is not first.entry and (were_together or len(mate.entry.members) > 1):
+                sentence = f"{mate} handed in with {first.entry.name}, but isn't in that team."
+                self._notes.append(Notice(sentence, (JoinTeam(first.entry.name, handle_of(mate)),)))
             else:
-                self._join(row, first)
-        return first
+                self._join(mate, first)
 
-    def _join(self, row: int, host: int) -> None:
-        person, team = self._register.person(row), self._register.entry_today(host)
-        if person.entry != team.id:
-            note = people.join(self._register, person, team)
-            self._notes.append(f"{person} has joined the team of {team.name}. {note}".strip())
+    def _join(self, person: Person, host: Person) -> None:
+        if person.entry is not host.entry:
+            team = placing.join(self._change, person, host.entry, as_guest=False)
+            self._notes.append(Notice(f"{person} has joined the team of {team.name}."))
 
     def _mention_a_strange_name(self, sender: Sender, person: Person) -> None:
         """It may be a group's, whose other members would count as missing."""
-        is_alone = len(self._register.entry(person.entry).members) == 1
-        is_strange = not (sender.is_anonymous or sender.may_be(person.name) or person.listed_team)
-        if sender.site in ("canvas", "moodle") and person.position is not None and is_alone and is_strange:
-            command = self._register.paths.command("entrants team", person.shown_id or person.name, "WHO")
-            self._notes.append(
-                f"{sender} is credited to {person} by its id alone. If it is a group's, add the others: {command}"
-            )
+        is_alone = len(person.entry.members) == 1 and not (person.listed and person.listed.team)
+        is_strange = not (sender.is_anonymous or sender.may_be(person.name))
+        if sender.site in ("canvas", "moodle") and is_alone and is_strange:
+            sentence = f"{sender} is credited to {person} by its id alone. It may be a group's."
+            self._notes.append(Notice(sentence, (JoinTeam(handle_of(person)),)))
+
+    def _mention_anonymous_work(self, people: dict[Sender, Person]) -> None:
+        unnamed = [sender for sender, person in people.items() if self._owner(person).name == sender.name]
+        for site in sorted({sender.site for sender in unnamed if sender.is_anonymous}):
+            sentence = f"Some of the work is anonymous. {_ONCE_NAMED[site]}, and each bot goes to its author."
+            self._notes.append(Notice(sentence))
+
+    def _called(self, name: str) -> list[Sender]:
+        by_id = [sender for sender in self._senders if name == sender.id]
+        return by_id or [sender for sender in self._senders if name == sender.shown_name]
+
+    def _handle(self, sender: Sender) -> str:
+        is_unique = len(self._called(sender.shown_name)) == 1
+        return sender.shown_name if is_unique else sender.id or sender.shown_name
 
 
-def _called(name: str, senders: list[Sender]) -> list[Sender]:
-    return [each for each in senders if name == each.id] or [each for each in senders if name == each.shown_name]
-
-
-def _class_list(register: Register) -> dict[int, Details]:
-    """By their rows in the register. A file that is named after a team's bot is its first member's."""
-    return {
-        person.id: replace(
-            person.details,
-            bot=entry.name if person == (entry.members or entry.people)[0] else None,
-            team=None if person.dropped else person.listed_team or entry.name * (len(entry.members) > 1),
-        )
-        for entry in register.entries()
-        for person in entry.people
-        if person.position is not None
-    }
-
-
-def _namesakes(senders: list[Sender], everyone: list[Person], found: dict[Sender, Person]) -> dict[Sender, Person]:
-    """A name alone will do if only one has it on either side, and no ids say that they are two people."""
-    claimed = {person.id for person in found.values()}
-    free = [person for person in everyone if person.id not in claimed and person.position is None and person.known_as]
-    now, then = (Counter(name_key(each.name) for each in side) for side in (senders, free))
-    namesakes = {
-        name_key(each.name): each for each in free if now[name_key(each.name)] == then[name_key(each.name)] == 1
-    }
-    is_new_assignment = not found and len(namesakes) > 1  # Moodle numbers its participants anew for each one.
-    return {
-        sender: person
-        for sender in senders
-        if (person := namesakes.get(name_key(sender.name)))
-        and (sender.site not in person.site_ids or (sender.site == "moodle" and is_new_assignment))
-    }
-
-
-def _newcomer(register: Register, sender: Sender, notes: list[str]) -> int:
-    """A bot that came by this name alone is theirs."""
-    entry = register.entry_named(sender.name)
-    if entry and entry.role == "entered" and [person.is_nameless for person in entry.people] == [True]:
-        register.update("people", entry.people[0].id, name=sender.shown_name)
-        return entry.people[0].id
-    name = free_name(sender.shown_name, names_in_use(register))
-    if entry:
-        notes.append(f"The name '{entry.name}' was taken, so {sender} plays as '{name}'.")
-    return register.insert("people", entry=add_entry(register, name), name=sender.shown_name)
+def _is_firm(sender: Person | None) -> bool:
+    return bool(sender and sender.tie and sender.tie.is_firm)

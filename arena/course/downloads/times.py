@@ -1,32 +1,44 @@
 """What a download says of when work came."""
 
 from collections.abc import Iterator
+from datetime import UTC, datetime
 
 from arena.config.deadline import Deadline
-from arena.course.downloads.download import HandIn
-from arena.text import listing, timestamp
+from arena.course.downloads.download import Delivery, Submission
+from arena.events import Notice
+from arena.text import listing
 
 
-def time_of(hand_in: HandIn, deadline: Deadline | None) -> str | None:
+def time_of(delivery: Delivery, deadline: Deadline | None) -> datetime | None:
     """A time with no zone is in the deadline's. With no deadline either, it names no moment."""
-    time = hand_in.time
+    time = delivery.time
     if time and not time.tzinfo:
         time = time.replace(tzinfo=deadline.start.tzinfo) if deadline else None
-    return timestamp(time) if time else None
+    return time.astimezone(UTC) if time else None
 
 
-def notes_on_times(hand_ins: list[HandIn], deadline: Deadline | None, *, late: bool) -> Iterator[str]:
-    senders = [each.sender for each in hand_ins]
-    if late and any(each.site == "canvas" for each in senders) and not any(each.late for each in senders):
-        yield "Canvas marks nobody in this download as late, so its work counts as on time."
-    if any(each.time and not each.time.tzinfo for each in hand_ins):
+def notes_on_times(submissions: list[Submission], deadline: Deadline | None, *, late: bool) -> Iterator[Notice]:
+    senders = [submission.sender for submission in submissions]
+    if late and any(sender.site == "canvas" for sender in senders) and not any(sender.late for sender in senders):
+        yield Notice("Canvas marks nobody in this download as late, so its work counts as on time.")
+    times = [submission.latest.time for submission in submissions]
+    if any(time and not time.tzinfo for time in times):
         if deadline:
-            yield f"The download's times have no zone, so they were read in the deadline's, {deadline.start.tzinfo}."
+            zone = deadline.start.tzinfo
+            yield Notice(f"The download's times have no zone, so they were read in the deadline's, {zone}.")
         else:
-            yield "The download's times have no zone. To have them kept, give the league a deadline and import again."
-    if unread := [
-        str(each.sender) for each in hand_ins if each.sender.site in ("brightspace", "gradescope") and not each.time
-    ]:
-        yield f"The download has no time that Arena can read for {listing(unread)}."
-    if repeated := [str(each.sender) for each in hand_ins if each.is_one_of_several]:
-        yield f"Of several hand-ins, the latest that is more than a report counts: {listing(repeated)}."
+            yield Notice(
+                "The download's times have no zone. To have them kept, give the league a deadline and import again."
+            )
+    unread = [
+        str(submission.sender)
+        for submission in submissions
+        if submission.sender.site in ("brightspace", "gradescope") and not submission.latest.time
+    ]
+    if unread:
+        yield Notice(f"The download has no time that Arena can read for {listing(unread)}.")
+    repeated = [str(submission.sender) for submission in submissions if len(submission.deliveries) > 1]
+    if repeated:
+        yield Notice(
+            f"These handed in several times. All is kept, and the latest that passes plays: {listing(repeated)}."
+        )

@@ -1,55 +1,74 @@
 """Who gets a grade, and whom they are measured against."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
 
 from arena.config.tournament import Tournament
 from arena.config.yaml_file import suggestion
-from arena.course.people.listing import in_class_order
 from arena.errors import ArenaError
 from arena.intake.bots import HOUSE, house_bots_and_starter, name_key
-from arena.register import tokens
-from arena.register.records import Entry, Person
-from arena.register.register import Register
-from arena.schedule.schedule import Schedule
+from arena.register.ledger.facts import ListedBot
+from arena.register.ledger.ledger import Ledger
+from arena.register.ledger.people import Person
+from arena.register.ledger.work import Terms
 from arena.store.labels import Labels
 
 
+class Row(NamedTuple):
+    """Somebody who gets a grade."""
+
+    bot: str
+    person: Person | None  # None for a bot that the tournament file lists, which stands for its author
+    listed: ListedBot | None  # if the tournament file lists their bot
+    is_ranked: bool = True  # A bot of no person takes no place in a class.
+
+
 def baselines_in(
-    schedule: Schedule, league: Tournament, beat: Sequence[str], labels: Labels
+    bots: Collection[str], tournament: Tournament, beat: Sequence[str], labels: Labels
 ) -> dict[str, float | None]:
-    """Those of `marks` with their points, and then those of `--beat`, by their names in the schedule."""
+    """Give the baselines of `marks` with their points, and then those of `beat`, by their names among the bots."""
+    by_key = {name_key(bot): bot for bot in bots}
 
     def found(name: str, where: str) -> str:
         bare = name.removeprefix(HOUSE).strip()
-        if bot := schedule.find_bot(name) or schedule.find_bot(bare) or schedule.find_bot(labels.name_today(name)):
-            return bot.name
-        fix = suggestion(name, [bot.name for bot in schedule.bots])
+        for spelling in name, bare, labels.name_today(name):
+            if name_key(spelling) in by_key:
+                return by_key[name_key(spelling)]
+        fix = suggestion(name, bots)
         if bare.lower() in house_bots_and_starter():
             fix = f"add {HOUSE}{bare.lower()} to bots, and play again"
-        raise ArenaError(f"{where}: the league, as it was played, has no bot named '{name}'; {fix}")
+        raise ArenaError(f"{where}the league, as it was played, has no bot named '{name}'; {fix}")
 
     baselines: dict[str, float | None] = {}
-    for name, points in league.marks.beat.items() if league.marks else ():
-        if (bot := found(name, f"{league.paths.file}, marks")) in baselines:
-            raise ArenaError(f"{league.paths.file}, marks: {bot} is under beat twice; remove one of them")
+    in_the_file = f"{tournament.paths.file}, marks: "
+    for name, points in tournament.marks.beat.items() if tournament.marks else ():
+        bot = found(name, in_the_file)
+        if bot in baselines:
+            raise ArenaError(f"{in_the_file}{bot} is under beat twice; remove one of them")
         baselines[bot] = points
     for name in beat:
-        baselines.setdefault(found(name, "--beat"), None)
+        baselines.setdefault(found(name, ""), None)
     return baselines
 
 
-def graded_rows(
-    register: Register, entries: list[Entry], in_league: set[str], baselines: list[str]
-) -> Iterator[tuple[Entry, Person | None]]:
-    """The class, and then whoever else has a bot or a token. With no class, the listed bots stand for their authors."""
-    everyone, holders = in_class_order(entries), tokens.holders(register)
-    yield from ((entry, person) for entry, person in everyone if not (person.dropped or person.is_nameless))
-    others: list[tuple[Entry, Person | None]] = [
-        (entry, person)
-        for entry, person in everyone
-        if person.is_nameless and not person.dropped and (person.id in holders or name_key(entry.name) in in_league)
-    ]
-    if all(person.is_nameless for _, person in everyone):
-        others += [(entry, None) for entry in entries if entry.role == "listed" and not entry.people]
-    graded = (each for each in others if each[0].role != "house" and each[0].name not in baselines)
-    yield from sorted(graded, key=lambda each: each[0].name)
+def graded_rows(ledger: Ledger, terms: Terms, listed: Sequence[ListedBot], baselines: Collection[str]) -> list[Row]:
+    """List the class, and then whoever else has a bot or a token. With no class, the listed bots get grades too."""
+    listed_by_name = {name_key(bot.name): bot for bot in listed}
+    everyone = ledger.people()
+    has_a_class = not all(person.is_nameless for person in everyone)
+    students = []
+    others = []
+    for person in everyone:
+        entry = person.entry
+        row = Row(entry.name, person, listed_by_name.get(name_key(entry.name)))
+        if person.is_dropped:
+            continue
+        if not person.is_nameless:
+            students.append(row)
+        elif person.holds_a_token or row.listed or ledger.work(entry, terms).playing:
+            others.append(row._replace(is_ranked=not (has_a_class and entry.is_nobodys)))
+    if not has_a_class:
+        taken = {row.listed for row in others}
+        others += [Row(bot.name, None, bot) for bot in listed if bot not in taken]
+    others = [row for row in others if row.bot not in baselines and not (row.listed and row.listed.is_house)]
+    return students + sorted(others, key=lambda row: row.bot)

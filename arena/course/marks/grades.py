@@ -1,28 +1,24 @@
-"""A row for everyone in the class, whether or not they have a bot in the league."""
+"""A grade for everyone in the class: a pure function of the ledger, the tournament file and the results."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from arena.config.marking import Scheme
-from arena.config.tournament import Tournament
-from arena.contests.league.standings import compute_standings
-from arena.course.marks.class_roll import baselines_in, graded_rows
+from arena.contests.remedies import AddWorkToFinal
+from arena.course.marks.class_roll import Row
 from arena.course.marks.marks import Mark, work_out_mark
-from arena.course.marks.results import Result, final_results, league_results
+from arena.course.marks.results import Result
 from arena.course.marks.verdicts import Beats
-from arena.course.people.listing import warnings
-from arena.errors import ArenaError
+from arena.course.questions import in_words
+from arena.course.remedies import UseVersion
+from arena.events import Notice
 from arena.intake.bots import name_key
-from arena.register import uploads
-from arena.register.lineup import roll_call
-from arena.register.records import Entry, Person
-from arena.register.register import Register
-from arena.report.standings import caveats
-from arena.schedule.schedule import Schedule
-from arena.store.finals import Final
-from arena.store.reader import Store
-from arena.text import for_a_shell, listing, to_the_minute
+from arena.register.ledger.facts import Chosen
+from arena.register.ledger.lateness import happened
+from arena.register.ledger.ledger import Ledger
+from arena.register.ledger.people import Person
+from arena.register.ledger.work import Attempt, Terms, Version, Work
 
 Status = Literal["rated", "unrated", "refused", "missing"]
 
@@ -32,11 +28,14 @@ class Grade:
     person: Person | None  # None for a bot that the tournament file lists
     bot: str
     status: Status
+    work: Work | None
+    version: Version | None  # the one that is graded
     result: Result | None
     days_late: int
-    refusal: str | None  # why the last thing that they handed in wasn't entered
+    not_entered: Attempt | None  # the last thing that they handed in, if that didn't pass
     beats: dict[str, Beats]
-    mark: Mark | None  # None without a scheme, and for work that is unrated
+    computed: Mark | None  # None without a scheme, and for work that is unrated
+    questions: list[Notice]
 
     @property
     def name(self) -> str:
@@ -50,121 +49,111 @@ class Grade:
     def late(self) -> bool:
         return self.days_late > 0
 
+    @property
+    def mark(self) -> float | None:
+        """Arena never guesses: while there is a question, there is no mark."""
+        return self.computed.points if self.computed and not self.questions else None
 
-@dataclass(frozen=True)
-class Grades:
-    league: str
-    final: Final | None  # None if they are of the league as it stands
-    is_finished: bool
+    @property
+    def has_newer_work(self) -> bool:
+        """Whether another version plays now than the one that has this result."""
+        playing = self.work.playing if self.work else None
+        return playing is not None and (self.result is None or self.version != playing)
+
+
+class Marking(NamedTuple):
+    """All that marks are worked out from, besides the ledger."""
+
+    terms: Terms
     scheme: Scheme | None
-    baselines: list[str]
-    rows: list[Grade]
-    notes: list[str]
+    baselines: Mapping[str, float | None]
+    results: Mapping[str, Result]  # by the `name_key` of each bot's key
 
 
-def compute_grades(
-    league: Tournament,
-    register: Register,
-    store: Store,
-    schedule: Schedule,
-    beat: Sequence[str],
-    *,
-    current: bool = False,
-) -> Grades:
-    """Those of the latest final, if there is one. Otherwise nobody is given the results of any work but that which they
-    have in the league now."""
-    hashes: dict[str, str] = {}  # of the bots in the league now, by `name_key`
-    with roll_call(register, league, lambda bot: hashes.update({name_key(bot.name): bot.identity.hash})):
-        entries = register.entries()
-    finals = store.finals()
-    played = [] if current else [each for each in finals if each.result]
-    parts = [each for each in played if each.number == played[-1].number]
-    schedule = parts[0].schedule if parts else schedule
-    baselines = (
-        _baselines_of_final(parts[0], league, beat, store)
-        if parts
-        else baselines_in(schedule, league, beat, store.labels)
-    )
-    in_final = {name_key(part.schedule.bots[bot].name) for part in parts for bot in part.graded}
-    roll = list(graded_rows(register, entries, {*hashes, *in_final}, list(baselines)))
+class Grader:
+    def __init__(self, ledger: Ledger, marking: Marking) -> None:
+        self._ledger = ledger
+        self._marking = marking
+        digests = {
+            (name_key(fact.key), fact.hash): fact.digest
+            for entry in ledger.all_entries.values()
+            for fact in entry.numbered
+        }
+        self._digests = {key: digests.get((key, result.bot.hash)) for key, result in marking.results.items()}
+        self._in_a_final = {
+            self._digests[key]: result for key, result in marking.results.items() if result.fixed_at is not None
+        }
 
-    def has_played(entry: Entry, played: dict[str, Result]) -> bool:
-        result = played.get(name_key(entry.key or ""))
-        return result is not None and result.bot.hash == hashes.get(name_key(entry.name))
+    def grade(self, row: Row) -> Grade:
+        work = self._ledger.work(row.person.entry, self._marking.terms) if row.person else None
+        version = result = None
+        if row.listed and not row.listed.is_house:
+            result = self._marking.results.get(name_key(row.listed.key))
+        elif work and work.playing:
+            version, result = self._graded(work, work.playing)
+        last = work.attempts[-1] if work and work.attempts else None
+        is_entered = last is None or (last.state == "accepted" and not (work and work.is_shut_out(last.hand_in)))
+        not_entered = None if is_entered else last
+        questions = self._questions(work, version, result) if work else []
 
-    if parts:
-        results, is_finished = final_results(parts, list(baselines)), True
-        later = {entry.name for entry, _ in roll if name_key(entry.name) in hashes and not has_played(entry, results)}
-        notes = _notes_on_final(parts[0], sorted(later), league)
-    else:
-        standings = compute_standings(store, schedule)
-        now_in = {(name_key(entry.key or ""), hashes.get(name_key(entry.name))) for entry in entries}
-        graded = {name_key(entry.key or "") for entry, _ in roll}
-        unchanged = [n for n, bot in enumerate(schedule.bots) if (name_key(bot.key), bot.hash) in now_in]
-        field = [n for n in unchanged if name_key(schedule.bots[n].key) in graded]
-        everyone = league_results(store, schedule, standings, field, list(baselines))
-        results = {name_key(schedule.bots[n].key): everyone[name_key(schedule.bots[n].key)] for n in field}
-        notes, is_finished = list(caveats(standings)), standings.finished
-        changed = {bot.name for n, bot in enumerate(schedule.bots) if n not in unchanged}
-        changed |= {each.name for each in entries if name_key(each.name) in hashes and not has_played(each, everyone)}
-        if changed:
-            run = league.paths.command("run")
-            notes.append(f"Since the last run, this has changed: {listing(sorted(changed))}. Run first: {run}")
-    if finals and not finals[-1].result:
-        notes.append(f"A final is unfinished, and doesn't count yet. Go on with it: {league.paths.command('final')}")
-
-    grader = _Grader(league, register, baselines, set(hashes))
-    rows = [grader.grade(entry, person, results.get(name_key(entry.key or ""))) for entry, person in roll]
-    notes += warnings(register, league)
-    return Grades(schedule.name, parts[0] if parts else None, is_finished, league.marks, list(baselines), rows, notes)
-
-
-class _Grader:
-    def __init__(
-        self, league: Tournament, register: Register, baselines: dict[str, float | None], playing: set[str]
-    ) -> None:
-        self._league, self._register, self._baselines, self._playing = league, register, baselines, playing
-        self._in_the_queue = {upload.entry for upload in uploads.queue(register) if not upload.overtaken}
-
-    def grade(self, entry: Entry, person: Person | None, result: Result | None) -> Grade:
-        last = self._register.last_upload(entry)
-        refusal = last.in_words() if last and last.verdict in ("refused", "unchecked") else None
         status: Status
-        if result or (name_key(entry.name) in self._playing and entry.role != "house"):
-            status = "rated" if result and result.row.rated else "unrated"
-            version = entry.version_with(result.bot.hash) if result else entry.playing
-            arrival = version.arrival if version else None
+        if result and result.row.rated:
+            status = "rated"
+        elif version or questions or (row.listed and not row.listed.is_house):
+            status = "unrated"
         else:
-            is_open = entry.id in self._in_the_queue or bool(last and last.is_open and not last.overtaken)
-            status = "unrated" if is_open else "refused" if last and last.verdict == "refused" else "missing"
-            arrival = last.arrival if last and status != "missing" else None
+            status = "refused" if not_entered and not not_entered.is_open else "missing"
+        days_late = version.days_late if version else 0
+        if work and not_entered and not version and status != "missing":
+            days_late = work.allowance.days_late(not_entered.hand_in)
+
+        scheme, baselines = self._marking.scheme, self._marking.baselines
         unplayed = Beats(verdict="undecided" if status == "unrated" else "no")
-        beats = result.beats if result else dict.fromkeys(self._baselines, unplayed)
-        days = arrival.days_late(entry.deadline, self._league.deadline) if arrival else 0
-        scheme = self._league.marks
-        mark = work_out_mark(scheme, self._baselines, beats, result, days) if scheme and status != "unrated" else None
-        return Grade(person, entry.name, status, result, days, refusal, beats, mark)
-
-
-def _baselines_of_final(final: Final, league: Tournament, beat: Sequence[str], store: Store) -> dict[str, float | None]:
-    settled = [final.schedule.bots[each].name for each in final.baselines]
-    asked = baselines_in(final.schedule, league, beat, store.labels)
-    if others := [name for name in asked if name not in settled]:
-        raise ArenaError(
-            f"final {final.number} gave no verdicts against {listing(others)}; add --current to grade the league as it "
-            f"is, or play another: {league.paths.command('final')} --new"
+        beats = result.beats if result else dict.fromkeys(baselines, unplayed)
+        computed = work_out_mark(scheme, baselines, result, days_late) if scheme and status != "unrated" else None
+        return Grade(
+            row.person, row.bot, status, work, version, result, days_late, not_entered, beats, computed, questions
         )
-    return asked | {name: None for name in settled if name not in asked}
 
+    def _graded(self, work: Work, playing: Version) -> tuple[Version, Result | None]:
+        """Find the version that has a result. A result follows the work, also out of the entry in which it played."""
+        key = name_key(work.entry.key or "")
+        own_result = self._marking.results.get(key)
+        own_version = work.version_with(self._digests[key]) if own_result else None
+        if own_version == playing:
+            return playing, own_result
+        in_another_entry = self._played_elsewhere(playing)
+        if in_another_entry:
+            return playing, in_another_entry
+        if own_version and own_result and own_result.fixed_at:
+            return own_version, own_result
+        for version in reversed(work.versions):
+            in_another_entry = self._played_elsewhere(version)
+            if in_another_entry:
+                return version, in_another_entry
+        return playing, None
 
-def _notes_on_final(final: Final, came_later: list[str], league: Tournament) -> list[str]:
-    began = to_the_minute(final.time)
-    notes = [
-        f"These are the grades of final {final.number}, of {began} UTC. `grades --current` shows the league as it is."
-    ]
-    if not final.schedule.conditions.sandboxed:
-        notes.append("It was played with --no-sandbox: nothing kept the bots from cheating.")
-    if came_later:
-        add = f"{league.paths.command('final')} --only {for_a_shell(came_later[0])}"
-        notes.append(f"The latest work of {listing(came_later)} has not played in it. To grade that instead: {add}")
-    return notes
+    def _played_elsewhere(self, version: Version) -> Result | None:
+        """Bytes that came only after a final took them from somebody else have not played in it."""
+        result = self._in_a_final.get(version.digest)
+        if result and result.fixed_at and version.arrival.time.replace(microsecond=0) <= result.fixed_at:
+            return result
+        return None
+
+    def _questions(self, work: Work, version: Version | None, result: Result | None) -> list[Notice]:
+        fixed_at = result.fixed_at if result else None
+        questions = [
+            in_words(work, question)
+            for question in work.questions_on(version)
+            # What came after a final began can't change its mark by passing a check.
+            if question.kind != "unchecked" or not fixed_at or happened(question.hand_in) < fixed_at
+        ]
+        playing = work.playing
+        if not (fixed_at and version and playing and work.because) or playing == version:
+            return questions
+        # Work that came after the final is simply not in it. Anything else says that it played the wrong version.
+        if isinstance(work.because, Chosen) or happened(work.because) < fixed_at:
+            name = work.entry.name
+            sentence = f"The final played version {version.number} of {name}, but version {playing.number} counts."
+            questions.append(Notice(sentence, (AddWorkToFinal(name), UseVersion(name, version.number))))
+        return questions

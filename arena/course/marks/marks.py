@@ -1,21 +1,26 @@
 """Turns an entry's results into a mark, with the reason for each point."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from arena.config.marking import Scheme
-from arena.course.marks.results import Result
-from arena.course.marks.verdicts import Beats
+from arena.course.marks.results import Place, Result
 from arena.text import plural
 
 SOUND_FAULTS = 0.01  # the share of its games in which a sound bot may fault
+_NO_BOT = "No bot played."
 
 
 class Part(NamedTuple):
-    name: str
+    kind: Literal["beat", "rank", "sound", "late"]
     points: float
     out_of: float
     why: str
+    baseline: str | None = None
+
+    @property
+    def name(self) -> str:
+        return f"{self.kind} {self.baseline}" if self.baseline else self.kind
 
 
 class Mark(NamedTuple):
@@ -27,33 +32,39 @@ class Mark(NamedTuple):
         return round(sum(part.points for part in self.parts), 2)
 
 
-def work_out_mark(
-    scheme: Scheme, baselines: Mapping[str, float | None], beats: Mapping[str, Beats], result: Result | None, days: int
-) -> Mark:
+def work_out_mark(scheme: Scheme, baselines: Mapping[str, float | None], result: Result | None, days_late: int) -> Mark:
     """Without a result, the work is missing or was refused."""
-    parts = []
-
-    def add(name: str, share: float, out_of: float | None, why: str) -> None:
-        if out_of:
-            parts.append(Part(name, round(share * out_of, 2), out_of, why if result else "No bot played."))
-
-    for name, points in baselines.items():
-        verdict = beats[name].verdict
-        share = {"yes": 1, "no": 0, "undecided": scheme.undecided}[verdict]
-        add(f"beat {name}", share, points, f"The verdict is {verdict}.")
-    if result:
-        above, level, others = result.place_in_class
-        why = f"It is rated above {above:,} of {plural(others, 'other entry', 'other entries')}"
-        why += f", and level with {level:,}, which counts half." if level else "."
-        add("rank", (above + level / 2) / others if others else 1, scheme.rank, why)
-        faults, games = result.faults_in_games
-        why = f"It faulted in {faults:,} of {plural(games, 'game')}, and {SOUND_FAULTS:.0%} is allowed."
-        add("sound", faults <= SOUND_FAULTS * games, scheme.sound, why)
-    else:
-        add("rank", 0, scheme.rank, "")
-        add("sound", 0, scheme.sound, "")
-    if result and days and scheme.late_per_day:
-        share = min(1, days * scheme.late_per_day)
-        why = f"It was {plural(days, 'day')} late, which takes off {100 * share:g}%."
+    parts = [_for_beating(name, points, scheme, result) for name, points in baselines.items() if points]
+    if scheme.rank:
+        share, why = _share_for_rank(result.place) if result else (0, _NO_BOT)
+        parts.append(Part("rank", round(share * scheme.rank, 2), scheme.rank, why))
+    if scheme.sound:
+        share, why = _share_for_soundness(result) if result else (0, _NO_BOT)
+        parts.append(Part("sound", round(share * scheme.sound, 2), scheme.sound, why))
+    if result and days_late and scheme.late_per_day:
+        share = min(1, days_late * scheme.late_per_day)
+        why = f"It was {plural(days_late, 'day')} late, which takes off {100 * share:g}%."
         parts.append(Part("late", 0 - round(share * Mark(parts).points, 2), 0, why))
     return Mark(parts)
+
+
+def _for_beating(baseline: str, points: float, scheme: Scheme, result: Result | None) -> Part:
+    if result is None:
+        return Part("beat", 0, points, _NO_BOT, baseline)
+    verdict = result.beats[baseline].verdict
+    share = {"yes": 1, "no": 0, "undecided": scheme.undecided}[verdict]
+    return Part("beat", round(share * points, 2), points, f"The verdict is {verdict}.", baseline)
+
+
+def _share_for_rank(place: Place | None) -> tuple[float, str]:
+    if place is None:
+        return 0, "It is no student's bot, so it has no rank in the class."
+    why = f"It is rated above {place.below:,} of {plural(place.others, 'other entry', 'other entries')}"
+    why += f", and level with {place.level:,}, which counts half." if place.level else "."
+    return (place.below + place.level / 2) / place.others if place.others else 1, why
+
+
+def _share_for_soundness(result: Result) -> tuple[float, str]:
+    faults, games = result.faults_in_games
+    why = f"It faulted in {faults:,} of {plural(games, 'game')}, and {SOUND_FAULTS:.0%} is allowed."
+    return 1 if faults <= SOUND_FAULTS * games else 0, why

@@ -1,1 +1,1 @@
-"""Who is in the class: its lists, its invitations, and what `arena entrants` shows and changes."""
+"""Who is in the class: how people are read from a sheet, told apart, and brought into the register."""

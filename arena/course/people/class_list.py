@@ -15,7 +15,7 @@ from arena.course.people.spreadsheet import UNICODE, WESTERN, Row, is_workbook, 
 from arena.errors import ArenaError
 from arena.events import Notice
 from arena.intake.bots import name_key
-from arena.register.folder import submittable_name
+from arena.register.names import submittable_name
 from arena.text import listing, printable
 
 _SUMMARIES = ("total", "totals", "sum", "count", "average", "overallaverage", "mean")

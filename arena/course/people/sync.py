@@ -7,273 +7,243 @@ never undoes a command.
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from typing import get_args
 
-from arena.config.deadline import read_time
 from arena.course.people.details import Details, with_accounts
-from arena.course.people.matching import match_class_list, match_senders
-from arena.course.people.sender import Sender, Site
+from arena.course.people.finding import details_of, gives_away, handle_of
+from arena.course.people.matching import match_class_list
+from arena.course.people.senders import describe, tie_senders_to_rows, tie_waiting_groups
 from arena.course.people.spelling import id_key, is_blind, spellings
+from arena.course.remedies import BringBack
+from arena.events import Notice
 from arena.intake.bots import name_key
-from arena.register import people, versions
-from arena.register.names import add_entry, free_name, names_in_use
-from arena.register.records import Entry, Person
-from arena.register.register import Register
+from arena.register import placing
+from arena.register.change import Change
+from arena.register.ledger.facts import Extended, OnTheList, Ordered, Placed
+from arena.register.ledger.people import Entry, Person
+from arena.register.names import free_name, is_taken
 from arena.text import listing, plural
+
+_NOT_LISTED = OnTheList(person=0)
 
 
 @dataclass
 class Synced:
     people: list[Person] = field(default_factory=list)  # one for each row
     added: list[Person] = field(default_factory=list)
-    changes: list[str] = field(default_factory=list)  # to those who were known
-    notes: list[str] = field(default_factory=list)
+    changes: list[Notice] = field(default_factory=list)  # to those who were known
+    notes: list[Notice] = field(default_factory=list)
     left_out: list[Person] = field(default_factory=list)
 
 
-def sync_class(register: Register, students: list[Details]) -> Synced:
-    """Inside a `roll_call`."""
-    return _Sync(register, students).run()
+def sync_class(change: Change, rows: list[Details]) -> Synced:
+    """Add and correct the people of a class list. The change must know which bots the tournament file lists."""
+    return _Sync(change, rows).run()
 
 
-def personal_names(entries: list[Entry], of: str) -> list[str]:
-    """A sentence on the bots whose public names give their people away, if there are any."""
-    names = {entry.name: None for entry in entries if any(person.is_named_in(entry.name) for person in entry.people)}
-    shown = listing(list(names), most=3)
+def notes_on_personal_names(entries: list[Entry], of: str) -> list[Notice]:
+    """Name the bots whose public names give their people away, if there are any."""
+    names = [entry.name for entry in entries if any(gives_away(entry.name, person) for person in entry.people)]
+    names = list(dict.fromkeys(names))
+    if not names:
+        return []
     sentence = (
-        f"The site will show {plural(len(names), 'bot')} under the {of}'s own name, id or address: {shown}. "
-        "A `bot` column in the class list gives other names."
+        f"The site will show {plural(len(names), 'bot')} under the {of}'s own name, id or address: "
+        f"{listing(names, most=3)}. A `bot` column in the class list gives other names."
     )
-    return [sentence] if names else []
+    return [Notice(sentence)]
 
 
 class _Sync:
-    def __init__(self, register: Register, students: list[Details]) -> None:
-        self._register, self._students, self._done = register, students, Synced()
-        self._before: dict[Details, Person] = {}  # as they were, if they were known
-        self._rows: dict[Details, int] = {}
+    def __init__(self, change: Change, rows: list[Details]) -> None:
+        self._change = change
+        self._ledger = change.ledger
+        self._rows = rows
+        self._done = Synced()
+        self._people: dict[Details, Person] = {}
+        self._names_before: dict[Person, str] = {}  # what their bot may have been named after
 
     def run(self) -> Synced:
-        register, done = self._register, self._done
-        self._identify()
-        for student, person in self._before.items():
-            self._correct(student, person)
-        self._regroup()
-        self._rename()
-        for student in sorted(self._students, key=lambda student: not student.bot):  # A chosen name has first pick.
-            if student not in self._rows:
-                self._rows[student] = self._add(student)
-        self._set_deadlines()
+        known = self._recognise()
+        for row in self._rows:
+            self._people[row] = known.get(row) or placing.enrol(self._change, "student")
+            self._correct(row, self._people[row])
+        for sender, person, bot in tie_senders_to_rows(self._change, self._people):
+            self._names_before.setdefault(person, sender.name)
+            self._say(f"The bot {bot} was handed in by {person.name}.")
+        placed = [row for row in self._rows if self._people[row].stays]
+        self._regroup(placed)
+        self._rename(placed)
+        newcomers = [row for row in self._rows if not self._people[row].stays]
+        self._give_entries(newcomers)
+        for row in self._rows:
+            self._note_the_row(row, self._people[row])
         self._put_in_order()
-        everyone = {person.id: person for person in register.people()}
-        done.people = [everyone.pop(self._rows[student]) for student in self._students]
-        done.added = [
-            person for each, person in zip(self._students, done.people, strict=True) if each not in self._before
-        ]
-        done.left_out = [person for person in everyone.values() if person.position is not None and not person.dropped]
-        done.notes += self._notes()
+        tie_waiting_groups(self._change)
+
+        done = self._done
+        done.people = [self._people[row] for row in self._rows]
+        done.added = [self._people[row] for row in newcomers]
+        on_this_list = set(done.people)
+        done.left_out = [person for person in self._class() if person not in on_this_list and not person.is_dropped]
+        done.notes += self._notes(set(newcomers))
         return done
 
-    def _identify(self) -> None:
-        entries = self._register.entries()
-        self._before = _recognise(self._students, entries)
-        for student, double in _find_doubles(self._students, entries).items():
-            if not (person := self._before.get(student)):
-                self._before[student] = double
-                self._done.changes.append(f"The bot {self._bot_of(double)} is that of {student.name}.")
-            elif not (
-                person.dropped
-                or person.imported
-                or set(person.known_as) - set(student.accounts)
-                or (double.is_nameless and self._register.entry_today(person.id).versions)
-            ):
-                self._done.changes.append(f"The bot {self._bot_of(double)} was handed in by {student.name}.")
-                self._done.changes += filter(None, [people.merge(self._register, double, person)])
-        self._free_marks()
-        self._before = {student: self._register.person(person.id) for student, person in self._before.items()}
-        self._rows = {student: person.id for student, person in self._before.items()}
+    def _class(self) -> list[Person]:
+        return [person for person in self._ledger.people() if person.listed]
 
-    def _free_marks(self) -> None:
-        """A mark that the list gives to one person is nobody else's. A blind worksheet's stand-in for them is them."""
-        register, owners = self._register, {mark: student for student in self._students for mark in student.accounts}
-        listed = {person.id for person in self._before.values()}
-        for holder in register.people():
-            for mark in holder.known_as:
-                if mark not in owners or ((owner := self._before.get(owners[mark])) and owner.id == holder.id):
-                    continue
-                if owner and is_blind(holder.name) and holder.id not in listed and not owner.dropped:
-                    had_work = bool(register.entry_today(owner.id).versions)
-                    note = people.merge(register, register.person(holder.id), register.person(owner.id)) * had_work
-                    self._done.changes.append(f"{holder.name} is {owner}. {note}".strip())
-                    break
-                pin = [Sender(holder.name, id=mark.partition(" ")[2]).pin] * (holder.position is None)
-                kept = [each for each in register.person(holder.id).known_as if each != mark]
-                register.update("people", holder.id, known_as=sorted(kept + pin))
+    def _say(self, sentence: str) -> None:
+        self._done.changes.append(Notice(sentence))
 
-    def _correct(self, student: Details, person: Person) -> None:
-        given = set(map(id_key, student.ids))
+    def _recognise(self) -> dict[Details, Person]:
+        """Find the rows among those who have been on a list before."""
+        bots_on_the_list = {name_key(row.bot) for row in self._rows if row.bot}
+        known = {}
+        for person in self._class():
+            listed_bot = _listed(person).bot
+            is_still_listed_so = listed_bot and name_key(listed_bot) in bots_on_the_list
+            known[person] = replace(details_of(person), bot=listed_bot if is_still_listed_so else person.entry.name)
+        return match_class_list(self._rows, known)
+
+    def _correct(self, row: Details, person: Person) -> None:
+        before = person.described
+        if before is None:
+            describe(self._change, person, row)
+            return
+        given = {id_key(given_id) for given_id in row.ids}
         # Releases up to 1.1.0 took Moodle's number, and Classroom's name or address, for an id.
-        not_ids = (dict(student.site_ids).get("moodle"), student.name, student.email)
-        others = tuple(each for each in person.ids if id_key(each) not in given and each not in not_ids)
-        is_replaced = bool(given) and given.isdisjoint(map(id_key, person.ids))
-        ids, email = student.ids + (() if is_replaced else others), student.email or person.email
-        name, known_as = _name(student, person), with_accounts(person.known_as, list(student.accounts))
-        self._register.update("people", person.id, name=name, ids=ids, email=email, known_as=known_as)
-        details = ("name", person.name, name), ("id", *(*person.ids, None)[:1], *(*ids, None)[:1])
-        for what, old, new in *details, ("address", person.email, email):
-            if new and old != new and person.position is not None:
-                self._done.changes.append(f"The {what} of {person} is now {new}.")
-
-    def _regroup(self) -> None:
-        register = self._register
-        moved = {
-            person.id: student.team
-            for student, person in self._before.items()
-            if student.team is not None and not person.dropped and name_key(student.team) != _team(person)
-        }
-        for entry in register.entries():  # The largest part of a team that splits keeps its entry.
-            parts = {
-                each.id: name_key(moved.get(each.id, _team(each))) or each.id for each in entry.members if _team(each)
-            }
-            votes = Counter(parts[row] for row in sorted(parts, key=lambda row: row in moved))
-            for person in entry.members:
-                if person.id in moved and person.id in parts and parts[person.id] != votes.most_common(1)[0][0]:
-                    people.leave(register, person)
-                    self._done.changes.append(f"{person} has left the team of {entry.name}.")
-        for row, team in moved.items():
-            register.update("people", row, listed_team=team or None)
-        teams = defaultdict(list)
-        for person in sorted(register.people(), key=lambda person: person.id in moved):
-            if _team(person) and not person.dropped:
-                teams[_team(person)].append(person)
-        for first, *others in teams.values():
-            for person in others:
-                if (
-                    person.id in moved
-                    and (entry := register.entry_today(first.id)).id != register.entry_today(person.id).id
-                ):
-                    note = people.join(register, register.person(person.id), entry)
-                    self._done.changes.append(f"{person} has joined the team of {entry.name}. {note}".strip())
-
-    def _rename(self) -> None:
-        wanted: dict[int, str] = {}
-        for student, person in sorted(self._before.items(), key=lambda each: not each[0].bot):
-            entry = self._register.entry_today(person.id)
-            follows_its_author = not student.bot and _name(student, person) != person.name == entry.name
-            if entry.role == "entered" and ((student.bot and student.bot != person.listed_bot) or follows_its_author):
-                wanted.setdefault(entry.id, student.bot or student.name)
-            self._register.update("people", person.id, listed_bot=student.bot or person.listed_bot)
-        old = {row: self._register.entry(row).name for row in wanted}
-        wanted = {row: name for row, name in wanted.items() if name != old[row]}
-        in_use, new = names_in_use(self._register) - {name_key(old[row]) for row in wanted}, {}
-        for row, name in wanted.items():
-            new[row] = free_name(name, in_use)
-            in_use.add(name_key(new[row]))
-        versions.rename(self._register, new := {row: name for row, name in new.items() if name != old[row]})
-        self._done.changes += [f"The bot {old[row]} is now named {name}." for row, name in new.items()]
-
-    def _add(self, student: Details) -> int:
-        register, team = self._register, name_key(student.team or "")
-        mates = register.query("SELECT listed_team, entry FROM people WHERE listed_team NOT NULL AND NOT dropped")
-        entry = next((entry for listed, entry in mates if name_key(listed) == team), None)
-        entry = entry or add_entry(register, free_name(_wanted_name(student), names_in_use(register)))
-        details = {
-            "name": student.name,
-            "ids": student.ids,
-            "email": student.email,
-            "known_as": sorted(student.accounts),
-        }
-        return register.insert(
-            "people", entry=entry, listed_bot=student.bot, listed_team=student.team or None, **details
+        not_ids = (dict(row.site_ids).get("moodle"), row.name, row.email)
+        other_ids = tuple(old for old in before.ids if id_key(old) not in given and old not in not_ids)
+        if given and given.isdisjoint(map(id_key, before.ids)):  # The list corrects their id.
+            other_ids = ()
+        name = before.name if is_blind(row.name) and not is_blind(before.name) else row.name
+        after = Details(
+            name, row.ids + other_ids, row.email or before.email, with_accounts(before.accounts, row.accounts)
         )
+        old = Details(before.name, before.ids, before.email)
+        for what, was, is_now in (
+            ("name", old.name, name),
+            ("id", old.id, after.id),
+            ("address", old.email, after.email),
+        ):
+            if is_now and is_now != was:
+                self._say(f"The {what} of {person} is now {is_now}.")
+        self._names_before[person] = before.name
+        describe(self._change, person, after)
 
-    def _set_deadlines(self) -> None:
-        changed = set()
-        for student, row in self._rows.items():
-            person = self._register.person(row)
-            if student.deadline is not None and student.deadline != (person.listed_deadline or ""):
-                self._register.update("people", row, listed_deadline=student.deadline or None)
-                changed.add(person.entry)
-        for entry in map(self._register.entry, sorted(changed)):
-            deadline = people.latest(
-                *(read_time(each.listed_deadline) for each in entry.people if each.listed_deadline)
-            )
-            self._register.update("entries", entry.id, deadline=deadline and deadline.words)
-            self._done.changes.append(
-                f"The deadline of {entry.name} is now {deadline.words if deadline else 'that of the league'}."
-            )
+    def _regroup(self, rows: list[Details]) -> None:
+        """Move those for whom the list gives another team than the last one did."""
+        teams = {person: name_key(_listed(person).team or "") for person in self._class() if not person.is_dropped}
+        moved = {
+            person: name_key(row.team)
+            for row in rows
+            if row.team is not None
+            and not (person := self._people[row]).is_dropped
+            and name_key(row.team) != teams.get(person, "")
+        }
+        for entry in dict.fromkeys(person.entry for person in moved):
+            self._split(entry, teams, moved)
+        members = defaultdict(list)
+        for person, team in sorted((teams | moved).items(), key=lambda pair: pair[0] in moved):
+            if team:
+                members[team].append(person)
+        for first, *others in members.values():
+            for person in others:
+                if person in moved and person.entry is not first.entry:
+                    team_entry = placing.join(self._change, person, first.entry, as_guest=bool(teams.get(person)))
+                    self._say(f"{person} has joined the team of {team_entry.name}.")
+
+    def _split(self, entry: Entry, teams: dict[Person, str], moved: dict[Person, str]) -> None:
+        """The largest part of a team that splits keeps its entry."""
+        parts = {person: moved.get(person, teams[person]) or person.id for person in entry.members if teams.get(person)}
+        votes = Counter(parts[person] for person in sorted(parts, key=lambda person: person in moved))
+        for person, part in parts.items():
+            if person in moved and part != votes.most_common(1)[0][0] and len(person.entry.people) > 1:
+                name = person.entry.name
+                placing.leave(self._change, person)
+                self._say(f"{person} has left the team of {name}.")
+
+    def _rename(self, rows: list[Details]) -> None:
+        wanted: dict[Entry, str] = {}
+        for row in sorted(rows, key=lambda row: not row.bot):
+            person = self._people[row]
+            if row.bot and row.bot != _listed(person).bot:
+                wanted.setdefault(person.entry, row.bot)
+            elif not row.bot and person.entry.name == self._names_before.get(person) != person.name:
+                wanted.setdefault(person.entry, _wanted_name(row, person))  # It follows its author's name.
+        wanted = {entry: name for entry, name in wanted.items() if name != entry.name}
+        given_up = {name_key(entry.name) for entry in wanted}  # So two bots can swap their names.
+        given_out: set[str] = set()
+
+        def is_in_use(name: str) -> bool:
+            return name_key(name) in given_out or (is_taken(self._ledger, name) and name_key(name) not in given_up)
+
+        for entry, name in wanted.items():
+            name = free_name(name, is_in_use)
+            given_out.add(name_key(name))
+            if name != entry.name:
+                self._say(f"The bot {entry.name} is now named {name}.")
+                placing.rename(self._change, entry, name)
+
+    def _give_entries(self, newcomers: list[Details]) -> None:
+        listed_teams = {person: _listed(person).team for person in self._class()}
+        listed_teams |= {self._people[row]: row.team for row in self._rows if row.team is not None}
+        entries = {
+            name_key(team): person.entry
+            for person, team in reversed(listed_teams.items())
+            if team and person.stays and not person.is_dropped
+        }
+        for row in sorted(newcomers, key=lambda row: not row.bot):  # A name that was chosen has the first pick.
+            person = self._people[row]
+            team = name_key(row.team or "")
+            if team in entries:
+                self._change.add(Placed(person=person.id, entry=entries[team].id))
+                continue
+            entry = placing.give_an_entry(self._change, person, _wanted_name(row, person))
+            if team:
+                entries[team] = entry
+
+    def _note_the_row(self, row: Details, person: Person) -> None:
+        before = _listed(person)
+        team = before.team if row.team is None or person.is_dropped else row.team or None
+        deadline = before.deadline if row.deadline is None else row.deadline or None
+        bot = row.bot or before.bot
+        if deadline != before.deadline:
+            self._change.add(Extended(person=person.id, deadline=deadline))
+            self._say(f"The deadline of {person} is now {deadline or 'that of the league'}.")
+        if not person.listed or (bot, team, deadline) != (before.bot, before.team, before.deadline):
+            self._change.add(OnTheList(person=person.id, bot=bot, team=team, deadline=deadline))
 
     def _put_in_order(self) -> None:
         """A whole list sets the order of the class. Otherwise newcomers go last."""
-        query = "SELECT id FROM people WHERE position NOT NULL AND NOT dropped ORDER BY position"
-        earlier, listed = self._register.column(query), [self._rows[student] for student in self._students]
-        order = listed if set(earlier) <= set(listed) else list(dict.fromkeys(earlier + listed))
-        for position, row in enumerate(order):
-            self._register.update("people", row, position=position)
+        listed = [self._people[row].id for row in self._rows]
+        left_out = {person.id for person in self._class() if not person.is_dropped}.difference(listed)
+        earlier = self._ledger.class_order
+        order = tuple(dict.fromkeys([*earlier, *listed] if left_out else [*listed, *earlier]))
+        if order != earlier:
+            self._change.add(Ordered(people=order))
 
-    def _notes(self) -> Iterator[str]:
-        done = self._done
-        for student, person in zip(self._students, done.people, strict=True):
-            entry, is_new = self._register.entry_today(person.id), student not in self._before
-            if person.dropped:
-                undo = self._register.paths.command("entrants drop", person.shown_id or person.name)
-                yield f"{person} is on the list, but was dropped, and stays out. To bring them back: {undo} --undo"
-            elif (student.bot or is_new) and len(entry.people) == 1 and entry.name != (wanted := _wanted_name(student)):
-                yield f"The bot of {student.name} (line {student.line}) is named '{entry.name}', and not '{wanted}'."
-            for namesake in (each for each in done.left_out if is_new and _same_name(student, each)):
-                yield (
+    def _notes(self, newcomers: set[Details]) -> Iterator[Notice]:
+        left_out_by_name = {spelling: person for person in self._done.left_out for spelling in spellings(person.name)}
+        for row, person in self._people.items():
+            entry = person.entry
+            wanted = _wanted_name(row, person)
+            if person.is_dropped:
+                yield Notice(
+                    f"{person} is on the list, but was dropped, and stays out.", (BringBack(handle_of(person)),)
+                )
+            elif (row.bot or row in newcomers) and len(entry.people) == 1 and entry.name != wanted:
+                yield Notice(f"The bot of {row.name} (line {row.line}) is named '{entry.name}', and not '{wanted}'.")
+            namesakes = {left_out_by_name[spelling] for spelling in spellings(row.name) & left_out_by_name.keys()}
+            for namesake in namesakes if row in newcomers else ():
+                yield Notice(
                     f"{person} was taken for another person than {namesake}. If they are one, erase the newcomer, "
-                    f"and give the list again with the bot's name {self._bot_of(namesake)} in their row."
+                    f"and give the list again with the bot's name {namesake.entry.name} in their row."
                 )
 
-    def _bot_of(self, person: Person) -> str:
-        return self._register.entry_today(person.id).name
+
+def _listed(person: Person) -> OnTheList:
+    return person.listed or _NOT_LISTED
 
 
-def _recognise(students: list[Details], entries: list[Entry]) -> dict[Details, Person]:
-    """Find the students among those who have been on a list before."""
-    listed_bots = {name_key(student.bot) for student in students if student.bot}
-    everyone, details = {}, {}
-    for entry in entries:
-        for person in entry.people:
-            if person.position is not None:
-                bot = person.listed_bot if name_key(person.listed_bot or "") in listed_bots else entry.name
-                everyone[person.id] = person
-                details[person.id] = replace(person.details, bot=bot)
-    return {student: everyone[row] for student, row in match_class_list(students, details).items()}
-
-
-def _find_doubles(students: list[Details], entries: list[Entry]) -> dict[Details, Person]:
-    """Find the students among those who came without a list: from a download, or as a bot's name alone."""
-    unlisted = [(entry, each) for entry in entries for each in entry.members if each.position is None]
-    senders = {_as_sender(person): person for _, person in unlisted if not person.is_nameless}
-    matches = match_senders(list(senders), {student: student for student in students})
-    found = {student: senders[sender] for sender, student in matches.people.items()}
-    nameless = {name_key(entry.name): each for entry, each in unlisted if each.is_nameless and entry.role == "entered"}
-    for student in sorted(students, key=lambda student: not student.bot):
-        if student not in found and (person := nameless.pop(name_key(student.bot or student.name), None)):
-            found[student] = person
-    return found
-
-
-def _as_sender(person: Person) -> Sender:
-    for site in get_args(Site):
-        if site in person.site_ids:
-            return Sender(person.name, site, person.site_ids[site])
-    return Sender(person.name)
-
-
-def _same_name(student: Details, person: Person) -> bool:
-    return not spellings(student.name).isdisjoint(spellings(person.name))
-
-
-def _name(student: Details, person: Person) -> str:
-    return person.name if is_blind(student.name) and not is_blind(person.name) else student.name
-
-
-def _team(person: Person) -> str:
-    return name_key(person.listed_team or "")
-
-
-def _wanted_name(student: Details) -> str:
-    return student.bot or student.team or student.name
+def _wanted_name(row: Details, person: Person) -> str:
+    return row.bot or row.team or person.name

@@ -97,7 +97,7 @@ def check_bot(
     league: Tournament | None = None,
     *,
     sandboxed: bool = True,
-    say: Callable[[str], None] = lambda _: None,
+    say: Callable[[str], object] = lambda _: None,
     on_built: Callable[[], object] = lambda: None,
 ) -> CheckResult:
     """Lead a bot through the awkward turns and some real games, as far as its first fault.
@@ -122,7 +122,7 @@ def check_bot(
 
 
 def _check_at_one_table(
-    seat: BotSeat, size: int, to_play: list[Situation], rules: Rules, result: CheckResult, say: Callable[[str], None]
+    seat: BotSeat, size: int, to_play: list[Situation], rules: Rules, result: CheckResult, say: Callable[[str], object]
 ) -> None:
     """Start the bot at a table of one size, play its situations, and note each step in `result`."""
     number = bot_seat_number(size)

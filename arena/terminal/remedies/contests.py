@@ -10,12 +10,14 @@ from arena.contests.remedies import (
 )
 from arena.engine.remedies import GoOn
 from arena.store.remedies import ListGames, RunFirst
-from arena.terminal.remedies.words import as_command
+from arena.terminal.commands import command_on
+from arena.terminal.remedies.words import as_command, league_command
+from arena.text import for_a_shell
 
 
 @as_command.register
 def _run_first(remedy: RunFirst) -> str:
-    return f"You need to run it first: {remedy.paths.command('run')}"
+    return f"You need to run it first: {command_on(remedy.paths, 'run')}"
 
 
 @as_command.register
@@ -47,11 +49,13 @@ def _play_first_final(remedy: PlayFirstFinal) -> str:
 
 @as_command.register
 def _play_another_final(remedy: PlayAnotherFinal) -> str:
-    return "To play another final on new dice, use --new."
+    return f"To play another final, on new dice: {league_command('final --new')}"
 
 
 @as_command.register
 def _add_work_to_final(remedy: AddWorkToFinal) -> str:
+    if remedy.who:
+        return f"To let it play against the same field: {league_command('final')} --only {for_a_shell(remedy.who)}"
     return "To add such work afterwards, use --only WHO."
 
 

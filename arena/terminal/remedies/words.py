@@ -8,6 +8,7 @@ import click
 
 from arena.config.paths import LeaguePaths
 from arena.errors import Remedy
+from arena.terminal.commands import command_on
 
 _given_league: ContextVar[LeaguePaths | None] = ContextVar("given_league", default=None)
 
@@ -33,4 +34,4 @@ def with_remedies(message: str, remedies: Iterable[Remedy], paths: LeaguePaths |
 def league_command(name: str, *arguments: str) -> str:
     """Spell out an `arena` command on the league whose remedies are being worded."""
     paths: LeaguePaths = _given_league.get() or click.get_current_context().meta["league"]
-    return paths.command(name, *arguments)
+    return command_on(paths, name, *arguments)

@@ -11,16 +11,18 @@ from werkzeug.exceptions import HTTPException, NotFound, RequestEntityTooLarge
 from arena.config.tournament import read_tournament
 from arena.errors import ArenaError
 from arena.game import Rules
+from arena.operations.entrant.access import TurnedAway
 from arena.report.standings import standings_csv, standings_json
 from arena.store.bracket import Bracket
 from arena.store.games import NoSuchGame, PlayedGame, find_game, games_at, games_in, played_game
 from arena.store.reader import NotRunYet
 from arena.web.server.bench.routes import add_bench_routes
-from arena.web.server.entrant_routes import TooLarge, add_entrant_routes
+from arena.web.server.entrant_routes import add_entrant_routes
 from arena.web.server.live import LiveLeague
 from arena.web.server.play_routes import add_play_routes
-from arena.web.server.responses import links_from_here, respond
+from arena.web.server.responses import as_http_error, links_from_here, respond
 from arena.web.server.sign_in import sign_in_revision
+from arena.web.server.upload_routes import TooLarge, add_upload_routes
 from arena.web.site.downloads import downloads
 from arena.web.site.handout import read_handout, schedule_of_no_bots
 from arena.web.site.heatmap import bands
@@ -44,7 +46,7 @@ _HEADERS = {
 
 def create_app(league: LiveLeague) -> flask.Flask:
     app = flask.Flask(__name__, static_folder="../site/static")
-    app.config["MAX_CONTENT_LENGTH"] = (league.uploads.max_megabytes << 20) + _ROOM_FOR_THE_FORM
+    app.config["MAX_CONTENT_LENGTH"] = (league.options.max_megabytes << 20) + _ROOM_FOR_THE_FORM
     app.config["MAX_FORM_PARTS"] = 10
     app.config["HAS_BENCH"] = league.has_bench
     _add_page_routes(app, league)
@@ -52,6 +54,7 @@ def create_app(league: LiveLeague) -> flask.Flask:
     _add_author_routes(app, league)
     _add_data_routes(app, league)
     add_entrant_routes(app, league)
+    add_upload_routes(app, league)
     add_bench_routes(app, league)
     add_play_routes(app, league)
     _explain_errors(app, league)
@@ -219,10 +222,14 @@ def _explain_errors(app: flask.Flask, league: LiveLeague) -> None:
         response.headers.extend((key, value) for key, value in error.get_headers() if key != "Content-Type")
         return response
 
+    @app.errorhandler(TurnedAway)
+    def turned_away(refusal: TurnedAway) -> flask.Response:
+        return refused(as_http_error(refusal))
+
     @app.errorhandler(RequestEntityTooLarge)
     @app.errorhandler(TooLarge)
     def too_large(_: HTTPException) -> flask.Response:
-        return respond(league.name, 413, "Too large", TooLarge(league.uploads.max_megabytes).description or "")
+        return respond(league.name, 413, "Too large", TooLarge(league.options.max_megabytes).description or "")
 
     @app.errorhandler(NotRunYet)
     def not_run_yet(_: NotRunYet) -> flask.Response:

@@ -1,20 +1,29 @@
 """All that an entrant's own page shows of their bot."""
 
-import itertools
 from typing import NamedTuple
 
-from arena.config.deadline import Deadline
 from arena.contests.league.standings import Standing
 from arena.intake.bots import name_key
-from arena.register.drafts import version_names
-from arena.register.records import Entry, Upload
+from arena.league import OpenLeague
+from arena.operations.entrant.own_work import version_names
+from arena.register.attachments import contents_of
+from arena.register.ledger.work import Attempt, Version, Work
 from arena.report.bot_log import BotLog, read_bot_log
 from arena.report.one_scale import row_of
+from arena.store.reader import Version as PlayedVersion
+from arena.text import timestamp
 from arena.web.server.activity import in_words, version_number
 from arena.web.server.live import LiveLeague
 from arena.web.site.view import LeagueView
 
 _UPLOAD_STATES = {"waiting": "being checked", "unchecked": "not checked yet", "refused": "refused"}
+_MOST_REFUSED = 50  # The page shows the latest. The others keep their reports' addresses.
+
+
+class ReportLink(NamedTuple):
+    hand_in: int
+    address: str
+    sent_as: str
 
 
 class VersionRow(NamedTuple):
@@ -23,9 +32,9 @@ class VersionRow(NamedTuple):
     number: int | None
     time: str
     state: str
-    rating: str
-    late: bool
-    report: Upload | None
+    report: ReportLink
+    rating: str = ""
+    late: bool = False
     goes_back_to: int | None = None  # the version that this upload brought back
 
 
@@ -40,77 +49,98 @@ class EntrantPage(NamedTuple):
     is_out: bool  # It has versions, and none of them is entered now.
 
 
-def entrant_page(league: LiveLeague, entry: Entry, deadline: Deadline | None) -> EntrantPage:
-    """`deadline` is the league's."""
-    activities = [each for each in league.activities() if name_key(each.name) == name_key(entry.name)]
-    if is_out := entry.role == "entered" and bool(entry.versions) and not entry.playing:
-        activities = [each for each in activities if each.state == "checking"]  # The last plan may still hold it.
-    view = league.view()
+def entrant_page(live: LiveLeague, league: OpenLeague, work: Work) -> EntrantPage:
+    entry = work.entry
+    activities = [activity for activity in live.activities() if name_key(activity.name) == name_key(entry.name)]
+    is_out = bool(work.versions) and not work.playing
+    if is_out:  # The last plan may still hold it.
+        activities = [activity for activity in activities if activity.state == "checking"]
+    view = live.view()
     bot = view.bot_of(entry) if view else None
-    standing, shown, log = None, None, None
+    standing = shown = log = None
     if view and bot:
-        standing, shown = view.by_name[bot.name], version_number(view, bot)
-        with league.store(view) as store:
+        standing = view.by_name[bot.name]
+        shown = version_number(view, bot)
+        with live.store(view) as store:
             log = read_bot_log(store, view.schedule, bot, standing)
-    with league.register() as register:
-        uploads = register.uploads("entry = ?", entry.id)[::-1]
-        names = version_names(register, entry)
 
-    in_runs = view.versions_of(bot.name if bot else entry.name, standing) if view else []
-    played = {each.hash: (each, is_on_the_scale) for each, is_on_the_scale in in_runs}
-    states = {each.version: each.state for each in activities}
-    rows = [
-        VersionRow(None, each.arrival.time, _UPLOAD_STATES[each.verdict], "", False, each)
-        for each in uploads
-        if each.verdict != "accepted"
-    ]
-    rows += (returns := _goings_back(entry, uploads))
-    uploads = [each for each in uploads if all(each != row.report for row in returns)]
-    for version in entry.versions:
-        stored, is_on_the_scale = played.get(version.hash, (None, True))
-        if version.is_playing:
-            state = states.get(version.number, "rated")
-        elif not stored:
-            state = "never played"
-        else:
-            state = "replaced" if entry.playing or _was_replaced(version.hash, entry.name, view) else "withdrawn"
-        elo, is_provisional = (stored.elo, stored.is_provisional) if stored else (None, False)
-        if view and standing and version.number == shown:
-            elo = standing.elo if standing.rated else None
-            is_provisional = view.has_games_left(standing)
+    states = {activity.version: activity.state for activity in activities}
+    rows = _Rows(league, work, view, standing, shown)
+    all_rows = [*rows.of_uploads(), *rows.of_goings_back()]
+    all_rows += [rows.of_version(version, states.get(version.number, "rated")) for version in work.versions]
+    all_rows.sort(key=lambda row: (row.time, row.report.hand_in), reverse=True)
+    now = [in_words(activity) for activity in activities]
+    return EntrantPage(entry.name, now, all_rows, standing, shown, log, version_names(work), is_out)
+
+
+class _Rows:
+    def __init__(
+        self, league: OpenLeague, work: Work, view: LeagueView | None, standing: Standing | None, shown: int | None
+    ) -> None:
+        self._league = league
+        self._work = work
+        self._view = view
+        self._standing = standing
+        self._shown = shown
+        in_runs = view.versions_of(standing.name if standing else work.entry.name, standing) if view else []
+        self._played = {played.hash: played for played, _ in in_runs}
+        self._off_the_scale = {played.hash for played, is_on_the_scale in in_runs if not is_on_the_scale}
+
+    def of_uploads(self) -> list[VersionRow]:
+        attempts = self._work.attempts
+        refused = [attempt for attempt in attempts if attempt.state == "refused"][-_MOST_REFUSED:]
+        waiting = [attempt for attempt in attempts if attempt.is_open]
+        return [self._row(attempt, _UPLOAD_STATES[attempt.state]) for attempt in refused + waiting]
+
+    def of_goings_back(self) -> list[VersionRow]:
+        """The same files are one version, so an upload that brings one back would otherwise leave no trace."""
+        rows = []
+        seen: list[str | None] = []
+        for attempt in self._accepted():
+            version = self._work.version_with(attempt.digest)
+            if version and attempt.digest in seen and attempt.digest != seen[-1]:
+                rows.append(self._row(attempt, "accepted")._replace(goes_back_to=version.number))
+            seen.append(attempt.digest)
+        return rows
+
+    def of_version(self, version: Version, state_if_playing: str) -> VersionRow:
+        played = self._played.get(version.hash or "")
+        state = state_if_playing if version == self._work.playing else self._state_of_a_past_one(version, played)
+        elo = played.elo if played else None
+        is_provisional = played.is_provisional if played else False
+        if self._view and self._standing and version.number == self._shown:
+            elo = self._standing.elo if self._standing.rated else None
+            is_provisional = self._view.has_games_left(self._standing)
             if state == "replaced":  # The standings still hold it.
                 state = "being replaced" if is_provisional else "rated"
-        rating = "" if elo is None else f"{elo:.0f}{', provisional' * is_provisional}"
-        rating += "" if is_on_the_scale else ", on the scale of its day"
-        report = next((each for each in uploads if each.hash == version.hash and each.verdict == "accepted"), None)
-        rows.append(
-            VersionRow(
-                version.number, version.arrival.time, state, rating, entry.is_late(version.arrival, deadline), report
-            )
+        rating = []
+        if elo is not None:
+            rating.append(f"{elo:.0f}")
+            rating += ["provisional"] if is_provisional else []
+            rating += ["on the scale of its day"] if version.hash in self._off_the_scale else []
+        first = next(attempt for attempt in self._accepted() if attempt.digest == version.digest)
+        return self._row(first, state)._replace(
+            number=version.number,
+            time=timestamp(version.arrival.arrived),
+            rating=", ".join(rating),
+            late=version.is_late,
         )
-    rows.sort(key=lambda row: (row.time, row.report.id if row.report else 0, row.number or 0), reverse=True)
-    return EntrantPage(entry.name, list(map(in_words, activities)), rows, standing, shown, log, names, is_out)
 
+    def _state_of_a_past_one(self, version: Version, played: PlayedVersion | None) -> str:
+        if self._work.is_shut_out(version.arrival):
+            return "kept, and needs an extension"
+        if not played:
+            return "never played"
+        runs = self._view.runs if self._view else []
+        rows = [row_of(run.table, self._work.entry.name) for run in runs]
+        hashes = [row.hash for row in rows if row]
+        gave_way = version.hash in hashes and version.hash != hashes[-1]
+        return "replaced" if self._work.playing or gave_way else "withdrawn"
 
-def _was_replaced(content_hash: str, name: str, view: LeagueView | None) -> bool:
-    """The register doesn't keep which version was withdrawn, but the runs show which ones gave way to another."""
-    hashes = [row.hash for run in view.runs if (row := row_of(run.table, name))] if view else []
-    return content_hash in hashes and content_hash != hashes[-1]
+    def _accepted(self) -> list[Attempt]:
+        return [attempt for attempt in self._work.attempts if attempt.state == "accepted"]
 
-
-def _goings_back(entry: Entry, newest_first: list[Upload]) -> list[VersionRow]:
-    """The same files are one version, so an upload that brings an earlier one back would otherwise leave no trace."""
-    accepted = [each for each in newest_first if each.verdict == "accepted"]
-
-    def next_number(upload: Upload) -> int:
-        """The number that a version would have got, had it been new at that upload."""
-        earlier = (entry.version_with(each.hash) for each in accepted if each.id < upload.id)
-        return 1 + max((version.number for version in earlier if version), default=0)
-
-    return [
-        VersionRow(None, upload.arrival.time, "accepted", "", False, upload, version.number)
-        for upload, before in itertools.pairwise(accepted)
-        if upload.hash != before.hash
-        and (version := entry.version_with(upload.hash))
-        and version.number < next_number(upload)
-    ]
+    def _row(self, attempt: Attempt, state: str) -> VersionRow:
+        hand_in = attempt.hand_in
+        link = ReportLink(hand_in.id, hand_in.address, contents_of(self._league.register, hand_in).sent_as)
+        return VersionRow(None, timestamp(hand_in.arrived), state, link)

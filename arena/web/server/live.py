@@ -1,36 +1,53 @@
 """A served league: its pages as the results change, its uploads and its background play."""
 
+import contextlib
+import logging
 import threading
 import time
 import zlib
+from collections.abc import Callable
 from contextlib import AbstractContextManager
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from arena.config.paths import LeaguePaths
-from arena.config.tournament import read_tournament
+from arena.config.tournament import Tournament, read_tournament
+from arena.errors import USE_THE_CONTAINER, ArenaError, SandboxUnavailable, TooFewBots
+from arena.intake.privacy import require_private
+from arena.jobs import queue
+from arena.league import OpenLeague, open_results
+from arena.league.watch import Watch
+from arena.operations.entrant import access
+from arena.operations.entrant.uploads import QUOTA_MEGABYTES, why_too_late
 from arena.referee.block import Identity
-from arena.register import tokens
-from arena.register.opening import has_register, open_register
-from arena.register.records import Person
-from arena.register.register import Register
-from arena.store.formats import REGISTER, RESULTS
-from arena.store.labels import read_labels
-from arena.store.reader import NotRunYet, Store, open_results
+from arena.register.change import now
+from arena.register.ledger.facts import Maker
+from arena.register.ledger.ledger import Ledger
+from arena.register.ledger.people import Person
+from arena.register.ledger.work import Work
+from arena.register.opening import has_register
+from arena.sandbox.self_test import require_working_sandbox
+from arena.store.formats import RESULTS
+from arena.store.reader import NotRunYet, Store
 from arena.text import duration
 from arena.web.server.activity import Activity, activities, in_words
 from arena.web.server.background import BackgroundPlay
-from arena.web.server.bench.queue import TryQueue
-from arena.web.server.checks import Checks
-from arena.web.server.uploads import Uploads
+from arena.web.server.job_runner import JobRunner
 from arena.web.site.pages import Pages
 from arena.web.site.view import LeagueView
 
+log = logging.getLogger(__name__)
+
 _SECONDS_FRESH_IN_PLAY = 2.0
-_ON_OWN_PAGES = [
-    *(f"SELECT * FROM {table}" for table in ("entries", "people", "tokens", "versions", "version_names")),
-    "SELECT id, verdict FROM uploads",
-    "SELECT person, time FROM feedback",
-]
+_SECONDS_BETWEEN_LOOKS = 0.5
+
+
+class ServerOptions(NamedTuple):
+    jobs: int = 1
+    max_megabytes: int = 10  # of one upload
+    quota_megabytes: int = QUOTA_MEGABYTES
+    tries: int = 60  # for each person, in an hour
+    with_code: bool = True  # in the review on an entrant's own page
 
 
 class Reading(NamedTuple):
@@ -39,21 +56,68 @@ class Reading(NamedTuple):
     pages: Pages | None
 
 
+class _ServedLeague(OpenLeague):
+    """An open league whose settings come from the server."""
+
+    def __init__(self, paths: LeaguePaths, by: Maker, settings: Callable[[], Tournament]) -> None:
+        super().__init__(paths, by)
+        self._settings = settings
+
+    @cached_property
+    def tournament(self) -> Tournament:
+        return self._settings()
+
+
 class LiveLeague:
-    def __init__(
-        self, paths: LeaguePaths, *, jobs: int, max_megabytes: int, with_code: bool = True, tries: int = 60
-    ) -> None:
+    def __init__(self, paths: LeaguePaths, options: ServerOptions) -> None:
         self.paths = paths
-        self.with_code = with_code  # in the review on an entrant's own page
-        self.name = read_tournament(paths).name
-        self.uploads = Uploads(paths, max_megabytes)
-        self.background = BackgroundPlay(paths, jobs, may_play=lambda: not self.uploads.why_closed())
-        self.checks = Checks(paths, self.uploads.why_closed, on_entry=self.background.wake)
-        self.tries = TryQueue(paths, self.checks, quota=tries)
-        self.has_bench = tries > 0 and not self.uploads.why_closed()
-        self._entrants_seen = 0, 0  # the register's time of change, and its revision then
+        self.options = options
+        self._last_good_tournament = read_tournament(paths)
+        self.name = self._last_good_tournament.name
+        self.has_sandbox = _has_sandbox(paths)
+        self.has_bench = options.tries > 0 and not self.why_closed()
+        self.background = BackgroundPlay(paths, options.jobs, may_play=lambda: not self.why_closed())
+        self.jobs = JobRunner(
+            paths, is_open=self._may_do_jobs, takes_tries=options.tries > 0, on_entry=self.background.wake
+        )
+        self._names: tuple[Ledger | None, int] = (None, 0)  # a digest of the bots' names in this ledger
         self._refreshing = threading.Lock()
         self._reading = self._read(self._revision(self.background.state), None)
+
+    def start(self) -> None:
+        """Play and check what is outstanding, and from now on whatever a change makes so."""
+        if not self.why_closed():
+            with self.open() as league:  # A damaged register is better found now than at the first upload.
+                league.ledger()
+        watch = Watch(self.paths)
+        self.jobs.start_afresh()
+        self.background.start()
+        threading.Thread(target=self._follow_changes, args=[watch], name="league's files", daemon=True).start()
+
+    def open(self, by: Maker = "arena") -> AbstractContextManager[OpenLeague]:
+        """Open the league for one request."""
+        return contextlib.closing(_ServedLeague(self.paths, by, self.tournament))
+
+    def tournament(self) -> Tournament:
+        """Read the tournament file. While it has a mistake, the last good one holds, so that uploads still come in.
+
+        Runs and checks read the file themselves, so they wait, and log the mistake.
+        """
+        with contextlib.suppress(ArenaError):
+            self._last_good_tournament = read_tournament(self.paths)
+        return self._last_good_tournament
+
+    def why_closed(self) -> str | None:
+        """Say, for the public, why the league takes no bots and isn't played."""
+        if not self.has_sandbox:
+            return "this machine can't sandbox bots"
+        with self.open() as league:
+            return access.why_closed(league)
+
+    def why_uploads_are_refused(self, work: Work | None) -> str | None:
+        """Say why an upload for this entry, or anybody's, wouldn't play if it came now."""
+        with self.open() as league:
+            return why_too_late(work, league.terms, now()) or self.why_closed()
 
     def reading(self) -> Reading:
         return self._current(self.background.state)
@@ -71,29 +135,23 @@ class LiveLeague:
         """With the names that the view has. A new one each time: a connection belongs to its thread."""
         return Store(self.paths.results, view.labels)
 
-    def register(self) -> AbstractContextManager[Register]:
-        return open_register(self.paths)
-
     def owner_of(self, token: str) -> Person | None:
         """The register is read at each use, so an invitation counts at once."""
-        if not token:
-            return None
-        with self.register() as register:
-            return tokens.owner(register, token)
+        with self.open() as league:
+            return access.holder_of(league, token)
 
     def activities(self) -> list[Activity]:
-        view = self.view()
-        queue: list[tuple[int, str]] = []
+        being_checked: list[tuple[str, int]] = []
         entered: list[tuple[Identity, int]] = []
         if has_register(self.paths):
-            with self.register() as register:
-                query = "SELECT u.id, name FROM uploads u JOIN entries e ON e.id = entry WHERE verdict = 'waiting'"
-                queue, entered = sorted(register.query(query)), register.versions_playing()
-        running = set(self.checks.running)
-        being_checked = [(name, 1) for row, name in queue if row in running]
-        behind = (name for row, name in queue if row not in running)
-        being_checked += [(name, place) for place, name in enumerate(behind, 1 + bool(being_checked))]
-        return activities(view, being_checked, entered, self.background.progress)
+            with self.open() as league:
+                terms = league.terms
+                being_checked = self._places_in_the_queue(league)
+                ledger = league.ledger()
+            for work in (ledger.work(entry, terms) for entry in ledger.entries()):
+                if work.playing and work.playing.hash:
+                    entered.append((_identity_of(work, work.playing.hash), work.playing.number))
+        return activities(self.view(), being_checked, entered, self.background.progress)
 
     def status(self) -> dict[str, Any]:
         state = self.background.state  # first, so that "idle" never comes with the counts of a run under way
@@ -108,10 +166,40 @@ class LiveLeague:
             "checks": sum(each.state == "checking" for each in bots),
             "revision": revision,
             "uploads": self._entrants_revision() + self._file_revision(),
-            "needs_entrants": state == "stalled" and failure is not None and failure.cause == "too_few_bots",
+            "needs_entrants": state == "stalled" and isinstance(failure, TooFewBots),
             "time_left": duration(max(1.0, progress.seconds_left)) if progress else None,
             "bots": [{**each._asdict(), "words": in_words(each)} for each in bots],
         }
+
+    def _follow_changes(self, watch: Watch) -> None:
+        while True:
+            time.sleep(_SECONDS_BETWEEN_LOOKS)
+            if watch.what_plays_has_changed():
+                self.background.wake()
+            if watch.file_has_changed():
+                self.jobs.start_afresh()
+            if watch.register_has_changed():
+                self.jobs.follow_the_register()
+
+    def _may_do_jobs(self) -> bool:
+        try:
+            return not self.why_closed()
+        except ArenaError:  # Each job then meets the same problem, and tells whoever waits for it.
+            return True
+
+    def _places_in_the_queue(self, league: OpenLeague) -> list[tuple[str, int]]:
+        """Name the bots whose uploads wait for a check. All that are being checked have place 1."""
+        checks = queue.open_checks(league.register)
+        ledger = league.ledger()
+        running = self.jobs.runner.running()
+        waiting = {
+            job.id: ledger.entry_of(ledger.hand_ins[hand_in]).name
+            for hand_in, job in checks.items()
+            if not job.failures and hand_in in ledger.hand_ins
+        }
+        places = [(name, 1) for job, name in waiting.items() if job in running]
+        behind = [name for job, name in waiting.items() if job not in running]
+        return places + [(name, place) for place, name in enumerate(behind, 2 if places else 1)]
 
     def _current(self, state: str) -> Reading:
         """During play the results change all the time. Readers then share a recent reading, and don't queue for it."""
@@ -132,18 +220,24 @@ class LiveLeague:
             file = (self.paths.results / RESULTS.file_name).stat()
         except FileNotFoundError:
             return "none"
-        labels = read_labels(self.paths.results)
-        names = zlib.crc32(ascii([labels.names, labels.former_names]).encode())
-        return f"{file.st_mtime_ns:x}-{file.st_size:x}-{names:x}-{state}"
+        return f"{file.st_mtime_ns:x}-{file.st_size:x}-{self._names_revision():x}-{state}"
 
-    def _entrants_revision(self) -> int:
-        """By which open pages notice a change to an upload or an entry. A draft that is saved is no such change."""
+    def _names_revision(self) -> int:
         if not has_register(self.paths):
             return 0
-        if (changed := (self.paths.results / REGISTER.file_name).stat().st_mtime_ns) != self._entrants_seen[0]:
-            with self.register() as register:
-                self._entrants_seen = changed, zlib.crc32(ascii(list(map(register.query, _ON_OWN_PAGES))).encode())
-        return self._entrants_seen[1]
+        with self.open() as league:
+            ledger = league.ledger()
+            if ledger is not self._names[0]:
+                labels = league.labels()
+                self._names = ledger, zlib.crc32(ascii([labels.names, labels.former_names]).encode())
+        return self._names[1]
+
+    def _entrants_revision(self) -> int:
+        """By which open pages notice a new fact, such as an upload. A draft that is saved is none."""
+        if not has_register(self.paths):
+            return 0
+        with self.open() as league:
+            return zlib.crc32(ascii(league.register.head()).encode())
 
     def _file_revision(self) -> int:
         """By which they notice a new deadline, which needs no run."""
@@ -161,3 +255,18 @@ class LiveLeague:
             return Reading(revision, time.monotonic(), None)
         self.name = schedule.name
         return Reading(revision, time.monotonic(), pages)
+
+
+def _identity_of(work: Work, content_hash: str) -> Identity:
+    entry = work.entry
+    return Identity(entry.name, content_hash, entry.key if entry.key != entry.name else None)
+
+
+def _has_sandbox(paths: LeaguePaths) -> bool:
+    try:
+        require_private([], paths)
+        require_working_sandbox()
+    except SandboxUnavailable as error:
+        log.warning("Bots can't be sandboxed here: %s. `arena doctor` says more. %s", error.reason, USE_THE_CONTAINER)
+        return False
+    return True

@@ -9,8 +9,7 @@ from arena.game import IllegalMove
 from arena.human.games import DEFAULT_RIVAL
 from arena.human.words import read_move
 from arena.intake.bots import HOUSE, Bot, load_bot
-from arena.register.records import Entry, Person
-from arena.register.versions import program_of
+from arena.register.ledger.people import Person
 from arena.text import plural
 from arena.web.server.live import LiveLeague
 from arena.web.server.responses import links_from_here
@@ -35,22 +34,20 @@ _NO_SANDBOX = "This machine can't sandbox bots, so there are none to play agains
 def add_play_routes(app: flask.Flask, league: LiveLeague) -> None:
     routes, sign_in, tables = flask.Blueprint("play", __name__), SignIn(league.owner_of), Tables()
 
-    def entry_with_a_bot(person: Person | None) -> Entry | None:
-        if not person:
-            return None
-        with league.register() as register:
-            entry = register.entry_of(person.id)
-        return entry if entry and entry.playing else None
+    def has_a_bot(person: Person) -> bool:
+        with league.open() as opened:
+            return opened.work(person.entry).playing is not None
 
     def rival(name: str, person: Person | None) -> Bot:
         if name in _RIVALS:
             return load_bot(HOUSE + name)
         if name != _OWN:
             raise BadRequest(f"A rival is one of {', '.join(_RIVALS)}, or your own bot.")
-        if (entry := entry_with_a_bot(person)) and entry.playing:
-            with league.register() as register:
-                if program := program_of(register, entry.playing):
-                    return Bot(entry.name, program, f"{entry.name}'s bot")
+        if person:
+            with league.open() as opened:
+                program = opened.program_of(opened.work(person.entry).playing)
+            if program:
+                return Bot(person.entry.name, program, f"{person.entry.name}'s bot")
         raise Forbidden("To play your own bot, sign in and enter one first.")
 
     def shown(key: str) -> flask.Response:
@@ -65,15 +62,16 @@ def add_play_routes(app: flask.Flask, league: LiveLeague) -> None:
     def play() -> str:
         file, view = read_tournament(league.paths), league.view()
         rivals = {name: f"{name}: {words}" for name, words in _RIVALS.items()}
-        if entry := entry_with_a_bot(sign_in.signed_in_as()):
-            rivals[_OWN] = f"{entry.name}: your own bot"
-        closed = None if league.uploads.has_sandbox else _NO_SANDBOX
+        person = sign_in.signed_in_as()
+        if person and has_a_bot(person):
+            rivals[_OWN] = f"{person.entry.name}: your own bot"
+        closed = None if league.has_sandbox else _NO_SANDBOX
         lobby = Lobby(file.rules, file.seats, rivals, DEFAULT_RIVAL.removeprefix(HOUSE), sign_in.form_proof(), closed)
         return play_page(league.name, links_from_here(), lobby, has_playoff=bool(view and view.bracket))
 
     @routes.post("/tables")
     def sit_down() -> flask.Response:
-        if not league.uploads.has_sandbox:
+        if not league.has_sandbox:
             raise Forbidden(_NO_SANDBOX)
         if person := sign_in.signed_in_as():
             sign_in.require_own_form()

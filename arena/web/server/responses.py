@@ -3,7 +3,10 @@
 from collections.abc import Mapping
 
 import flask
+from werkzeug import exceptions
+from werkzeug.datastructures import WWWAuthenticate
 
+from arena.operations.entrant.access import Closed, NotSignedIn, NotThere, TooSoon, TurnedAway
 from arena.text import printable
 from arena.web.site.links import Links
 from arena.web.site.pages import render
@@ -12,6 +15,24 @@ from arena.web.site.pages import render
 def links_from_here() -> Links:
     root = "../" * (flask.request.path.count("/") - 1)
     return Links(live=True, root=root, has_bench=flask.current_app.config["HAS_BENCH"])
+
+
+def see_other(address: str) -> flask.Response:
+    """Send a browser on. The address is relative, so that it holds under any path of a proxy."""
+    return flask.Response(status=303, headers={"Location": address})
+
+
+def as_http_error(refusal: TurnedAway) -> exceptions.HTTPException:
+    match refusal:
+        case NotSignedIn():
+            return exceptions.Unauthorized(str(refusal), www_authenticate=WWWAuthenticate("Bearer"))
+        case Closed():
+            return exceptions.Forbidden(str(refusal))
+        case NotThere():
+            return exceptions.NotFound(str(refusal))
+        case TooSoon():
+            return exceptions.TooManyRequests(str(refusal), retry_after=refusal.seconds)
+    return exceptions.BadRequest(str(refusal))
 
 
 def wants_a_page() -> bool:

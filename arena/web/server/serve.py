@@ -19,8 +19,8 @@ from arena.errors import ArenaError
 from arena.intake.reading.snapshot import MAX_BOT_BYTES
 from arena.text import printable
 from arena.web.server.app import create_app
-from arena.web.server.entrant_routes import ARRIVED, MOST_WAITING, TooLarge
-from arena.web.server.live import LiveLeague
+from arena.web.server.live import LiveLeague, ServerOptions
+from arena.web.server.upload_routes import ARRIVED, MOST_WAITING, TooLarge
 from arena.web.site.own_wheel import own_wheel
 
 log = logging.getLogger(__name__)
@@ -32,33 +32,21 @@ _LARGEST_BODY = MAX_BOT_BYTES + (14 << 20)
 
 
 def serve_league(
-    paths: LeaguePaths,
-    host: str,
-    port: int,
-    *,
-    jobs: int,
-    max_megabytes: int,
-    with_code: bool,
-    tries: int,
-    announce: Callable[[str], None],
+    paths: LeaguePaths, host: str, port: int, options: ServerOptions, announce: Callable[[str], None]
 ) -> None:
     """Returns when it is interrupted. `announce` is given the site's address, once that answers."""
     _log_to_stderr()
     with _listen(host, port) as listener:
-        league = LiveLeague(paths, jobs=jobs, max_megabytes=max_megabytes, with_code=with_code, tries=tries)
+        league = LiveLeague(paths, options)
         server = _create_server(league, listener)
         address, port = listener.getsockname()[:2]
         if not ipaddress.ip_address(address).is_loopback:
             log.warning("Warning: this is plain HTTP, so tokens travel in the clear. Put a proxy with TLS in front.")
-        if reason := league.uploads.why_closed():
+        reason = league.why_closed()
+        if reason:
             log.warning("Uploads are closed, and nothing will be played: %s.", reason)
-        else:
-            with league.register():  # A damaged one is better found now than at the first upload.
-                league.checks.wake()
-            if league.has_bench:
-                league.tries.wake()
         own_wheel()  # now, while the files on the disk are the code that is running
-        league.background.start()
+        league.start()
         announce(f"http://{f'[{address}]' if ':' in address else address}:{port}/")
         server.run()
 
@@ -83,7 +71,7 @@ def _create_server(league: LiveLeague, listener: socket.socket) -> Any:
         asyncore_use_poll=True,
         ident="arena",
     )
-    server.channel_class = _channel_for(league.uploads.max_megabytes)
+    server.channel_class = _channel_for(league.options.max_megabytes)
     # Uploads have threads of their own, so that a class that reloads its pages can't keep a receipt waiting.
     for_uploads = ThreadedTaskDispatcher()
     for_uploads.set_thread_count(MOST_WAITING + _THREADS_FOR_RECEIPTS)

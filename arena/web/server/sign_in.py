@@ -16,7 +16,7 @@ from flask import request
 from werkzeug.datastructures import WWWAuthenticate
 from werkzeug.exceptions import Forbidden, Unauthorized
 
-from arena.register.records import Person
+from arena.register.ledger.people import Person
 
 _COOKIE = "arena_token"  # The start of every name, and the whole of one from an earlier release.
 _MOST_COOKIES = 20  # Each costs a look in the register.

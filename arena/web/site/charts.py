@@ -1,16 +1,13 @@
-"""The numbers behind the drawings: an axis for ratings, and a bot's habits beside the field's."""
+"""An axis on which ratings are drawn."""
 
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, Self
+from typing import Self
 
 from arena.contests.league.standings import Standing
-from arena.report.habits import LOSSES, ODDS_BANDS, Habits
 
 _TICK_STEPS = (5, 10, 20, 50, 100, 200, 500, 1000, 2000)
-
-Ratio = tuple[int, int]  # a part, and its whole
 
 
 @dataclass(frozen=True)
@@ -39,33 +36,3 @@ class Axis:
     def at(self, elo: float) -> str:
         """As an SVG length."""
         return f"{min(max((elo - self.low) / (self.high - self.low), 0), 1):.1%}"
-
-
-class Comparison(NamedTuple):
-    label: str
-    own: Ratio
-    field: Ratio
-
-
-def compare_habits(own: Habits, field: Habits) -> dict[str, list[Comparison]]:
-    with_calza = bool(own.dice_won_back or field.dice_won_back)
-    theirs = _shares(field, with_calza)
-    return {
-        group: [Comparison(label, share, theirs[group][label]) for label, share in shares.items()]
-        for group, shares in _shares(own, with_calza).items()
-    }
-
-
-def _shares(of: Habits, with_calza: bool) -> dict[str, dict[str, Ratio]]:
-    return {
-        "losses": {words.capitalize(): (of.dice_lost[cause], of.dice_lost.total()) for cause, words in LOSSES.items()},
-        "moves": {
-            "Bids that were false": (of.false_bids, of.bids),
-            "Bids under 50% likely": (of.long_shots, of.bids),
-            "Bids that it challenged": (of.challenged.total(), of.faced.total()),
-            "Challenges that were right": (of.challenged_rightly.total(), of.challenged.total()),
-            "Spot ons that were right": (of.right_spot_ons, of.spot_ons),
-            **({"Spot ons that won a die back": (of.dice_won_back, of.spot_ons)} if with_calza else {}),
-        },
-        "challenges": {f"{odds} likely": (of.challenged[band], of.faced[band]) for band, odds in enumerate(ODDS_BANDS)},
-    }

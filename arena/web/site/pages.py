@@ -12,7 +12,7 @@ from arena.contests.league.standings import Standing, rivals_of, score_between
 from arena.contests.playoff.words import how_it_was_won, how_ties_are_won, round_names
 from arena.game import Rules
 from arena.report.formats import percent
-from arena.report.habits import HabitSample
+from arena.report.habits import HabitSample, compare_habits
 from arena.report.rule_words import rules_in_words
 from arena.report.standings import FAULT_MEANINGS, confidence, elo_text, public_caveats, rank_range
 from arena.schedule.schedule import Schedule
@@ -22,7 +22,7 @@ from arena.store.reader import Store
 from arena.store.sample import replays_a_pairing
 from arena.text import plural, printable, slug, to_the_minute
 from arena.web.site import downloads, heatmap, replays, start_lines
-from arena.web.site.charts import Axis, compare_habits
+from arena.web.site.charts import Axis
 from arena.web.site.handout import Handout
 from arena.web.site.links import Links
 from arena.web.site.own_wheel import own_wheel

@@ -11,11 +11,12 @@ from arena.contests.league.standings import rivals_of
 from arena.errors import ArenaError
 from arena.files import DRAFT_PREFIX, locked
 from arena.game import Rules
+from arena.league import open_results
 from arena.report.standings import standings_csv, standings_json
 from arena.schedule.schedule import Schedule
 from arena.store.bracket import Tie
 from arena.store.games import PlayedGame, games_in
-from arena.store.reader import NotRunYet, Store, open_results
+from arena.store.reader import NotRunYet, Store
 from arena.store.sample import first_games, for_replays, for_replays_of_replaced
 from arena.text import slug
 from arena.web.site.downloads import downloads

@@ -6,7 +6,7 @@ from functools import cached_property
 from arena.contests.league.standings import Standing, compute_standings
 from arena.intake.bots import name_key
 from arena.referee.block import Identity, game_id
-from arena.register.records import Entry
+from arena.register.ledger.people import Entry
 from arena.report.one_scale import PastRun, comparable_versions, runs_until
 from arena.schedule.schedule import Schedule
 from arena.store.bracket import read_bracket

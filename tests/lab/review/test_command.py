@@ -12,7 +12,7 @@ from arena.store import sample
 from arena.store.reader import Store
 from arena.web.server import reviews
 from arena.web.server.app import create_app
-from arena.web.server.live import LiveLeague
+from arena.web.server.live import LiveLeague, ServerOptions
 from tests.commands import command, refusal, sdk_bot
 from tests.support import LeagueFolder, token_for
 
@@ -119,7 +119,7 @@ def test_a_teacher_can_keep_the_code_out_of_feedback_and_of_the_live_review(play
     headline, token = review(played, "timid")["leaks"][0]["text"], token_for(played.file, "timid")
     for options in [], ["--no-code"]:
         command("grades", played.file, "--feedback", tmp_path, "--release", *options)
-        live = LiveLeague(LeaguePaths(played.file), jobs=1, max_megabytes=1, with_code=not options)
+        live = LiveLeague(LeaguePaths(played.file), ServerOptions(max_megabytes=1, with_code=not options))
         (client := create_app(live).test_client()).post("/sign-in", data={"token": token})
         for page in (tmp_path / "timid.html").read_text(), client.get("/feedback").text, client.get("/upload").text:
             assert headline in page and "Not yet tested" in page
@@ -127,7 +127,7 @@ def test_a_teacher_can_keep_the_code_out_of_feedback_and_of_the_live_review(play
 
 
 def test_only_the_entrants_own_page_has_it_and_it_is_worked_out_once(played, monkeypatch):
-    live, made, real = LiveLeague(LeaguePaths(played.file), jobs=1, max_megabytes=1), [], reviews.review_bot
+    live, made, real = LiveLeague(LeaguePaths(played.file), ServerOptions(max_megabytes=1)), [], reviews.review_bot
     monkeypatch.setattr(reviews, "review_bot", lambda *arguments: made.append(1) or real(*arguments))
     client, first = create_app(live).test_client(), review(played, "timid")["leaks"][0]
     assert "What to change" not in client.get("/upload").text

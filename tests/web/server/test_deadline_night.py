@@ -9,13 +9,15 @@ from urllib.parse import urljoin
 
 import pytest
 
+from arena.course import checking
 from arena.errors import HostError
 from arena.intake.builds import compile as compiling
-from arena.web.server import checks
-from arena.web.server.entrant_routes import MOST_WAITING
+from arena.jobs import queue
+from arena.jobs.tasks import CheckHandIn
+from arena.web.server.upload_routes import MOST_WAITING
 from tests.commands import command, write
 from tests.support import REPOSITORY, raw_bot, require_tool, token_for, wait_until
-from tests.web.helpers import serving, upload
+from tests.web.helpers import do_jobs_in_this_process, serving, upload
 
 GOOD, JSON = raw_bot(), {"Accept": "application/json"}
 AT_ONCE = JSON | {"Prefer": "respond-async"}
@@ -29,17 +31,19 @@ def client(league, open_client):
 
 
 @pytest.fixture
-def stuck(monkeypatch):
+def stuck(client, monkeypatch):
     """The checks of bots whose names begin with Stuck go on, after their builds, only once this is set."""
-    released, check_upload = threading.Event(), checks.check_upload
+    released = threading.Event()
+    check_bot = checking.check_bot
 
-    def check(register, league, upload, program, origin, on_built):
-        if origin.startswith("Stuck"):
+    def check(bot, tournament, *, on_built, **options):
+        if bot.name.startswith("Stuck"):
             on_built()
             assert released.wait(120)
-        return check_upload(register, league, upload, program, origin)
+        return check_bot(bot, tournament, on_built=on_built, **options)
 
-    monkeypatch.setattr(checks, "check_upload", check)
+    monkeypatch.setattr(checking, "check_bot", check)
+    do_jobs_in_this_process(client)
     yield released
     released.set()
 
@@ -67,7 +71,7 @@ def test_a_receipt_comes_before_the_check_and_the_work_counts_from_its_arrival(l
 
 
 def test_bots_that_hang_hold_up_nobody_and_a_long_queue_gives_receipts(client, stuck, monkeypatch):
-    monkeypatch.setattr(checks, "SECONDS_ON_A_CORE", 0.01)
+    monkeypatch.setattr(CheckHandIn, "seconds_on_a_core", 0.01)
     hanging = [upload(client, client.invite(f"Stuck {n}"), GOOD, **AT_ONCE) for n in range(MOST_WAITING)]
     receipt = upload(client, client.invite("Rusty"), GOOD, **JSON)
     assert receipt.status_code == 202 and report_of(client, receipt)["ok"]
@@ -118,7 +122,9 @@ def test_every_refusal_is_logged_and_an_extension_opens_the_door_for_one(league,
         assert statuses == [200, 403, 401, 413, 400, 422]
         wait_until(lambda: len(re.findall("Upload: .*refused", caplog.text)) == 5)
     assert "refused from Dusty, at 2020-03-02T00:00:00Z: Uploads are closed: the deadline was" in caplog.text
-    assert versions(league) == {"Rusty": [("2020-03-02T00:00:00Z", False)], "Dusty": []}
+    wait_until(lambda: versions(league)["Dusty"])  # It is kept, and doesn't play.
+    assert versions(league) == {"Rusty": [("2020-03-02T00:00:00Z", False)], "Dusty": [("2020-03-02T00:00:00Z", True)]}
+    assert [path.name for path in league.root.glob("bots/submitted/cup/[!.]*")] == ["Rusty.py"]
 
 
 def test_a_full_disk_in_a_build_is_the_organisers_to_mend_and_the_upload_waits(league, client, caplog, monkeypatch):
@@ -132,7 +138,8 @@ def test_a_full_disk_in_a_build_is_the_organisers_to_mend_and_the_upload_waits(l
         return compile_(*arguments)
 
     monkeypatch.setattr(compiling, "_compile", compile_unless_full)
-    monkeypatch.setattr(checks, "FIRST_RETRY_SECONDS", 0.05)
+    monkeypatch.setattr(queue, "FIRST_RETRY_SECONDS", 0.05)
+    do_jobs_in_this_process(client)
     answer = upload(client, client.invite("Rusty"), source, "bot.c", at=LAST_SECOND)
     assert answer.status_code == 503 and "not your bot's" in answer.text and "is kept" in answer.text
     wait_until(lambda: "temporary folder is full" in caplog.text)

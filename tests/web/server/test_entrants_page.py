@@ -5,12 +5,10 @@ import re
 
 import pytest
 
-from arena.config.paths import LeaguePaths
-from arena.course import submit
-from arena.web.server.uploads import Uploads
+from arena.course import checking
 from tests.commands import command
 from tests.support import raw_bot, wait_until
-from tests.web.helpers import bearer, upload
+from tests.web.helpers import bearer, do_jobs_in_this_process, upload
 
 GOOD, HTML = raw_bot(), {"Accept": "text/html"}
 
@@ -76,7 +74,7 @@ def test_another_site_cannot_sign_a_browser_in_and_signing_out_ends_the_cookie(c
 
 
 def test_an_upload_of_someone_who_is_shut_out_during_its_check_does_not_play(league, client, monkeypatch):
-    check = submit.check_bot
+    check = checking.check_bot
 
     def check_and_replace(*given, **named):
         assert client.live.status()["bots"][0]["words"] == "A new version of Rusty is being checked."
@@ -84,13 +82,15 @@ def test_an_upload_of_someone_who_is_shut_out_during_its_check_does_not_play(lea
         league.arena("withdraw", "Rusty")
         return check(*given, **named)
 
-    monkeypatch.setattr(submit, "check_bot", check_and_replace)
+    monkeypatch.setattr(checking, "check_bot", check_and_replace)
+    do_jobs_in_this_process(client)
     assert "It doesn't play" in upload(client, client.invite("Rusty"), GOOD).text
     assert not list(league.root.glob("bots/submitted/cup/[!.]*"))
 
 
 def test_each_version_shows_its_state_and_the_log_says_which_version_it_is_of(league, client, monkeypatch):
     monkeypatch.setattr("arena.intake.check.check.secrets.randbits", lambda _: 1)  # It faults only in the league.
+    do_jobs_in_this_process(client)
     token = client.invite("Rusty")
     client.post("/sign-in", data={"token": token})
     upload(
@@ -119,4 +119,4 @@ def test_after_the_deadline_uploads_are_refused_and_play_goes_on(league, open_cl
     answer = from_the_form(client, GOOD, bearer(token), scheme=[])
     assert (answer.status_code, "the deadline was 2020-01-01 12:00 Europe/Oslo" in answer.text) == (403, True)
     assert not list(league.root.glob("bots/submitted/*/*"))
-    assert Uploads(LeaguePaths(league.file), 1).why_closed() is None
+    assert client.live.why_closed() is None

@@ -9,6 +9,7 @@ from tests.commands import command, write
 from tests.support import LeagueFolder, raw_bot, wait_until
 from tests.web.helpers import listening
 
+MUCH_LATER = datetime.datetime(2099, 1, 1, tzinfo=datetime.UTC)
 KEYS = {"games": 2, "rules": {"dice": 1}}
 
 
@@ -68,7 +69,8 @@ def test_an_entrants_page_follows_a_withdrawal_the_deadline_and_a_sign_out(leagu
         tomorrow = datetime.date.today() + datetime.timedelta(days=1)
         league.write(deadline=f"{tomorrow} 23:00 UTC", **KEYS)
         comes_to_show(page, "#deadline", str(tomorrow))
-        monkeypatch.setattr("arena.web.server.entrant_routes.now", lambda: "2099")  # Only the time changes.
+        for module in "entrant_routes", "live":  # Only the time changes.
+            monkeypatch.setattr(f"arena.web.server.{module}.now", lambda: MUCH_LATER)
         page.clock.fast_forward(3 * 86_400_000)
         comes_to_show(page, "#own", "Uploads are closed: the deadline was")
 

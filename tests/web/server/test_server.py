@@ -32,10 +32,6 @@ def descendants(pid):
     return children + [each for child in children for each in descendants(child)]
 
 
-def runs_of(league):
-    return [file for file in Path("/proc").glob("[0-9]*/cmdline") if f"run_process\0{league.file}" in read(file)]
-
-
 def read(file):
     try:
         return file.read_text(errors="replace")
@@ -52,9 +48,10 @@ def test_an_upload_survives_kill_9_and_only_its_matches_are_played_after_a_resta
     token = league.arena("invite", "Rusty").stdout
     with open_writer(league.results), serving(league) as server:  # Another run holds the league, so nothing is played.
         assert "Rusty joined the league" in curl(server, league, token, raw_bot())
+        family = descendants(server.process.pid)
         server.process.send_signal(signal.SIGKILL)
         server.process.wait()
-        wait_until(lambda: not runs_of(league))
+        wait_until(lambda: not any(map(is_running, family)))
     with serving(league) as server:
         server.wait_for(state="idle", games=12, games_planned=12)
         assert server.table()["Rusty"]["games"] == 8

@@ -147,7 +147,7 @@ def test_a_killed_server_leaves_no_process_of_a_table(league):
 
 def test_without_a_sandbox_there_is_only_the_tutorial(site):
     client = site()
-    client.live.uploads.has_sandbox = False
+    client.live.has_sandbox = False
     page = client.get("/play.html").text
     assert "Take the tutorial" in page and "Sit down" not in page
     assert client.post("/tables", data={"rival": "honest"}).status_code == 403

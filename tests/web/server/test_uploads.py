@@ -6,14 +6,15 @@ import pytest
 
 from arena.errors import SandboxUnavailable
 from arena.intake.bots import load_bot
+from arena.operations.entrant.uploads import MOST_UPLOADS, WINDOW
 from arena.program import File
-from arena.web.server import uploads
-from arena.web.server.uploads import MOST_UPLOADS, WINDOW_SECONDS
+from arena.web.server import live
 from tests.intake.helpers import as_bytes, zip_of
 from tests.support import REPOSITORY, raw_bot, require_tool
-from tests.web.helpers import bearer, upload
+from tests.web.helpers import bearer, do_jobs_in_this_process, upload
 
 GOOD, BROKEN = raw_bot(), "import no_such_module"
+WINDOW_SECONDS = WINDOW.seconds
 NOON = datetime(2027, 3, 1, 12, tzinfo=UTC)
 
 
@@ -117,7 +118,7 @@ def test_a_machine_without_a_sandbox_takes_no_uploads(league, open_client, monke
     def refuse():
         raise SandboxUnavailable("the kernel offers no Landlock")
 
-    monkeypatch.setattr(uploads, "require_working_sandbox", refuse)
+    monkeypatch.setattr(live, "require_working_sandbox", refuse)
     client = open_client(league.write())
     response = upload(client, client.invite("Rusty"), GOOD)
     assert response.status_code == 403 and "can't sandbox" in response.text
@@ -177,18 +178,26 @@ def test_a_missing_runtime_is_left_to_the_organiser(client, caplog):
 
 def test_a_full_league_says_so_and_logs_the_remedy(league, client, caplog, monkeypatch):
     monkeypatch.setattr("arena.schedule.schedule.MAX_MATCHES", 1)
+    do_jobs_in_this_process(client)
     response = upload(client, client.invite("Rusty"), GOOD)
     assert response.status_code == 403 and "league is full" in response.text and str(league.root) not in response.text
     assert "matches_per_bot" in caplog.text and not submitted(league)
 
 
-def test_a_bots_old_versions_have_a_quota_in_whole_blocks(league, client, caplog, monkeypatch):
-    monkeypatch.setattr(uploads, "QUOTA_BYTES", 2 * 4096)
+def test_a_bots_uploads_have_a_quota_that_the_organiser_can_raise(league, client, caplog):
+    client.live.options = client.live.options._replace(quota_megabytes=1)
     token = client.invite("Rusty")
-    statuses = [upload(client, token, f"{GOOD}\n# {number}").status_code for number in range(3)]
-    assert statuses == [200, 200, 403] and submitted(league) == {"Rusty.py": f"{GOOD}\n# 1"}
+    versions = [f"{GOOD}\n# {str(number) * 600_000}" for number in range(3)]
+    statuses = [upload(client, token, source).status_code for source in versions]
+    assert statuses == [200, 200, 403] and submitted(league) == {"Rusty.py": versions[1]}
     assert upload(client, client.invite("Dusty"), GOOD).status_code == 200
-    retired = league.root / "bots/submitted/cup/.retired"
-    assert str(retired) in caplog.text and len(list(retired.glob("*/Rusty.py"))) == 1
-    retired.rename(league.root / "attic")
-    assert upload(client, token, GOOD).status_code == 200
+    assert "Rusty has used its quota" in caplog.text and "--quota" in caplog.text
+    assert client.get("/versions/1", headers=bearer(token)).text == versions[0]
+    client.live.options = client.live.options._replace(quota_megabytes=2)
+    assert upload(client, token, versions[2]).status_code == 200
+
+
+def test_a_small_upload_takes_a_whole_block_of_the_quota(league, client):
+    upload(client, client.invite("Rusty"), GOOD)
+    with client.live.open() as opened:
+        assert [hand_in.size for hand_in in opened.ledger().hand_ins.values()] == [4096]

@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from arena.config.paths import LeaguePaths
-from arena.store.reader import open_results
+from arena.league import open_results
 from tests.commands import command
 from tests.support import LeagueFolder, raw_bot
 from tests.web.helpers import MARKUP_NAME

@@ -15,10 +15,10 @@ from arena import languages
 from arena.config.paths import LeaguePaths
 from arena.config.tournament import read_tournament
 from arena.intake.bots import house_folder
+from arena.league import open_results
 from arena.report.habits import HabitSample, count_habits
 from arena.store import sample
 from arena.store.games import games_in
-from arena.store.reader import open_results
 from arena.text import slug
 from arena.web.site import static_site
 from arena.web.site.charts import Axis

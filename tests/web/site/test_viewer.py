@@ -7,10 +7,10 @@ from playwright.sync_api import expect
 
 from arena.config.paths import LeaguePaths
 from arena.game import PlacedBid
+from arena.league import open_results
 from arena.referee.records import Fault, Round
 from arena.referee.table import FORFEIT
 from arena.store.games import PlayedGame, games_in
-from arena.store.reader import open_results
 from tests.rules_by_hand import EVERY_OPTION, game_under_every_option
 from tests.web.accessibility import accessibility_problems
 from tests.web.helpers import serving

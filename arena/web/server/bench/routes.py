@@ -8,100 +8,97 @@ from flask import request
 from werkzeug import Response
 from werkzeug.exceptions import BadRequest
 
-from arena.config.tournament import read_tournament
 from arena.lab.tries.play import GAMES
-from arena.register import drafts, tries
+from arena.league import OpenLeague
+from arena.operations.entrant import own_work, tries
 from arena.register.drafts import Draft
-from arena.register.records import Entry, Person, Upload
-from arena.register.register import Register
-from arena.register.versions import program_of
-from arena.text import now, printable
+from arena.register.ledger.people import Person
+from arena.register.ledger.work import Attempt, Work
+from arena.text import printable, timestamp
 from arena.web.server.bench import sources
 from arena.web.server.bench.rivals import USUAL_RIVAL, house_rivals
 from arena.web.server.bench.try_routes import add_try_routes, require_workbench
-from arena.web.server.bench.version_routes import LONGEST_NAME, add_version_routes, entry_of
+from arena.web.server.bench.version_routes import add_version_routes
 from arena.web.server.live import LiveLeague
-from arena.web.server.responses import links_from_here
+from arena.web.server.responses import links_from_here, see_other
 from arena.web.server.sign_in import SignIn
 from arena.web.site.pages import render
 
 
-def add_bench_routes(app: flask.Flask, league: LiveLeague) -> None:
-    sign_in = SignIn(league.owner_of)
+def add_bench_routes(app: flask.Flask, live: LiveLeague) -> None:
+    sign_in = SignIn(live.owner_of)
     app.register_blueprint(flask.Blueprint("bench", __name__, static_folder="static", static_url_path="/bench"))
-    add_try_routes(app, league, sign_in)
-    add_version_routes(app, league, sign_in)
+    add_try_routes(app, live, sign_in)
+    add_version_routes(app, live, sign_in)
 
-    def state(person: Person) -> dict[str, Any]:
-        entry = entry_of(league, person)
-        with league.register() as register:
-            draft, names = drafts.draft_of(register, person.id), drafts.version_names(register, entry)
-            last = _last_upload(register, entry)
-            last_try = tries.where(register, "person = ? AND entry = ?", person.id, entry.id)[-1:]
+    def state(league: OpenLeague, person: Person) -> dict[str, Any]:
+        work = own_work.own_work(league, person.id)
+        last = _last_upload(work)
+        senders = [league.ledger().owners_of(sender)[0] for sender in last.hand_in.senders] if last else []
+        sender = senders[0] if last and last.hand_in.source in ("site", "import") else None
+        last_try = tries.last_try(league, person)
         return {
-            "draft": draft,
-            "last_upload": last.id if last else 0,
-            "last_upload_time": last and last.arrival.time,
-            "last_upload_words": _in_words(last, entry, person) if last else "",
-            "is_last_upload_own": bool(last and last.person == person.id),
-            "closed": league.uploads.why_refused(entry, now()),
-            "tries_left": league.tries.left_for(person),
-            "last_try": f"tries/{last_try[0].address}" if last_try else None,
-            "versions": [
-                {
-                    "number": each.number,
-                    "name": names.get(each.number, ""),
-                    "time": each.arrival.time,
-                    "is_playing": each.is_playing,
-                }
-                for each in reversed(entry.versions)
-            ],
+            "draft": own_work.own_draft(league, person.id),
+            "last_upload": last.hand_in.id if last else 0,
+            "last_upload_time": timestamp(last.hand_in.arrived) if last else None,
+            "last_upload_words": _in_words(work, last, sender, person) if last else "",
+            "is_last_upload_own": sender is not None and sender.id == person.id,
+            "closed": live.why_uploads_are_refused(work),
+            "tries_left": tries.tries_left(league, person, live.options.tries),
+            "last_try": f"tries/{last_try.address}" if last_try else None,
+            "versions": _versions(work),
         }
 
     @app.get("/bench.html")
     def workbench() -> str:
-        require_workbench(league)
-        view = league.view()
+        require_workbench(live)
+        view = live.view()
         shared = {"has_playoff": bool(view and view.bracket)}
-        if not (person := sign_in.require() if request.authorization else sign_in.signed_in_as()):
-            return render("bench_sign_in.html", league.name, links_from_here(), **shared)
-        league.tries.warm_up()
-        entry, start, note = entry_of(league, person), state(person), ""
-        if not start["draft"]:
-            with league.register() as register:
-                start["draft"], note = _first_draft(register, entry, start["last_upload"])
+        person = sign_in.require() if request.authorization else sign_in.signed_in_as()
+        if not person:
+            return render("bench_sign_in.html", live.name, links_from_here(), **shared)
+        live.jobs.children.warm_up()
+        with live.open() as league:
+            start = state(league, person)
+            note = ""
+            if not start["draft"]:
+                start["draft"], note = _first_draft(league, person, start["last_upload"])
+            limits = league.tournament.limits
         return render(
             "bench.html",
-            league.name,
+            live.name,
             links_from_here(),
-            name=entry.name,
+            name=person.entry.name,
             start=msgspec.to_builtins(start | {"starters": sources.starters(), "proof": sign_in.form_proof()}),
             note=note,
             rivals=house_rivals(),
             usual_rival=USUAL_RIVAL,
             games=GAMES,
-            quota=league.tries.quota,
-            limits=read_tournament(league.paths).limits,
-            longest_name=LONGEST_NAME,
+            quota=live.options.tries,
+            limits=limits,
+            longest_name=own_work.LONGEST_NAME,
             **shared,
         )
 
     @app.post("/bench.html")
     def sign_in_to_the_workbench() -> Response:
         sign_in.require()
-        return sign_in.remember(flask.Response(status=303, headers={"Location": "bench.html"}))
+        return sign_in.remember(see_other("bench.html"))
 
     @app.get("/bench/state.json")
     def current_state() -> flask.Response:
-        require_workbench(league)
-        return flask.jsonify(msgspec.to_builtins(state(sign_in.require())))
+        require_workbench(live)
+        person = sign_in.require()
+        with live.open() as league:
+            return flask.jsonify(msgspec.to_builtins(state(league, person)))
 
     @app.post("/bench/draft.json")
     def save_draft() -> tuple[flask.Response, int]:
-        require_workbench(league)
-        person, draft = sign_in.require(), _draft_sent()
-        with league.register() as register:
-            kept = drafts.save(register, person.id, draft)
+        require_workbench(live)
+        person = sign_in.require()
+        draft = _draft_sent()
+        with live.open(by=person.id) as league:
+            kept = own_work.save_draft(league, person.id, draft)
         if kept.files != draft.files:
             return flask.jsonify(draft=msgspec.to_builtins(kept)), 409
         return flask.jsonify(revision=kept.revision), 200
@@ -117,22 +114,39 @@ def _draft_sent() -> Draft:
     return draft
 
 
-def _first_draft(register: Register, entry: Entry, last_upload: int) -> tuple[Draft, str]:
-    """The entered version, or else a starter and why."""
-    program = program_of(register, entry.playing) if entry.playing else None
-    if program and (files := sources.as_text(program)):
+def _first_draft(league: OpenLeague, person: Person, last_upload: int) -> tuple[Draft, str]:
+    """Give the entered version, or else a starter and why."""
+    playing = league.work(person.entry).playing
+    program = league.program_of(playing)
+    files = sources.as_text(program) if program else None
+    if files:
         return Draft(files, last_upload), ""
     note = "Your entered version is too large for the editor, or isn't all text, so this is the starter."
     return Draft([sources.starters()["Python"]], last_upload), note if program else ""
 
 
-def _last_upload(register: Register, entry: Entry) -> Upload | None:
-    return next(reversed(register.uploads("entry = ? AND verdict != 'refused'", entry.id)), None)
+def _versions(work: Work) -> list[dict[str, object]]:
+    names = own_work.version_names(work)
+    return [
+        {
+            "number": version.number,
+            "name": names.get(version.number, ""),
+            "time": timestamp(version.arrival.arrived),
+            "is_playing": version == work.playing,
+        }
+        for version in reversed(work.versions)
+    ]
 
 
-def _in_words(upload: Upload, entry: Entry, reader: Person) -> str:
-    names = {each.id: each.name for each in entry.people} | {reader.id: "You"}
-    who = names.get(upload.person or 0, "Somebody")
-    version = entry.version_with(upload.hash)
+def _last_upload(work: Work) -> Attempt | None:
+    standing = [attempt for attempt in work.attempts if attempt.state != "refused"]
+    return max(standing, key=lambda attempt: attempt.hand_in.id, default=None)
+
+
+def _in_words(work: Work, upload: Attempt, sender: Person | None, reader: Person) -> str:
+    who = "Somebody"
+    if sender and not sender.is_erased:
+        who = "You" if sender.id == reader.id else sender.name
+    version = work.version_with(upload.digest)
     what = f"version {version.number}" if version else "a new version"
     return printable(f"{who} handed in {what}")

@@ -5,11 +5,11 @@ import io
 import stat
 import zipfile
 from functools import cache
-from pathlib import PurePosixPath
 
 from msgspec.structs import replace
 
 from arena import languages
+from arena.course.trying import plainly_named
 from arena.errors import MachineNotReady
 from arena.intake.reading.snapshot import take_snapshot
 from arena.program import File, Program
@@ -21,11 +21,6 @@ MOST_FILES, MOST_KILOBYTES = 50, 500  # of a draft
 
 def fits_a_draft(sizes: list[int]) -> bool:
     return 0 < len(sizes) <= MOST_FILES and sum(sizes) <= MOST_KILOBYTES << 10
-
-
-def plainly_named(lone: File) -> File:
-    """Whatever it was called, that is the name by which its crashes and its compiler's errors know it."""
-    return replace(lone, path=f"bot{PurePosixPath(lone.path).suffix}")
 
 
 def as_text(program: Program) -> list[TextFile] | None:

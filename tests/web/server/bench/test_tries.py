@@ -7,11 +7,11 @@ import zipfile
 
 from arena import sdk
 from arena.config.paths import LeaguePaths
+from arena.jobs.tasks import PlayTry
 from arena.languages.c import C
 from arena.languages.python import Python
 from arena.web.server.app import create_app
-from arena.web.server.bench import queue
-from arena.web.server.live import LiveLeague
+from arena.web.server.live import LiveLeague, ServerOptions
 from tests.support import arena, raw_bot, require_tool, wait_until
 from tests.web.helpers import bearer, upload
 
@@ -62,7 +62,7 @@ def test_what_is_refused_and_the_quota(league, client):
     assert send(client, "wrong", STARTER).status_code == 401
     for against in str(private), "house:reader@doubt=1", "entered":
         assert send(client, token, STARTER, against).status_code == 400
-    client.live.tries.quota = 1
+    client.live.options = client.live.options._replace(tries=1)
     assert send(client, token, "%PDF-1.4", name="essay.pdf").status_code == 400
     refused = send(client, token, STARTER)
     assert refused.status_code == 429
@@ -72,7 +72,7 @@ def test_what_is_refused_and_the_quota(league, client):
 
 def test_with_no_tries_the_workbench_is_off(league, client):
     token = client.invite("Ada")
-    off = create_app(LiveLeague(LeaguePaths(league.file), jobs=1, max_megabytes=1, tries=0)).test_client()
+    off = create_app(LiveLeague(LeaguePaths(league.file), ServerOptions(max_megabytes=1, tries=0))).test_client()
     assert "bench.html" in client.get("/start.html").text
     assert "bench.html" not in off.get("/start.html").text
     answers = off.get("/bench.html"), send(off, token, STARTER), save(off, token, "", 0)
@@ -83,11 +83,11 @@ def test_a_try_waits_behind_checks_and_a_bot_that_hangs_costs_only_its_own(leagu
     client = open_client(league.write(limits={"move_ms": 100}))
     ada, bo = client.invite("Ada"), client.invite("Bo")
     with monkeypatch.context() as patch:
-        patch.setattr(type(client.live.checks), "cores_free", 0)
-        patch.setattr(queue, "MOST_SECONDS", 0.2)
+        patch.setattr(client.live.jobs.runner, "cores", 0)
+        patch.setattr(PlayTry, "most_seconds", 0.2)
         receipts = [send(client, ada, "import time; time.sleep(15)", **RECEIPT) for _ in range(2)]
         assert [(each.status_code, each.json["place"]) for each in receipts] == [(202, 1), (202, 2)]
-        patch.setattr(type(client.live.checks), "cores_free", 2)
+        patch.setattr(client.live.jobs.runner, "cores", 2)
         wait_until(lambda: client.get(receipts[1].location, headers=bearer(ada)).status_code == 200)
     assert "stopped after 0 s. Your bot hangs" in client.get(receipts[0].location, headers=bearer(ada)).text
     looping = send(client, bo, raw_bot("sum(range(10**10))"))
@@ -144,7 +144,7 @@ def test_versions_have_file_names_and_can_be_downloaded_and_gone_back_to(client)
     assert [client.get("/versions/1", headers=each).status_code for each in (bearer(bo), {})] == [404, 401]
 
     report = client.post("/versions/1/enter", headers=bearer(ada) | JSON).json["report"]
-    wait_until(lambda: client.get(report).status_code == 200 and not client.live.checks.running)
+    wait_until(lambda: client.get(report).status_code == 200 and not client.live.jobs.runner.running())
     assert [(each["number"], each["is_playing"]) for each in state(client, ada)["versions"]] == [(2, False), (1, True)]
     page = client.get("/faults", headers=bearer(ada) | PAGE).text
     assert re.findall(r"<b>(.*?)</b>\s*<span.*\s*<code>(.*?)</code>", page) == [

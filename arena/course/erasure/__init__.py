@@ -1,0 +1,1 @@
+"""Erasing a person: `plan` works out what goes, and `register` and `files` remove it."""

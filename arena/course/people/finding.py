@@ -1,0 +1,114 @@
+"""Finds the people or the entry that somebody has typed."""
+
+from typing import NamedTuple
+
+from arena.config.yaml_file import suggestion
+from arena.course.people.details import Details, is_named_in
+from arena.course.people.matching import who_fits
+from arena.course.remedies import BringBack, SeeTheClass
+from arena.errors import ArenaError
+from arena.intake.bots import name_key
+from arena.register import placing
+from arena.register.change import Change
+from arena.register.ledger.ledger import Ledger
+from arena.register.ledger.people import Entry, Person
+from arena.register.names import is_taken, submittable_name
+from arena.text import listing
+
+
+class Found(NamedTuple):
+    entry: Entry
+    people: list[Person]  # all of the entry's, if it was the entry that was named
+
+    @property
+    def members(self) -> list[Person]:
+        return [person for person in self.people if not person.is_dropped]
+
+    def one_person(self) -> Person:
+        if len(self.people) > 1:
+            raise ArenaError(f"{self.entry.name} is the bot of {self.entry.whose()}; name one of them")
+        return self.people[0]
+
+    def require_in_the_class(self) -> None:
+        if not self.members:
+            raise ArenaError(f"{self.people[0]} was dropped from the class", BringBack(handle_of(self.people[0])))
+
+
+class NobodyFits(ArenaError):
+    pass
+
+
+def details_of(person: Person) -> Details:
+    return Details(person.name, person.ids, person.email, person.accounts)
+
+
+def handle_of(person: Person) -> str:
+    """Give the best text by which to find somebody again."""
+    return person.shown_id or person.email or person.name
+
+
+def gives_away(name: str, person: Person) -> bool:
+    """Whether a bot's name, which is public, says who somebody is."""
+    return any(is_named_in(details_of(alias), name) for alias in person.selves if not alias.is_nameless)
+
+
+def find(ledger: Ledger, who: str, *, loosely: bool = True) -> Found:
+    """Go by an entry's name, or a person's id, address or name. A name may be spelt `loosely` if nothing else fits."""
+    details = {person: details_of(person) for person in ledger.people()}
+    found = [Found(person.entry, [person]) for person in who_fits(who, details, loosely=False)]
+    entry = ledger.entry_named(who)
+    if entry and entry.people and all(other.entry is not entry for other in found):
+        found.append(Found(entry, entry.people))
+    if loosely and not found:
+        found = [Found(person.entry, [person]) for person in who_fits(who, details)]
+    if len(found) > 1:
+        fits = [f"{listing([str(person) for person in one.people])} with the bot {one.entry.name}" for one in found]
+        raise ArenaError(f"'{who}' fits several: {listing(fits, most=20)}; give an id, an address or a bot's name")
+    if found:
+        return found[0]
+    reason = why_nobodys(ledger, who)
+    if reason:
+        raise NobodyFits(reason)
+    known = {name: None for person in details for name in (person.name, person.entry.name)}
+    close = suggestion(who, known)
+    if close.startswith("did"):
+        raise NobodyFits(f"no bot or person in this league is called '{who}'; {close}")
+    raise NobodyFits(f"no bot or person in this league is called '{who}'", SeeTheClass())
+
+
+def person_for(change: Change, name: str) -> Found:
+    """Find whose work or token comes under this name. One that nobody has gets a new entry, with an unknown author."""
+    ledger = change.ledger
+    name = submittable_name(name)
+    entry = ledger.entry_named(name)
+    try:
+        found = Found(entry, entry.people) if entry and entry.people else find(ledger, name, loosely=False)
+    except NobodyFits:
+        if is_taken(ledger, name):
+            raise ArenaError(f"{_why_taken(ledger, name)}; use another name") from None
+        author = placing.enrol(change, "nameless")
+        return Found(placing.give_an_entry(change, author, name), [author])
+    found.require_in_the_class()
+    return found
+
+
+def _why_taken(ledger: Ledger, name: str) -> str | None:
+    for bot in ledger.listed_bots:
+        if name_key(bot.name) == name_key(name):
+            return f"the name '{bot.name}' belongs to a bot that the tournament file lists"
+    return why_nobodys(ledger, name)
+
+
+def why_nobodys(ledger: Ledger, name: str) -> str | None:
+    """If a name is kept for a bot that has no people, say why."""
+    for bot in ledger.listed_bots:
+        if name_key(bot.name) == name_key(name):
+            return f"'{bot.name}' was not submitted: it is listed in the tournament file, so change it there"
+    entry = ledger.entry_named(name)
+    if entry is None or entry.people:
+        return None
+    former = [ledger.owners_of(stay.person.id)[0] for stay in entry.stays]
+    former = [person for person in former if not person.is_erased]
+    if former:
+        return f"'{entry.name}' was the bot of {former[-1]}, whose bot is now {former[-1].entry.name}"
+    return f"the name '{entry.name}' is kept for the games of an erased bot"

@@ -1,0 +1,130 @@
+"""The steps that settle something about a class. Each `who` is what finds the person or the entry again."""
+
+from dataclasses import dataclass
+
+from arena.errors import Remedy
+
+
+@dataclass(frozen=True)
+class SeeTheClass(Remedy):
+    """List who is in the league."""
+
+
+@dataclass(frozen=True)
+class DropSomebody(Remedy):
+    """Take somebody out of the class."""
+
+
+@dataclass(frozen=True)
+class BringBack(Remedy):
+    """Undo a drop."""
+
+    who: str
+
+
+@dataclass(frozen=True)
+class JoinTeam(Remedy):
+    """Let the guest share the host's bot."""
+
+    host: str
+    guest: str | None = None  # None if only the organiser knows who
+
+
+@dataclass(frozen=True)
+class Excuse(Remedy):
+    """Count their work as on time."""
+
+    who: str
+
+
+@dataclass(frozen=True)
+class UseVersion(Remedy):
+    """Let this version play."""
+
+    who: str
+    number: int
+
+
+@dataclass(frozen=True)
+class GiveTheTime(Remedy):
+    """Hand a version in again, with the time at which it really came."""
+
+    who: str
+    number: int
+
+
+@dataclass(frozen=True)
+class SubmitOneBot(Remedy):
+    """Enter what was taken for a download as one bot."""
+
+
+@dataclass(frozen=True)
+class SubmitAs(Remedy):
+    """Enter the bot under this name."""
+
+    name: str
+
+
+@dataclass(frozen=True)
+class SubmitLate(Remedy):
+    """Enter the bot after the deadline."""
+
+
+@dataclass(frozen=True)
+class ImportLate(Remedy):
+    """Import the download after the deadline."""
+
+
+@dataclass(frozen=True)
+class FinishTheImport(Remedy):
+    """Import again what was cut short."""
+
+
+@dataclass(frozen=True)
+class CheckWork(Remedy):
+    """Check the hand-ins that wait."""
+
+
+@dataclass(frozen=True)
+class UpdateStandings(Remedy):
+    """Play what is unplayed."""
+
+
+@dataclass(frozen=True)
+class FinishTheFinal(Remedy):
+    """Go on with a final that was stopped."""
+
+
+@dataclass(frozen=True)
+class GradeTheLeague(Remedy):
+    """Grade the league as it is now, and not a final."""
+
+
+@dataclass(frozen=True)
+class ReleaseFeedback(Remedy):
+    """Let students read their feedback as it is now."""
+
+
+@dataclass(frozen=True)
+class TakeBackFeedback(Remedy):
+    """Take the released feedback off the site."""
+
+
+@dataclass(frozen=True)
+class WriteFeedback(Remedy):
+    """Write the feedback to files."""
+
+
+@dataclass(frozen=True)
+class HideTheReviewsCode(Remedy):
+    """Serve entrants their reviews without code."""
+
+
+@dataclass(frozen=True)
+class Invite(Remedy):
+    """Give somebody a token."""
+
+
+@dataclass(frozen=True)
+class ConfirmErasure(Remedy):
+    """Go ahead with erasing."""

@@ -1,0 +1,186 @@
+"""Does a league's jobs, several at a time.
+
+Checks go before tries, and older jobs before newer ones. A person has one job of a kind at a time. A job that drags on
+gives its core to the next, so that a bot which hangs holds up nobody else.
+"""
+
+import contextlib
+import math
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
+
+from arena.config.paths import LeaguePaths
+from arena.errors import ArenaError
+from arena.events import Built, Event, Listener
+from arena.jobs import queue
+from arena.jobs.child import Order
+from arena.jobs.tasks import Means, Task
+from arena.league import open_league
+from arena.register.change import now
+from arena.register.storage.jobs import Job
+
+Place = Callable[[Order, Listener, Task], object]  # It does an order: in a child process, or in this one.
+_SECONDS_BETWEEN_LOOKS = 0.25  # Nothing announces that a job drags on, or that another process has ended one.
+
+
+class Ending(NamedTuple):
+    """How one try at a job ended."""
+
+    job: Job
+    outcome: object = None
+    error: Exception | None = None
+    seconds_to_retry: float | None = None
+
+
+@dataclass
+class _Running:
+    job: Job
+    task: Task
+    since: float  # when its build ended
+
+    def is_on_a_core(self) -> bool:
+        return time.monotonic() - self.since < self.task.seconds_on_a_core
+
+
+def in_this_process(paths: LeaguePaths) -> Place:
+    """A command is a process of its own already, so its jobs need no other."""
+
+    def do(order: Order, listener: Listener, task: Task) -> object:
+        with open_league(paths) as league:
+            return order(league, listener)
+
+    return do
+
+
+class Runner:
+    def __init__(
+        self,
+        paths: LeaguePaths,
+        place: Place,
+        means: Means,
+        *,
+        on_event: Listener,
+        on_ending: Callable[[Ending], object],
+        takes: Callable[[Job, Task], bool],
+    ) -> None:
+        """It does only the jobs that it `takes`, on `means.cores` cores."""
+        self.place = place
+        self.cores = means.cores
+        self._paths = paths
+        self._means = means
+        self._on_event = on_event
+        self._on_ending = on_ending
+        self._takes = takes
+        self._changed = threading.Condition()
+        self._running: dict[int, _Running] = {}
+        self._not_before: dict[int, float] = {}  # for failures that the register couldn't record
+        self._is_dispatching = False
+        self._is_stopped = False
+
+    def running(self) -> set[int]:
+        with self._changed:
+            return set(self._running)
+
+    def wake(self, on_trouble: Callable[[Exception], object]) -> None:
+        """Do what is in the queue in the background, until it is empty."""
+        with self._changed:
+            if not self._is_dispatching:
+                self._is_dispatching = True
+                threading.Thread(target=self._keep_dispatching, args=[on_trouble], name="jobs", daemon=True).start()
+            self._changed.notify_all()
+
+    def drain(self) -> None:
+        """Return once no job that it takes is left. Those that another process is doing are waited for."""
+        try:
+            with self._changed:
+                while self._start_what_fits() is not None:
+                    self._changed.wait(_SECONDS_BETWEEN_LOOKS)
+        finally:
+            with self._changed:
+                self._changed.wait_for(lambda: not self._running)
+
+    def stop(self) -> None:
+        """Start no more jobs."""
+        with self._changed:
+            self._is_stopped = True
+            self._changed.notify_all()
+
+    def wait_until(self, is_over: Callable[[], bool]) -> None:
+        """Ask again whenever a job ends."""
+        while not is_over():
+            with self._changed:
+                self._changed.wait(_SECONDS_BETWEEN_LOOKS)
+
+    def _keep_dispatching(self, on_trouble: Callable[[Exception], object]) -> None:
+        with self._changed:
+            while True:
+                try:
+                    seconds = self._start_what_fits()
+                    if seconds is None:
+                        self._is_dispatching = False
+                        return
+                    self._changed.wait(seconds)
+                except Exception as error:  # If this thread ended, no upload would be checked again.
+                    on_trouble(error)
+                    self._changed.wait(queue.FIRST_RETRY_SECONDS)
+
+    def _start_what_fits(self) -> float | None:
+        """Start the jobs that there is room for. Returns the seconds until the next look, or None if none is left."""
+        if self._is_stopped:
+            return None
+        with open_league(self._paths) as league:
+            jobs = [(job, queue.task_of(job)) for job in league.register.jobs.open()]
+        waiting = [(job, task) for job, task in jobs if job.id not in self._running and self._takes(job, task)]
+        for job, task in sorted(waiting, key=lambda pair: pair[1].turn):
+            if self._seconds_held(job) <= 0 and self._has_room_for(job, task):
+                claim = queue.Claim(self._paths, job)
+                if claim.take():
+                    self._running[job.id] = _Running(job, task, since=math.inf if task.seconds_on_a_core else 0)
+                    threading.Thread(target=self._work, args=[job, task, claim], name="job", daemon=True).start()
+        if self._running:
+            return _SECONDS_BETWEEN_LOOKS
+        return min((max(_SECONDS_BETWEEN_LOOKS, self._seconds_held(job)) for job, _ in waiting), default=None)
+
+    def _seconds_held(self, job: Job) -> float:
+        """Say how long a job must still wait after a failure."""
+        recorded = (job.not_before - now()).total_seconds() if job.not_before else 0.0
+        return max(recorded, self._not_before.get(job.id, 0) - time.monotonic())
+
+    def _has_room_for(self, job: Job, task: Task) -> bool:
+        """A job waits for the cores that jobs of its own turn, or an earlier one, hold."""
+        running = self._running.values()
+        of_its_kind = [other for other in running if type(other.task) is type(task)]
+        if any(other.job.person == job.person for other in of_its_kind):
+            return False
+        on_a_core = sum(other.is_on_a_core() for other in running if other.task.turn <= task.turn)
+        dragging = sum(not other.is_on_a_core() for other in of_its_kind)
+        return on_a_core < self.cores and dragging < task.most_dragging
+
+    def _work(self, job: Job, task: Task, claim: queue.Claim) -> None:
+        def listen(event: Event) -> None:
+            if isinstance(event, Built):
+                self._running[job.id].since = time.monotonic()
+            self._on_event(event)
+
+        try:
+            order = partial(queue.perform, job_id=job.id, means=self._means)
+            try:
+                ending = Ending(job, self.place(order, listen, task))
+            except Exception as error:  # One job must not stop the rest.
+                ending = Ending(job, error=error, seconds_to_retry=self._note_failure(job, error))
+            self._on_ending(ending)
+        finally:
+            claim.give_up()
+            with self._changed:
+                del self._running[job.id]
+                self._changed.notify_all()
+
+    def _note_failure(self, job: Job, error: Exception) -> float | None:
+        with contextlib.suppress(ArenaError, OSError), open_league(self._paths) as league:
+            return queue.note_failure(league, job, error)
+        self._not_before[job.id] = time.monotonic() + queue.FIRST_RETRY_SECONDS
+        return queue.FIRST_RETRY_SECONDS

@@ -1,0 +1,190 @@
+"""What each kind of job does. These shapes are stored."""
+
+import errno
+import math
+from pathlib import Path
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
+
+from msgspec import Struct
+
+from arena.course.people.details import Details
+from arena.errors import ArenaError, HostError, MachineNotReady, NotABot
+from arena.events import Built, Listener
+from arena.lab.tries.result import TryResult
+from arena.league import OpenLeague
+from arena.register.storage.jobs import Job
+
+# A task imports its machinery when it is performed, so that the server and a quick command load none of it.
+if TYPE_CHECKING:
+    from arena.audit.audit import Audit
+    from arena.contests.final.play import FinalOutcome
+    from arena.course.checking import CheckedWork
+    from arena.course.downloads.recording import RecordedDownload
+
+OUT_OF_ORDER = "The league has a problem, which is not your bot's. The organiser's log says what."
+
+
+class Means(NamedTuple):
+    """What whoever does a job allows it. That is never stored, so a server can't be made to leave the sandbox."""
+
+    sandboxed: bool = True
+    cores: int = 1
+
+
+class TookTooLong(ArenaError):
+    def __init__(self, seconds: float) -> None:
+        super().__init__(f"it was stopped after {seconds:.0f} s")
+        self.seconds = seconds
+
+
+class Task(Struct, frozen=True, tag_field="kind"):
+    turn: ClassVar[int] = 2  # Jobs with a lower one go first.
+    seconds_on_a_core: ClassVar[float] = 0  # after its build. Then it drags on, and gives its core to the next.
+    most_dragging: ClassVar[int] = 1
+    most_seconds: ClassVar[float] = math.inf  # after its build, which has limits of its own
+
+    def perform(self, league: OpenLeague, job: Job, means: Means, listener: Listener) -> object:
+        raise NotImplementedError
+
+    def is_tried_again(self, error: Exception) -> bool:
+        """Whether the job stays in the queue after this failure."""
+        return False
+
+    def note_failure(self, league: OpenLeague, error: Exception) -> object:
+        """Record a failure for those who wait. Returns the job's outcome, if it ends with that."""
+        return None
+
+    def files_read(self, league: OpenLeague) -> list[Path]:
+        """List what it reads outside the register. Copies in the queue's own folder go when the job ends."""
+        return []
+
+
+class CheckHandIn(Task, frozen=True, tag="check"):
+    hand_in: int
+
+    turn = 0
+    seconds_on_a_core = 3.0  # A sound bot's check is over by then.
+    most_dragging = 8
+
+    def perform(self, league: OpenLeague, job: Job, means: Means, listener: Listener) -> "CheckedWork | None":
+        from arena.course.checking import check_hand_in
+
+        return check_hand_in(league, self.hand_in, sandboxed=means.sandboxed, listener=listener)
+
+    def is_tried_again(self, error: Exception) -> bool:
+        return True  # Whatever it is, it says nothing of the bot.
+
+    def note_failure(self, league: OpenLeague, error: Exception) -> None:
+        from arena.course.checking import note_unchecked
+
+        note_unchecked(league, self.hand_in, error)
+
+
+class PlayTry(Task, frozen=True, tag="try"):
+    """The draft's files are kept with the job."""
+
+    against: str
+
+    turn = 1
+    seconds_on_a_core = 6.0
+    most_dragging = 4  # More bots that think would slow each other beyond their time.
+    most_seconds = 120.0
+
+    def perform(self, league: OpenLeague, job: Job, means: Means, listener: Listener) -> TryResult:
+        from arena.course.trying import draft_bot, load_rival
+        from arena.lab.tries.play import play_try
+
+        assert job.person
+        try:
+            bot = draft_bot(league.register.jobs.files_of(job))
+            rival = load_rival(league, job.person, self.against)
+            return play_try(bot, rival, league.tournament, on_built=lambda: listener(Built()))
+        except NotABot as refusal:
+            return TryResult(f"{refusal}.", status=400)
+        except MachineNotReady as error:
+            return TryResult(error.for_entrant, status=422)
+
+    def note_failure(self, league: OpenLeague, error: Exception) -> TryResult:
+        if isinstance(error, TookTooLong):
+            stopped = f"The try was stopped after {error.seconds:.0f} s."
+            return TryResult(f"{stopped} Your bot hangs, or is too slow to be tried here.", status=422)
+        return TryResult(OUT_OF_ORDER, status=503)  # The cause may name the organiser's files.
+
+
+class ImportDownload(Task, frozen=True, tag="import"):
+    source: str  # a folder or an archive, from the league's root
+    class_list: tuple[Details, ...] = ()
+    leave_out: str | None = None
+    credits: tuple[tuple[str, str], ...] = ()
+    late: bool = False
+    shown_as: str | None = None  # the name under which it was sent, if `source` is a copy
+
+    def perform(self, league: OpenLeague, job: Job, means: Means, listener: Listener) -> "RecordedDownload":
+        from arena.course.downloads.download import open_download
+        from arena.course.downloads.recording import record_download
+
+        source = league.paths.at(self.source)
+        with open_download(source, league.paths, self.leave_out, self.shown_as) as submissions:
+            return record_download(
+                league, submissions, self.class_list, self.credits, late=self.late, listener=listener
+            )
+
+    def is_tried_again(self, error: Exception) -> bool:
+        return is_the_machines_fault(error)  # While it is in the queue, nobody is marked as having no work.
+
+    def files_read(self, league: OpenLeague) -> list[Path]:
+        return [league.paths.at(self.source)]
+
+
+class AuditLeague(Task, frozen=True, tag="audit"):
+    starters: tuple[tuple[str, str], ...] = ()  # the name and the kept program of each bot that the class was given
+
+    def perform(self, league: OpenLeague, job: Job, means: Means, listener: Listener) -> "Audit":
+        from arena.audit.audit import audit_league
+        from arena.course.marks.grading import listed_now
+        from arena.intake.bots import Bot
+
+        programs = [(name, league.register.files.program(content_hash)) for name, content_hash in self.starters]
+        handed_out = [Bot(name, program, name) for name, program in programs if program]
+        with league.results() as (store, schedule):
+            listed, _ = listed_now(league, league.ledger(), schedule)
+            house_names = [bot.name for bot in listed if bot.is_house]
+            return audit_league(
+                league.tournament,
+                store,
+                schedule,
+                handed_out,
+                house_names=house_names,
+                sandboxed=means.sandboxed,
+                report=listener,
+            )
+
+
+class PlayFinal(Task, frozen=True, tag="final"):
+    new: bool = False
+    only: tuple[str, ...] = ()
+    beat: tuple[str, ...] = ()
+
+    def perform(self, league: OpenLeague, job: Job, means: Means, listener: Listener) -> "FinalOutcome":
+        from arena.contests.final.play import FinalRequest, play_final
+        from arena.course.final import field_of_final, latecomers, unranked_bots
+
+        request = FinalRequest(
+            field=lambda: field_of_final(league, self.beat, listener),
+            new=self.new,
+            latecomers=latecomers(league, self.only),
+            unranked=unranked_bots(league),
+            jobs=means.cores,
+            sandboxed=means.sandboxed,
+        )
+        return play_final(league, request, listener)
+
+
+AnyTask = CheckHandIn | PlayTry | ImportDownload | AuditLeague | PlayFinal
+
+
+def is_the_machines_fault(error: Exception) -> bool:
+    """Whether a failure is such as a full disk, which would strike the next job too."""
+    if isinstance(error, OSError):
+        return error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)
+    return isinstance(error, HostError)

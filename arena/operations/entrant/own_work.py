@@ -1,0 +1,81 @@
+"""An entrant's own versions, draft and feedback."""
+
+from datetime import datetime
+from typing import NamedTuple
+
+from arena.course.marks.feedback import StoredFeedback
+from arena.league import OpenLeague
+from arena.operations.entrant.access import Malformed, NotThere, asker
+from arena.program import Program
+from arena.register import drafts
+from arena.register.attachments import attachment_of
+from arena.register.drafts import Draft
+from arena.register.ledger.facts import VersionNamed
+from arena.register.ledger.work import Version, Work
+from arena.text import printable
+
+LONGEST_NAME = 60
+_MOST_NAMINGS = 1000  # for each person, since each is kept for good
+
+
+class Released(NamedTuple):
+    time: datetime
+    feedback: StoredFeedback
+
+
+def own_work(league: OpenLeague, person_id: int) -> Work:
+    return league.work(asker(league.ledger(), person_id).entry)
+
+
+def own_program(league: OpenLeague, person_id: int, number: int) -> Program:
+    program = league.program_of(_version(own_work(league, person_id), number))
+    if program is None:
+        raise NotThere(f"The files of version {number} are no longer kept.")
+    return program
+
+
+def name_version(league: OpenLeague, person_id: int, number: int, name: str) -> None:
+    """Give a version a name that only its team sees. An empty one removes it."""
+    name = printable(" ".join(name.split()))
+    if len(name) > LONGEST_NAME:
+        raise Malformed(f"A version's name can have at most {LONGEST_NAME} characters.")
+    with league.recording("name") as change:
+        person = asker(change.ledger, person_id)
+        work = change.work(person.entry)
+        version = _version(work, number)
+        if len(person.version_names) >= _MOST_NAMINGS:
+            raise Malformed(f"You have named versions {_MOST_NAMINGS:,} times, which is all that the league keeps.")
+        if name != version_names(work).get(number, ""):
+            change.add(VersionNamed(person=person.id, digest=version.digest, name=name))
+
+
+def version_names(work: Work) -> dict[int, str]:
+    """Give the names that a team has given its versions, by their numbers."""
+    namings = [naming for person in work.entry.people for alias in person.selves for naming in alias.version_names]
+    latest = {naming.digest: naming.name for naming in sorted(namings, key=lambda naming: naming.id)}
+    return {version.number: latest[version.digest] for version in work.versions if latest.get(version.digest)}
+
+
+def own_draft(league: OpenLeague, person_id: int) -> Draft | None:
+    return drafts.draft_of(league.register, asker(league.ledger(), person_id))
+
+
+def save_draft(league: OpenLeague, person_id: int, draft: Draft) -> Draft:
+    """Returns the draft that is now kept. That has other files if another tab has saved since `draft.revision`."""
+    with league.register.transaction():
+        return drafts.save(league.register, asker(league.ledger(), person_id), draft)
+
+
+def released_feedback(league: OpenLeague, person_id: int) -> Released:
+    release = asker(league.ledger(), person_id).released
+    feedback = league.register.attachments.get(attachment_of(release.id), StoredFeedback) if release else None
+    if release is None or feedback is None:
+        raise NotThere("No feedback has been released to you.")
+    return Released(release.time, feedback)
+
+
+def _version(work: Work, number: int) -> Version:
+    version = work.version_numbered(number)
+    if version is None:
+        raise NotThere(f"Your bot has no version {number}.")
+    return version

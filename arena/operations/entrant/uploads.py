@@ -1,0 +1,139 @@
+"""Takes an entrant's upload, and reads its report."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from arena.jobs import queue
+from arena.league import OpenLeague
+from arena.operations.entrant.access import Closed, NotThere, TooSoon, asker, seconds_to_wait, why_closed
+from arena.register.attachments import Report, contents_of, report_of
+from arena.register.change import Change
+from arena.register.ledger.facts import Checked, HandIn
+from arena.register.ledger.work import Attempt, Terms, Work, attempt_of
+from arena.register.storage.files import SentFile
+from arena.text import listing
+
+MOST_UPLOADS = 5
+WINDOW = timedelta(minutes=2)
+QUOTA_MEGABYTES = 250  # for all that an entry uploads, none of which is ever deleted
+_MOST_TURNED_AWAY = 100  # for each entry. Further ones are answered, and not recorded.
+
+
+class QuotaFull(Closed):
+    def __init__(self, megabytes: int) -> None:
+        super().__init__(
+            f"Your bot's earlier uploads fill the {megabytes} MB that the league keeps for each bot. "
+            "Nothing has changed. Ask the organiser to make room, and then upload again."
+        )
+
+
+class Upload(NamedTuple):
+    attempt: Attempt
+    report: Report
+    sent_as: str  # the names of its files
+    is_shut_out: bool  # It came after the deadline, and plays only with an extension.
+
+    @property
+    def hand_in(self) -> HandIn:
+        return self.attempt.hand_in
+
+
+def upload(
+    league: OpenLeague, person_id: int, files: Sequence[SentFile], moment: datetime, quota_megabytes: int
+) -> Upload:
+    """Keep the files, with their moment of arrival, and queue their check. Nothing is unpacked here."""
+    reason = why_closed(league)
+    if reason:
+        raise Closed(f"Uploads are closed: {reason}.")
+    with league.recording("upload") as change:
+        person = asker(change.ledger, person_id)
+        work = change.work(person.entry)
+        _require_a_turn(work, moment)
+        _require_quota(change, work, quota_megabytes)
+        kept_files = change.register.files
+        bytes_before = kept_files.bytes_added
+        kept = [kept_files.keep(file) for file in files]
+        deadline = work.allowance.deadline
+        hand_in = HandIn(
+            senders=(person.id,),
+            source="site",
+            arrived=moment,
+            timing="at",
+            size=kept_files.bytes_added - bytes_before,
+            needs_extension=deadline is not None and moment >= deadline.end,
+        )
+        hand_in = change.add_hand_in(hand_in, kept, listing([file.name[-100:] for file in files], most=4))
+        queue.add_check(change.register, change.ledger, hand_in)
+    return read_upload(league, hand_in.id)
+
+
+def note_turned_away(league: OpenLeague, person_id: int, reason: str, moment: datetime) -> Upload | None:
+    """Record an upload that brought no bytes, or too many, so that its sender and the teacher see that it came.
+
+    These have an allowance of their own, and take nothing from that of real uploads. Beyond it, this returns None.
+    """
+    with league.recording("upload") as change:
+        person = asker(change.ledger, person_id)
+        earlier = [
+            attempt.hand_in.arrived for attempt in change.work(person.entry).attempts if attempt.hand_in.is_empty
+        ]
+        if len(earlier) >= _MOST_TURNED_AWAY or seconds_to_wait(earlier, moment, MOST_UPLOADS, WINDOW):
+            return None
+        hand_in = HandIn(senders=(person.id,), source="site", arrived=moment, timing="at", is_empty=True)
+        hand_in = change.add_hand_in(hand_in, [])
+        change.attach_report(change.add(Checked(hand_in=hand_in.id, outcome="refused")), reason)
+    return read_upload(league, hand_in.id)
+
+
+def upload_at(league: OpenLeague, address: str) -> Upload:
+    """Find an upload by the address of its report, which is all that its reader needs."""
+    for hand_in in league.ledger().hand_ins.values():
+        if hand_in.address == address:
+            return read_upload(league, hand_in.id)
+    raise NotThere("No report has that address.")
+
+
+def read_upload(league: OpenLeague, hand_in_id: int) -> Upload:
+    terms = league.terms
+    ledger = league.ledger()
+    hand_in = ledger.hand_ins.get(hand_in_id)
+    if hand_in is None:
+        raise NotThere("That upload has been erased.")
+    attempt = attempt_of(hand_in, ledger.checks.get(hand_in_id, ()), terms)
+    if attempt.check:
+        report = report_of(league.register, attempt.check)
+    else:
+        when = f"{hand_in.arrived:%Y-%m-%d %H:%M:%S}"
+        report = Report(f"Your upload arrived at {when} UTC, and counts from then. It is stored for its check.")
+    entry = ledger.entry_of(hand_in)
+    is_shut_out = ledger.work(entry, terms).is_shut_out(hand_in)
+    if hand_in.needs_extension and not is_shut_out and attempt.state == "accepted":  # Its check said otherwise.
+        report = Report(f"{entry.name} passed. It came after the deadline, and now counts as on time.", report.details)
+    return Upload(attempt, report, contents_of(league.register, hand_in).sent_as, is_shut_out)
+
+
+def why_too_late(work: Work | None, terms: Terms, moment: datetime) -> str | None:
+    """After the deadline the league plays on, but an upload doesn't."""
+    deadline = work.allowance.deadline if work else terms.deadline
+    return f"the deadline was {deadline.words}" if deadline and moment >= deadline.end else None
+
+
+def _real_uploads(work: Work) -> list[HandIn]:
+    hand_ins = [attempt.hand_in for attempt in work.attempts]
+    return [hand_in for hand_in in hand_ins if hand_in.source == "site" and not hand_in.is_empty]
+
+
+def _require_a_turn(work: Work, moment: datetime) -> None:
+    seconds = seconds_to_wait([hand_in.arrived for hand_in in _real_uploads(work)], moment, MOST_UPLOADS, WINDOW)
+    if seconds:
+        limit = f"A bot can be uploaded {MOST_UPLOADS} times in {WINDOW.seconds // 60} minutes."
+        raise TooSoon(f"{limit} Try again in {seconds} s.", seconds)
+
+
+def _require_quota(change: Change, work: Work, megabytes: int) -> None:
+    used = 0
+    for hand_in in _real_uploads(work):
+        used += hand_in.size + sum(check.size for check in change.ledger.checks.get(hand_in.id, ()))
+    if used > megabytes << 20:
+        raise QuotaFull(megabytes)

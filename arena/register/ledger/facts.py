@@ -1,0 +1,241 @@
+"""Every kind of fact that the register keeps. A fact is added and never changed; an undo is another fact.
+
+These shapes are stored: add a kind, or a field with a default, and rename nothing. A person, an entry and a hand-in
+are each known by the id of the fact that made them.
+"""
+
+from datetime import UTC, datetime
+from typing import Literal
+
+from msgspec import Struct
+
+LONG_AGO = datetime(1970, 1, 1, tzinfo=UTC)
+
+# A "sender" is whoever a download names, a "claim" whoever came through the class's link, and a "nameless" person the
+# unknown author of a bot that came by its name alone. Each stands for itself until it is tied to a student.
+Role = Literal["student", "sender", "claim", "nameless", "teacher", "assistant"]
+Source = Literal["site", "hand", "import", "folder"]
+# Work came "at" its time, or at some moment "by" then. Otherwise the time is only when Arena got it, and a course site
+# or the organiser says that it was "late" or "on_time", or that is "unknown".
+Timing = Literal["at", "by", "late", "on_time", "unknown"]
+# "unchecked" is never the entrant's fault: the check was interrupted, or the machine failed.
+CheckOutcome = Literal["accepted", "refused", "unchecked"]
+Obstacle = Literal["runtime", "full_league", "other"]
+Maker = int | Literal["organiser", "arena"]  # a person, whoever has the league's files, or Arena itself
+
+
+class Fact(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False, tag=True, tag_field="fact"):
+    id: int = 0
+    time: datetime = LONG_AGO  # when it was recorded
+
+
+class HandIn(Fact, frozen=True, kw_only=True):
+    """Work that came, by whatever way. Its files are attached."""
+
+    senders: tuple[int, ...]
+    source: Source
+    arrived: datetime
+    timing: Timing
+    address: str = ""  # of its report on the site. The report quotes the bot's log, so this can't be guessed.
+    size: int = 0  # the bytes that keeping it took
+    is_empty: bool = False  # No bytes came, or they were too many to take in.
+    needs_extension: bool = False  # The site was closed to it, so it plays only if it turns out to be on time.
+    sequence: int = 0  # a course site's number for it, which grows with time
+    # These two are known at once, unless it came through the site. Then its check unpacks it.
+    digest: str | None = None  # the same for all hand-ins of the same bytes
+    program: str | None = None  # the hash under which the bot in it is kept
+
+
+class Checked(Fact, frozen=True, kw_only=True):
+    """What came of a hand-in's check. Its report is attached."""
+
+    hand_in: int
+    outcome: CheckOutcome
+    digest: str | None = None
+    program: str | None = None
+    size: int = 0  # the bytes that unpacking it added
+    # What it was checked under. A refusal that has neither would be the same under any.
+    settings: str | None = None
+    runtimes: str | None = None
+    obstacle: Obstacle | None = None  # what left it unchecked
+
+
+class Numbered(Fact, frozen=True, kw_only=True):
+    """Accepted bytes got their number in an entry, and the key and hash by which the results know them."""
+
+    entry: int
+    number: int
+    digest: str
+    key: str
+    hash: str
+    size: int = 0  # of its files, in bytes
+
+
+class ListedBot(Struct, frozen=True, array_like=True):
+    name: str
+    key: str
+    is_house: bool
+
+
+class BotsListed(Fact, frozen=True, kw_only=True):
+    """The tournament file was seen to list these bots."""
+
+    bots: tuple[ListedBot, ...]
+
+
+class Decision(Fact, frozen=True, kw_only=True):
+    by: Maker = "organiser"
+    command: str = ""  # the operation that made it
+    reason: str = ""
+
+
+class Enrolled(Decision, frozen=True, kw_only=True):
+    role: Role
+
+
+class AboutAPerson(Decision, frozen=True, kw_only=True):
+    person: int
+
+
+class Described(AboutAPerson, frozen=True, kw_only=True):
+    name: str
+    ids: tuple[str, ...] = ()  # A course site's list has both its own id and the school's.
+    email: str | None = None
+    accounts: tuple[str, ...] = ()  # each a site and the person's id there, as in "moodle 101"
+
+
+class OnTheList(AboutAPerson, frozen=True, kw_only=True):
+    """What a class list said. The next list changes only what it says anew, so it never undoes a command."""
+
+    bot: str | None = None
+    team: str | None = None
+    deadline: str | None = None
+
+
+class Tied(AboutAPerson, frozen=True, kw_only=True):
+    """This sender, claim or nameless author is these people. With none, it stands for itself again."""
+
+    people: tuple[int, ...]
+    lends_accounts: bool = True  # False where the sender's id is a group's
+    is_firm: bool = False  # The organiser said so, and no later match undoes it.
+
+
+class Placed(AboutAPerson, frozen=True, kw_only=True):
+    """The person is in this entry from now on. A guest's earlier work gives way to that of the others."""
+
+    entry: int
+    as_guest: bool = False
+
+
+class Extended(AboutAPerson, frozen=True, kw_only=True):
+    deadline: str | None  # in words. None undoes it.
+
+
+class Excused(AboutAPerson, frozen=True, kw_only=True):
+    """All that has been handed in by now counts as on time."""
+
+    is_undone: bool = False
+
+
+class Dropped(AboutAPerson, frozen=True, kw_only=True):
+    is_undone: bool = False
+
+
+class Overridden(AboutAPerson, frozen=True, kw_only=True):
+    """A mark of the teacher's own."""
+
+    mark: float | None  # None undoes it.
+
+
+class Invited(AboutAPerson, frozen=True, kw_only=True):
+    """A token was made. It works at once, and the person's earlier tokens end when it is `Delivered`."""
+
+    token_hash: str
+
+
+class Delivered(AboutAPerson, frozen=True, kw_only=True):
+    token_hash: str
+
+
+class VersionNamed(AboutAPerson, frozen=True, kw_only=True):
+    digest: str
+    name: str
+
+
+class FeedbackReleased(AboutAPerson, frozen=True, kw_only=True):
+    """They can read their feedback, which is attached, on the site."""
+
+
+class Erased(AboutAPerson, frozen=True, kw_only=True):
+    """All that said who they were is gone. What they shared with a team stays."""
+
+
+class FeedbackFiled(Decision, frozen=True, kw_only=True):
+    """Somebody's feedback, which is attached, was written to a file."""
+
+    person: int | None  # None for the author of a bot that the tournament file lists
+    path: str  # from the league's root
+    root_inode: int = 0  # tells this league's folder from a copy of it, for a file that lies outside
+
+
+class FeedbackTakenBack(Decision, frozen=True, kw_only=True):
+    pass
+
+
+class Commented(Decision, frozen=True, kw_only=True):
+    person: int | None  # None for the whole class
+    text: str | None  # None removes it.
+    is_shared: bool = True  # with their team. Release 1.2.0 promised to show a comment to its person alone.
+
+
+class Ordered(Decision, frozen=True, kw_only=True):
+    """The order of the class, as its lists give it."""
+
+    people: tuple[int, ...]
+
+
+class Opened(Decision, frozen=True, kw_only=True):
+    """An entry was made: one bot's place in the league."""
+
+    name: str
+
+
+class Renamed(Decision, frozen=True, kw_only=True):
+    entry: int
+    name: str
+
+
+class Chosen(Decision, frozen=True, kw_only=True):
+    """These people's bot is this version from now on. With no digest, it is withdrawn."""
+
+    people: tuple[int, ...]
+    digest: str | None
+
+
+AnyFact = (
+    HandIn
+    | Checked
+    | Numbered
+    | BotsListed
+    | Enrolled
+    | Described
+    | OnTheList
+    | Tied
+    | Placed
+    | Extended
+    | Excused
+    | Dropped
+    | Overridden
+    | Invited
+    | Delivered
+    | VersionNamed
+    | FeedbackFiled
+    | FeedbackReleased
+    | Erased
+    | FeedbackTakenBack
+    | Commented
+    | Ordered
+    | Opened
+    | Renamed
+    | Chosen
+)

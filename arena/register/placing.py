@@ -1,0 +1,119 @@
+"""Moves people between entries. Who shares which work then follows from the facts, in `ledger.sharing`.
+
+An entry's games go by its key. So wherever one side has played and the other hasn't, everybody goes on in the entry
+that has, and no game is played again.
+"""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from arena.intake.bots import name_key
+from arena.register.change import Change
+from arena.register.ledger.facts import LONG_AGO, Enrolled, Opened, Placed, Renamed, Role, Tied
+from arena.register.ledger.people import Entry, Person
+from arena.register.names import free_name, is_taken
+
+
+def enrol(change: Change, role: Role) -> Person:
+    return change.ledger.everyone[change.add(Enrolled(role=role)).id]
+
+
+def give_an_entry(change: Change, person: Person, wanted_name: str) -> Entry:
+    """Put somebody in a new entry, under the wanted name or one like it."""
+    name = free_name(wanted_name, lambda candidate: is_taken(change.ledger, candidate))
+    entry = change.ledger.all_entries[change.add(Opened(name=name)).id]
+    change.add(Placed(person=person.id, entry=entry.id))
+    return entry
+
+
+def rename(change: Change, entry: Entry, name: str) -> None:
+    if name != entry.name:
+        change.add(Renamed(entry=entry.id, name=name))
+
+
+def join(change: Change, person: Person, team: Entry, *, as_guest: bool) -> Entry:
+    """Let somebody share a team's bot. Returns the entry that they are all in, which has the team's name."""
+    own = person.entry
+    if own is team:
+        return team
+    if _should_go_on_in(change, own, person, instead_of=team):
+        _move_everybody(change, team, into=own)
+        team = own
+    change.add(Placed(person=person.id, entry=team.id, as_guest=as_guest))
+    return team
+
+
+def leave(change: Change, person: Person) -> None:
+    """Take somebody out of their team, and back to the entry that they had. A pair is then as it was before."""
+    team = person.entry
+    others = [stay.person for stay in team.present if stay.person is not person]
+    is_founder = team.stays[0].person is person
+    if is_founder and len(others) == 1 and _entry_left_by(others[0]):
+        _go_back(change, others[0])
+        change.add(Placed(person=person.id, entry=team.id))
+    else:
+        _go_back(change, person)
+
+
+def tie(
+    change: Change, sender: Person, people: Sequence[Person], *, lends_accounts: bool = True, is_firm: bool = False
+) -> None:
+    """Record who a sender is. Its work, and all that was decided about it, is then theirs."""
+    owner = people[0]
+    own = sender.entry if sender.stays and not sender.tie else None
+    takes_its_place = own is not None and not owner.stays
+    goes_on_there = own is not None and bool(owner.stays) and _should_go_on_in(change, own, sender, owner.entry)
+    has_team_mates = own is not None and len(own.people) > 1
+    owners = tuple(person.id for person in people)
+    for alias in list(sender.aliases):
+        assert alias.tie
+        still_owners = [other for other in alias.tie.people if other != sender.id and other not in owners]
+        change.add(replace(alias.tie, time=LONG_AGO, people=(*owners, *still_owners)))
+    change.add(Tied(person=sender.id, people=owners, lends_accounts=lends_accounts, is_firm=is_firm))
+    if own is None:
+        return
+    if takes_its_place:
+        change.add(Placed(person=owner.id, entry=own.id))
+    elif goes_on_there:
+        _move_everybody(change, owner.entry, into=own)
+    elif has_team_mates and len(owner.entry.people) == 1:
+        join(change, owner, own, as_guest=False)
+
+
+def _should_go_on_in(change: Change, own: Entry, person: Person, instead_of: Entry) -> bool:
+    """Whether somebody has an entry to themselves, and the only work so far."""
+    is_alone = [stay.person for stay in own.present] == [person]
+    return is_alone and bool(change.work(own).versions) and not change.work(instead_of).versions
+
+
+def _move_everybody(change: Change, source: Entry, *, into: Entry) -> None:
+    """The entry takes their name along with them."""
+    for stay in source.present:
+        change.add(Placed(person=stay.person.id, entry=into.id, as_guest=stay.as_guest))
+    rename(change, into, source.name)
+
+
+def _go_back(change: Change, person: Person) -> None:
+    team = person.entry
+    earlier = _entry_left_by(person)
+    if earlier is None:
+        listed_name = person.listed.bot if person.listed else None
+        is_free = listed_name is not None and not is_taken(change.ledger, listed_name)
+        give_an_entry(change, person, listed_name if listed_name and is_free else person.name)
+        return
+    change.add(Placed(person=person.id, entry=earlier.id))
+    holders = [entry for entry in change.ledger.entries() if name_key(entry.name) == name_key(earlier.name)]
+    if team in holders and team.former_names:  # The team had borrowed the name.
+        rename(change, team, _free(change, team.former_names[-1]))
+    elif len(holders) > 1:
+        rename(change, earlier, _free(change, earlier.name))
+
+
+def _entry_left_by(person: Person) -> Entry | None:
+    """Find the last entry that they were in, and that nobody is in now."""
+    return next((stay.entry for stay in reversed(person.stays) if not stay.entry.present), None)
+
+
+def _free(change: Change, name: str) -> str:
+    return free_name(name, lambda candidate: is_taken(change.ledger, candidate))

@@ -1,0 +1,1 @@
+"""`register.sqlite`: its tables, and all the SQL that reads and writes them."""

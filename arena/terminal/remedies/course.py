@@ -1,0 +1,127 @@
+"""Words the remedies for a class: its people, their work and their marks."""
+
+from arena.course import remedies
+from arena.league.remedies import EnterForeignBots, StartNextAssignment
+from arena.terminal.remedies.words import as_command, league_command
+from arena.text import for_a_shell
+
+
+@as_command.register
+def _see_the_class(_: remedies.SeeTheClass) -> str:
+    return f"To see who is in: {league_command('entrants list')}"
+
+
+@as_command.register
+def _drop_somebody(_: remedies.DropSomebody) -> str:
+    return f"To take somebody out: {league_command('entrants drop', 'WHO')}"
+
+
+@as_command.register
+def _bring_back(remedy: remedies.BringBack) -> str:
+    return f"To bring them back: {league_command('entrants drop --undo', remedy.who)}"
+
+
+@as_command.register
+def _join_team(remedy: remedies.JoinTeam) -> str:
+    return f"To make them one team: {league_command('entrants team', remedy.host, remedy.guest or 'WHO')}"
+
+
+@as_command.register
+def _excuse(remedy: remedies.Excuse) -> str:
+    return f"To count it as on time: {league_command('entrants excuse', remedy.who)}"
+
+
+@as_command.register
+def _use_version(remedy: remedies.UseVersion) -> str:
+    return f"To let version {remedy.number} count: {league_command('entrants use', remedy.who, str(remedy.number))}"
+
+
+@as_command.register
+def _give_the_time(remedy: remedies.GiveTheTime) -> str:
+    copy_it = league_command(f"source --version {remedy.number}", remedy.who, "DIR")
+    return f"Or hand it in with its real time, by `arena submit --at TIME`. To get its files: {copy_it}"
+
+
+@as_command.register
+def _submit_one_bot(_: remedies.SubmitOneBot) -> str:
+    return "For one bot, use `arena submit`."
+
+
+@as_command.register
+def _submit_as(remedy: remedies.SubmitAs) -> str:
+    return f"For that one, give --name {for_a_shell(remedy.name)}"
+
+
+@as_command.register
+def _submit_late(_: remedies.SubmitLate) -> str:
+    return "To enter a bot all the same, add --late, or say when it was handed in with --at TIME."
+
+
+@as_command.register
+def _import_late(_: remedies.ImportLate) -> str:
+    return "To import all the same, add --late: it marks new work late, unless the download says that it was on time."
+
+
+@as_command.register
+def _finish_the_import(_: remedies.FinishTheImport) -> str:
+    return "To finish it, run the same `arena import` again."
+
+
+@as_command.register
+def _check_work(_: remedies.CheckWork) -> str:
+    return f"To check it, or to learn what is in the way: {league_command('run')}"
+
+
+@as_command.register
+def _update_standings(_: remedies.UpdateStandings) -> str:
+    return f"To update the standings: {league_command('run')}"
+
+
+@as_command.register
+def _finish_the_final(_: remedies.FinishTheFinal) -> str:
+    return f"To finish it: {league_command('final')}"
+
+
+@as_command.register
+def _grade_the_league(_: remedies.GradeTheLeague) -> str:
+    return f"For the league as it is now: {league_command('grades --current')}"
+
+
+@as_command.register
+def _release_feedback(_: remedies.ReleaseFeedback) -> str:
+    return f"To release it anew: {league_command('grades --release')}"
+
+
+@as_command.register
+def _take_back_feedback(_: remedies.TakeBackFeedback) -> str:
+    return f"To take it off the site: {league_command('grades --take-back')}"
+
+
+@as_command.register
+def _write_feedback(_: remedies.WriteFeedback) -> str:
+    return "To write it to files, use --feedback DIR."
+
+
+@as_command.register
+def _hide_the_reviews_code(_: remedies.HideTheReviewsCode) -> str:
+    return "To hide that too, give `arena serve` --no-code."
+
+
+@as_command.register
+def _invite(_: remedies.Invite) -> str:
+    return f"To give somebody a token: {league_command('invite', 'WHO')}"
+
+
+@as_command.register
+def _confirm_erasure(_: remedies.ConfirmErasure) -> str:
+    return "To go ahead, add --yes."
+
+
+@as_command.register
+def _start_next_assignment(_: StartNextAssignment) -> str:
+    return f"For a new assignment or year, with a folder of its own: {league_command('next', 'NEW.yaml')}"
+
+
+@as_command.register
+def _enter_foreign_bots(remedy: EnterForeignBots) -> str:
+    return f"To let them play here, delete the file {remedy.owner_file}"
