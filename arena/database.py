@@ -7,12 +7,17 @@ runs, so every query is short and fetched whole.
 import contextlib
 import os
 import sqlite3
+import time
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from arena.errors import ArenaError, HostError
+
+_SECONDS_TO_WAIT = 30  # for another's lock
+_SECONDS_OF_COPYING = _SECONDS_TO_WAIT / 2  # before a writer that waits is let in
+_PAGES_AT_ONCE = 1024
 
 _LAYOUT = "SELECT type, name, tbl_name, sql FROM sqlite_master WHERE name NOT LIKE 'sqlite_stat%' ORDER BY name"
 _HOST_FAILURES = {
@@ -39,6 +44,8 @@ class DamagedStore(ArenaError):
             f"{path} is damaged ({cause}), and was left as it is. "
             "Restore it from a backup, or move its folder away to start again."
         )
+        self.path = path
+        self.cause = cause
 
 
 class Database:
@@ -47,7 +54,7 @@ class Database:
         with _explaining(path):
             # Read-write if it may be, even to read: the first to open it after a crash rolls back the last write.
             uri = f"{path.absolute().as_uri()}?mode=rw"
-            self._connection = sqlite3.connect(uri, uri=True, timeout=30, isolation_level=None)
+            self._connection = sqlite3.connect(uri, uri=True, timeout=_SECONDS_TO_WAIT, isolation_level=None)
         try:
             self._check_format(layout)
         except BaseException:
@@ -95,6 +102,56 @@ class Database:
         verdict = str(self.query(f"PRAGMA integrity_check({table or 1})")[0][0])
         if verdict != "ok":
             raise DamagedStore(self.path, verdict.splitlines()[-1])
+
+    def hold_still(self) -> int:
+        """Keep writers from committing until `let_go`. Returns a number that is another once one of them has."""
+        self.query("BEGIN")
+        self.query("SELECT count(*) FROM sqlite_master")  # The lock comes with the first read.
+        return int(self.query("PRAGMA data_version")[0][0])
+
+    def let_go(self) -> None:
+        self.query("COMMIT")
+
+    def copy_to(self, new_file: Path, state: int) -> None:
+        """Copy a database that is held still, in the `state` that `hold_still` gave. Only the owner can read the copy.
+
+        Without that lock SQLite would start again after each write, and never finish with a busy league. With it, a
+        very long copy would make the writers fail. So it lets go now and then, and gives up if one was waiting.
+        """
+        held_since = time.monotonic()
+
+        def let_writers_in(_status: int, pages_left: int, _pages: int) -> None:
+            nonlocal held_since
+            if not pages_left or time.monotonic() - held_since < _SECONDS_OF_COPYING:
+                return
+            self.let_go()
+            if self.hold_still() != state:
+                raise HostError(
+                    f"{self.path} takes too long to copy while it is being written; "
+                    "try again when the league is quiet, or stop its server for a moment"
+                )
+            held_since = time.monotonic()
+
+        os.close(os.open(new_file, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
+        with _explaining(self.path), contextlib.closing(sqlite3.connect(new_file)) as copy:
+            copy.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;")  # The writers are waiting.
+            self._connection.backup(copy, pages=_PAGES_AT_ONCE, progress=let_writers_in)
+
+
+def copy_together(databases: Sequence[Database], folder: Path) -> None:
+    """Copy one or two databases into a folder as they were at one moment, while others write to them.
+
+    That moment is when both are held. Neither holds up its writers for much longer than its own copy takes.
+    """
+    held = None
+    for database in databases:
+        state = database.hold_still()
+        if held:
+            held.let_go()
+        held = database
+        database.copy_to(folder / database.path.name, state)
+    if held:
+        held.let_go()
 
 
 @cache

@@ -6,13 +6,18 @@ beside a draft, so the next one can tell what a kill left behind, and remove it.
 
 import contextlib
 import os
+import re
 import secrets
 import shutil
 import stat
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 
 DRAFT_PREFIX = ".arena-draft-"
+
+# On Windows a file takes its access list from the folder in which it is made, and keeps it when it is moved.
+_FILES_INHERIT_ACCESS = sys.platform == "win32"
 
 
 def locked(lock_file: Path, *, wait: bool = True) -> contextlib.AbstractContextManager[object]:
@@ -24,7 +29,8 @@ def locked(lock_file: Path, *, wait: bool = True) -> contextlib.AbstractContextM
 
 def write_whole(path: Path, data: bytes, mode: int = 0o666) -> None:
     """After a kill or on a full disk, `path` holds what it held before, or all of `data`."""
-    with errors_naming(path), draft_in(path.parent) as draft:
+    is_private = not mode & (stat.S_IRWXG | stat.S_IRWXO)
+    with errors_naming(path), draft_in(path.parent, private=is_private) as draft:
         write_durably(draft / path.name, data, mode)
         (draft / path.name).replace(path)
 
@@ -37,10 +43,11 @@ def write_durably(new_file: Path, data: bytes, mode: int = 0o666) -> None:
 
 
 @contextlib.contextmanager
-def creating(*paths: Path) -> Iterator[list[Path]]:
+def creating(*paths: Path, private: bool = False) -> Iterator[list[Path]]:
     """Gives a place to write each of these new files or folders. They then appear in order, each whole.
 
-    Those that share a new folder appear together with it. After an error, none is left.
+    Those that share a new folder appear together with it. After an error, none is left. `private` is as for
+    `draft_in`.
     """
     with errors_naming(paths[-1]), contextlib.ExitStack() as stack:
         drafts: dict[Path, Path] = {}
@@ -51,7 +58,7 @@ def creating(*paths: Path) -> Iterator[list[Path]]:
                 real = Path(os.path.realpath(path.parent), path.name)
                 top = next(each for each in (real, *real.parents) if os.path.lexists(each.parent))
                 if top.parent not in drafts:
-                    drafts[top.parent] = stack.enter_context(draft_in(top.parent))
+                    drafts[top.parent] = stack.enter_context(draft_in(top.parent, private=private))
                 moves[top] = drafts[top.parent] / top.name
                 places.append(moves[top] / real.relative_to(top))
                 places[-1].parent.mkdir(parents=True, exist_ok=True)
@@ -73,13 +80,18 @@ def _move_to_free_name(source: Path, target: Path) -> None:
 
 
 @contextlib.contextmanager
-def draft_in(folder: Path) -> Iterator[Path]:
-    """A new, private folder, which is removed afterwards."""
+def draft_in(folder: Path, *, private: bool = False) -> Iterator[Path]:
+    """Give a new folder, which is removed afterwards.
+
+    On Windows, where a file's mode hides nothing, what is made in a `private` draft stays its owner's alone. Anything
+    else gets the access that `folder` gives. Python makes a folder of mode 0o700 for its owner and the administrators,
+    and in an administrator's shell the owner is that group, so the user's own editor couldn't open such a file.
+    """
     remove_abandoned_drafts(folder)
     draft = folder / f"{DRAFT_PREFIX}{secrets.token_hex(8)}"
     draft.with_suffix(".lock").touch(exist_ok=False)  # filelock would create a folder that is missing.
     with _claiming(draft, wait=True):
-        draft.mkdir(mode=0o700)
+        draft.mkdir(mode=0o777 if _FILES_INHERIT_ACCESS and not private else 0o700)
         yield draft
 
 
@@ -100,6 +112,14 @@ def _claiming(draft: Path, *, wait: bool) -> Iterator[None]:
             with contextlib.suppress(OSError):  # The next writer tries again.
                 remove(draft)
                 lock_file.unlink()
+
+
+def leads_inside(name: str) -> bool:
+    """Say whether a path that somebody else wrote, with slashes, can only name something under a folder."""
+    parts = name.split("/")
+    if os.name == "nt":  # It also has drives, streams and devices, and drops the dots and spaces that end a name.
+        return not any(re.search(r"[\0\\:]|[. ]$", part) or not part or Path(part).is_reserved() for part in parts)
+    return "\0" not in name and not {"", ".", ".."}.intersection(parts)
 
 
 def is_real_folder(path: Path) -> bool:

@@ -70,6 +70,7 @@ def measure(file: Path) -> None:
             str(file.with_name("gradebook.csv")),
             "--column",
             "Dice",
+            "--current",
         ],
     }
     for name, command in commands.items():

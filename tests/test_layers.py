@@ -24,6 +24,8 @@ ALLOWED = {
     # These run in a bot's own process, where stdout is a pipe to Arena and stderr is the bot's log.
     "sandbox/inside/probe.py": {"print()"},
     "sandbox/inside/python_main.py": {"print()"},
+    # This is a process of its own too, whose stdout is a pipe to Arena.
+    "course/people/workbook_process.py": {"sys.stdout.write()"},
     # A bot is a program of its own, which tells an author who starts it by hand what to do instead.
     "sdk.py": {"isatty()", "print()", "arena check", "arena play"},
     # Gymnasium's render mode "human" is defined to print.

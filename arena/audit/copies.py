@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from arena.audit.same_play import Likeness, PlayComparison
 from arena.audit.same_source import SharedSource, SourceComparison
-from arena.intake.bots import HOUSE, Bot, house_bots, load_bot
+from arena.intake.bots import FROM_THE_MANUAL, HOUSE, Bot, house_bots, load_bot
 from arena.lab.starters import starter_programs
 from arena.languages import Interpreted
-from arena.program import PYTHON, Program
+from arena.program import PYTHON, Program, python_program
 from arena.sandbox.runtimes import language_run
 
 _A_STARTER = "a starter"
@@ -80,7 +80,7 @@ def _followers(
 
 
 def given_bots(bots: Sequence[Bot]) -> list[Bot]:
-    """List the starters and the house bots, which anyone may use.
+    """List the starters, the manual's bots and the house bots, which anyone may use.
 
     A starter comes in only if some bot uses its language, so that it can run.
     """
@@ -90,7 +90,12 @@ def given_bots(bots: Sequence[Bot]) -> list[Bot]:
         for suffix, program in starter_programs().items()
         if _language(program) in in_use
     ]
-    return [*starters, *(load_bot(HOUSE + name, HOUSE + name) for name in house_bots())]
+    learner = python_program("learner.py", (FROM_THE_MANUAL / "learner.txt").read_bytes())
+    printed = [
+        load_bot(f"{HOUSE}guide", "the bot in the authors' guide"),
+        Bot("the SDK's learner", learner, "the manual"),
+    ]
+    return [*starters, *printed, *(load_bot(HOUSE + name, HOUSE + name) for name in house_bots())]
 
 
 def _in_the_language_of(program: Program, followed: str, given: Sequence[Bot]) -> str:

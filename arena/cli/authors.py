@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 import click
 
 from arena.cli.common import (
+    add_option,
     for_option,
     late_option,
     league_argument,
@@ -22,12 +23,12 @@ from arena.cli.common import (
     warn,
     warn_of_a_fixed_seed,
     warn_of_remedies,
+    warn_of_unplayed_games,
 )
 from arena.cli.no_sandbox import no_sandbox_option, own_bots_option
 from arena.config.paths import LeaguePaths
 from arena.errors import ArenaError
 from arena.files import creating
-from arena.terminal.commands import command_on
 from arena.text import command_line
 
 if TYPE_CHECKING:
@@ -79,13 +80,21 @@ def check(bot: str, file: Path | None, results: Path | None, no_sandbox: bool) -
 @click.command()
 @click.argument("bot")
 @click.option("--to", "file", metavar="FILE", type=click.Path(path_type=Path), required=True, help="The league.")
-@click.option("--name", metavar="N", help="Its name in the league.  [default: the file's]")
+@click.option("--name", metavar="WHO", help="Its name, or its author's name, id or address.  [default: the file's]")
+@add_option
 @results_option
 @no_sandbox_option
 @late_option
 @click.option("--at", metavar="TIME", help="When it was really handed in, as in '2027-03-01 21:04 Europe/Oslo'.")
 def submit(
-    bot: str, file: Path, name: str | None, late: bool, at: str | None, results: Path | None, no_sandbox: bool
+    bot: str,
+    file: Path,
+    name: str | None,
+    add: bool,
+    late: bool,
+    at: str | None,
+    results: Path | None,
+    no_sandbox: bool,
 ) -> None:
     """Check a bot, and enter it in a league.
 
@@ -107,14 +116,18 @@ def submit(
         warn(f"Warning: {time.words} has not come yet.")
     with opened(paths) as league, RunProgress() as progress:
         warn_of_a_fixed_seed(league)
-        checked = submitting.submit(league, named_bot(bot, name), Means(not no_sandbox), progress, late=late, at=time)
+        work = named_bot(bot, name)
+        means = Means(not no_sandbox)
+        checked = submitting.submit(
+            league, work, means, progress, late=late, at=time, add=add, is_a_files_name=name is None
+        )
     assert checked.check
     show(f"{checked.check.describe()}\n\n{checked.message}")
     if checked.result == "refused":
         sys.exit(1)
     if checked.result in ("joined", "replaced"):
         show(describe_added_time(checked.check, league.tournament, checked.league_size))
-    warn(f"To play its matches: {command_on(paths, 'run')}")
+    warn_of_unplayed_games(paths, "To play its matches")
 
 
 @click.command()
@@ -166,7 +179,9 @@ def play(
 @league_argument
 @click.argument("name")
 @click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
-@click.option("--version", "number", metavar="N", type=click.IntRange(1), help="As in `stats`.  [default: the last]")
+@click.option(
+    "--version", "number", metavar="N", type=click.IntRange(1), help="As in `stats`.  [default: the one that plays]"
+)
 @click.option("--hand-in", metavar="N", type=click.IntRange(1), help="As in `entrants log`, in place of a version.")
 def source(paths: LeaguePaths, name: str, folder: Path, number: int | None, hand_in: int | None) -> None:
     """Copy a version of a bot, or a hand-in, into a new folder.

@@ -13,7 +13,6 @@ import click
 from arena.config.paths import KEPT_DUEL, LeaguePaths
 from arena.cores import available_cores
 from arena.errors import Remedy
-from arena.terminal.commands import command_on
 from arena.text import printable
 
 if TYPE_CHECKING:
@@ -40,6 +39,10 @@ encoding_option = click.option(
 no_code_option = click.option(
     "--no-code", is_flag=True, help="Give a review's advice in words alone, without its code."
 )
+final_option = click.option(
+    "--final", "final", metavar="N", type=click.IntRange(1), help="Use the league's Nth final, and its games."
+)
+add_option = click.option("--add", is_flag=True, help="Make a new entry if nobody in the class has this name.")
 dry_run_option = click.option("--dry-run", is_flag=True, help="Say what would happen, and change nothing.")
 format_option = click.option("--format", "style", type=click.Choice(["text", "json"]), default="text")
 rows_format_option = click.option("--format", "style", type=click.Choice(["text", "json", "csv"]), default="text")
@@ -121,11 +124,32 @@ def opened(paths: LeaguePaths, *, dry_run: bool = False) -> Iterator["OpenLeague
         warn("This was a dry run, so nothing has changed.")
 
 
+def name_of_bot(paths: LeaguePaths, who: str) -> str:
+    """Let a command that wants a bot's name take its author's id, address or name too."""
+    from arena.operations.overview import bot_meant
+
+    with opened(paths) as league:
+        return bot_meant(league, who)
+
+
 def show_outcome(league: "OpenLeague", outcome: "Outcome") -> None:
     show(in_words(outcome.notices))
+    refresh_what_is_public(league)
     if outcome.changes_what_plays and not league.is_preview:
-        run = command_on(league.paths, "run")
-        warn(f"A running `arena serve` takes this up by itself. Otherwise, update the standings: {run}")
+        warn_of_unplayed_games(league.paths, "To update the standings")
+
+
+def refresh_what_is_public(league: "OpenLeague") -> None:
+    """Call this after whatever may have taken a person's name off a bot."""
+    from arena.web.site.republishing import take_down_withheld_names
+
+    warn_of(take_down_withheld_names(league))
+
+
+def warn_of_unplayed_games(paths: LeaguePaths, purpose: str) -> None:
+    from arena.terminal.playing import advice_on_playing
+
+    warn(advice_on_playing(paths, purpose))
 
 
 def in_words(notices: Iterable["Notice"]) -> str:

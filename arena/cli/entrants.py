@@ -1,5 +1,6 @@
 """`arena entrants`: commands that show and change who is in a league."""
 
+import re
 from pathlib import Path
 
 import click
@@ -110,7 +111,7 @@ def sync(paths: LeaguePaths, roster: Path, encoding: str | None, dry_run: bool) 
 def rename(paths: LeaguePaths, who: str, name: str, dry_run: bool) -> None:
     """Give a bot a new public name.
 
-    Its games, versions, history and tokens follow, and old links still lead to it.
+    Its games, versions, history and tokens follow, and old links still lead to it, unless they say who somebody is.
 
     \b
     Example:
@@ -252,6 +253,37 @@ def comment(paths: LeaguePaths, words: tuple[str, ...], for_all: bool, undo: boo
     text = None if undo else words[-1].strip()
     with opened(paths, dry_run=dry_run) as league:
         show_outcome(league, people.comment(league, who, text))
+
+
+@entrants.command()
+@league_argument
+@click.argument("who")
+@click.argument("points", required=False)
+@click.option("--reason", metavar="TEXT", help="Why. The student's feedback and the log show it.")
+@click.option("--undo", is_flag=True, help="Let their mark follow from their bot again.")
+@dry_run_option
+def mark(paths: LeaguePaths, who: str, points: str | None, reason: str | None, undo: bool, dry_run: bool) -> None:
+    """Give one person a mark of your own.
+
+    It stands, whatever their bot earns, until you undo it. POINTS are out of the league's full marks.
+
+    \b
+    Example:
+      arena entrants mark tournaments/spring.yaml 1001 0 --reason "Copied from a classmate."
+    """
+    from arena.operations.own_marks import give_mark, take_back_mark
+
+    if undo == (points is not None) or (undo and reason):
+        raise click.UsageError("give either POINTS with --reason TEXT, or --undo")
+    if points is not None and reason in (None, "", "TEXT"):  # The last is from a suggested command, pasted as it was.
+        raise click.UsageError("say why in your own words after --reason, which the student will read")
+    if points is not None and not re.fullmatch(r"\d{1,6}([.,]\d{1,2})?", points.strip(), re.ASCII):
+        raise click.UsageError("POINTS must be a number with at most two decimals, such as 0 or 87.5")
+    with opened(paths, dry_run=dry_run) as league:
+        if points is None:
+            show_outcome(league, take_back_mark(league, who))
+        else:
+            show_outcome(league, give_mark(league, who, float(points.replace(",", ".")), reason or ""))
 
 
 @entrants.command()

@@ -1,6 +1,7 @@
 """Commands for a teacher at the end of a season."""
 
 import sys
+import time
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -8,6 +9,8 @@ from typing import TYPE_CHECKING
 import click
 
 from arena.cli.common import (
+    Duration,
+    final_option,
     format_option,
     jobs_option,
     league_argument,
@@ -17,8 +20,10 @@ from arena.cli.common import (
     show,
     show_csv,
     show_outcome,
+    warn,
     warn_of,
 )
+from arena.cli.gradebook import GradebookOptions, export_gradebook, gradebook_options
 from arena.cli.no_sandbox import no_sandbox_option
 from arena.config.paths import LeaguePaths
 
@@ -36,14 +41,8 @@ _beat_option = click.option(
 @league_argument
 @_beat_option
 @click.option("--current", is_flag=True, help="Grade the league as it is now, even if there is a final.")
-@click.option(
-    "--into",
-    metavar="GRADEBOOK",
-    type=click.Path(path_type=Path, dir_okay=False),
-    help="Print this export of a course site, with the marks filled in.",
-)
-@click.option("--column", metavar="NAME", help="The gradebook's column for the marks.")
-@click.option("--encoding", metavar="NAME", help="The gradebook's code page, if it isn't Unicode.  [default: cp1252]")
+@final_option
+@gradebook_options
 @click.option(
     "--feedback",
     metavar="DIR",
@@ -58,9 +57,8 @@ def grades(
     paths: LeaguePaths,
     beat: tuple[str, ...],
     current: bool,
-    into: Path | None,
-    column: str | None,
-    encoding: str | None,
+    final: int | None,
+    gradebook: GradebookOptions | None,
     feedback: Path | None,
     release: bool,
     take_back: bool,
@@ -74,37 +72,36 @@ def grades(
     \b
     Examples:
       arena grades tournaments/spring.yaml --beat threshold --format csv > grades.csv
-      arena grades tournaments/spring.yaml --into gradebook.csv --column Dice > filled.csv
+      arena grades tournaments/spring.yaml --into gradebook.csv --column Dice --output filled.csv
       arena grades tournaments/spring.yaml --feedback feedback
       arena grades tournaments/spring.yaml --release --no-code
     """
-    from arena.cli.sheets import sheet_bytes
+    from arena.course.marks.changes import notes_on_released_marks
     from arena.operations import marking
 
     if take_back:
-        if release or feedback or into:
+        if release or feedback or gradebook:
             raise click.UsageError("--take-back goes alone")
         return _take_back(paths)
+    if current and final:
+        raise click.UsageError("--current grades the league, and --final a final; leave one out")
     if no_code and not (feedback or release):
         raise click.UsageError("--no-code goes with --feedback or --release")
-    if bool(into) != bool(column) or (encoding and not into):
-        raise click.UsageError("--into and --column go together, and --encoding goes with them")
-    if into and style != "text":
+    if gradebook and style != "text":
         raise click.UsageError("--into prints the gradebook in its own format; leave out --format")
     with opened(paths) as league:
-        found = marking.grades(league, beat, current=current)
+        found = marking.grades(league, beat, current=current, final=final)
         # First, so that a gradebook that is refused releases nothing.
-        filled = (
-            marking.fill(league, found, sheet_bytes(into), str(into), column, encoding) if into and column else None
-        )
+        gradebook_notes = export_gradebook(league, found, gradebook, current=current) if gradebook else []
         notices = _give_feedback(league, found, feedback, release=release, with_code=not no_code)
-    if filled:
-        click.echo(filled.data, nl=False)
+    if gradebook:
         _warn_of_grades(found)
-        warn_of(filled.notes)
+        warn_of(gradebook_notes)
     else:
         _show_grades(found, style)
     warn_of(notices)
+    if not release:
+        warn_of(notes_on_released_marks(found))
 
 
 def _give_feedback(
@@ -139,7 +136,8 @@ def _show_grades(found: "Grades", style: str) -> None:
 
 def _warn_of_grades(found: "Grades") -> None:
     """A team's question is asked once."""
-    questions = dict.fromkeys(question for grade in found.rows for question in grade.questions)
+    held_back = [grade for grade in found.rows if not grade.override]
+    questions = dict.fromkeys(question for grade in held_back for question in grade.questions)
     warn_of([*found.notes, *questions])
 
 
@@ -149,6 +147,7 @@ def _warn_of_grades(found: "Grades") -> None:
     "--only", metavar="WHO", multiple=True, help="Play later work against the same field. It may be repeated."
 )
 @click.option("--new", is_flag=True, help="Play another final, on new dice. The earlier ones stay stored.")
+@click.option("--max-time", type=Duration(), help="Stop by then, as in 90s, 10m or 2h. The same command goes on.")
 @_beat_option
 @rows_format_option
 @jobs_option()
@@ -157,6 +156,7 @@ def final(
     paths: LeaguePaths,
     only: tuple[str, ...],
     new: bool,
+    max_time: float | None,
     beat: tuple[str, ...],
     style: str,
     jobs: int,
@@ -172,6 +172,7 @@ def final(
       arena final tournaments/spring.yaml
       arena final tournaments/spring.yaml --only "Ann Lee"
     """
+    from arena.course.marks.changes import notes_on_released_marks
     from arena.jobs.tasks import Means, PlayFinal
     from arena.operations import marking, playing
     from arena.terminal.progress import RunProgress
@@ -179,10 +180,15 @@ def final(
     if only and new:
         raise click.UsageError("--only adds to the latest final, and --new starts another; leave one out")
     click.get_current_context().meta["how_to_go_on"] = "Finished blocks are stored: run the same command to go on."
+    means = Means(not no_sandbox, jobs, time.monotonic() + max_time if max_time else None)
     with opened(paths) as league:
         with RunProgress(leave=not sys.stderr.isatty()) as progress:  # A log file can't take the bar back.
-            playing.play_final(league, PlayFinal(new, only, beat), Means(not no_sandbox, jobs), progress)
-        _show_grades(marking.grades(league, beat), style)
+            outcome = playing.play_final(league, PlayFinal(new, only, beat), means, progress)
+        if not outcome.is_finished:
+            return warn(f"Final {outcome.number} is unfinished, so it gives no grades yet.")
+        found = marking.grades(league, beat)
+        _show_grades(found, style)
+        warn_of(notes_on_released_marks(found))
 
 
 @click.command()

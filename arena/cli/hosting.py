@@ -6,11 +6,13 @@ from pathlib import Path
 import click
 
 from arena.cli.common import (
+    add_option,
     encoding_option,
     jobs_option,
     league_argument,
     no_code_option,
     opened,
+    refresh_what_is_public,
     show,
     show_csv,
     warn,
@@ -83,18 +85,29 @@ def serve(
 @league_argument
 @click.argument("name", required=False)
 @click.option("--roster", metavar="CSV", type=click.Path(path_type=Path), help="Invite everyone on this class list.")
-@click.option("--new-only", is_flag=True, help="With --roster: only those who have no token yet.")
+@click.option("--new-only", is_flag=True, help="With --roster: only those who have no token yet. This is the default.")
+@click.option("--replace", is_flag=True, help="With --roster: everyone, which ends the tokens that they have.")
+@add_option
 @encoding_option
-def invite(paths: LeaguePaths, name: str | None, roster: Path | None, new_only: bool, encoding: str | None) -> None:
+def invite(
+    paths: LeaguePaths,
+    name: str | None,
+    roster: Path | None,
+    new_only: bool,
+    replace: bool,
+    add: bool,
+    encoding: str | None,
+) -> None:
     """Print a token that lets an entrant upload one bot.
 
-    It is shown only now. Inviting the same name again replaces it. With --roster, it prints a CSV for a mail merge.
+    NAME is a bot's name, or a person's name, id or address. The token is shown only now, and replaces any that they
+    had. With --roster, it prints a CSV for a mail merge, of those who have none yet.
 
     \b
     Examples:
       arena invite tournaments/spring.yaml Rusty
       arena invite tournaments/spring.yaml --roster class.csv > tokens.csv
-      arena invite tournaments/spring.yaml --roster class.csv --new-only > more.csv
+      arena invite tournaments/spring.yaml --roster class.csv --replace > new-tokens.csv
     """
     from arena.cli.sheets import class_list_rows
     from arena.operations.entrant.access import has_fixed_seed
@@ -105,20 +118,29 @@ def invite(paths: LeaguePaths, name: str | None, roster: Path | None, new_only: 
         raise click.UsageError("give either a bot's NAME or --roster CSV")
     if new_only and not roster:
         raise click.UsageError("--new-only goes with --roster CSV")
+    if replace and not roster:
+        raise click.UsageError("--replace goes with --roster CSV; inviting one NAME again always replaces their token")
+    if new_only and replace:
+        raise click.UsageError("give either --new-only or --replace")
+    if add and roster:
+        raise click.UsageError("--add goes with a NAME; everyone on a class list is added anyway")
     if name and name.lower().endswith(".csv"):
         raise click.UsageError(f"to invite everyone on a class list, put --roster before {printable(name)}")
     with opened(paths) as league:
         if roster:
-            invitations = invite_class(league, class_list_rows(roster, encoding), replace=not new_only)
+            invitations = invite_class(league, class_list_rows(roster, encoding), replace=replace)
             rows = [[one.name, one.shown_id, one.email, one.entry.name, token] for one, token in invitations.made]
             show_csv(csv_table(["name", "id", "email", "bot", "token"], rows))
         else:
-            invitations = invite_one(league, name or "")
+            invitations = invite_one(league, name or "", add=add)
             show(invitations.made[0].token)
         confirm_delivery(league, invitations)
         warn_of(invitations.notices)
+        refresh_what_is_public(league)
         if has_fixed_seed(league):
             warn("Warning: this league has a fixed seed, and takes no uploads while it has.")
         deadline = league.tournament.deadline
-        if deadline and deadline.has_passed:
+        if deadline and deadline.has_passed and league.terms.late_per_day:
+            warn(f"Warning: the deadline was {deadline.words}, so uploads are late without `arena entrants extend`.")
+        elif deadline and deadline.has_passed:
             warn(f"Warning: the deadline was {deadline.words}, so uploads need `arena entrants extend`.")

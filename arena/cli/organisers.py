@@ -14,12 +14,14 @@ from arena.cli.common import (
     league_argument,
     league_paths,
     opened,
+    refresh_what_is_public,
     results_option,
     rows_format_option,
     show,
     show_outcome,
     warn,
     warn_of_a_fixed_seed,
+    warn_of_unplayed_games,
 )
 from arena.cli.no_sandbox import no_sandbox_option
 from arena.config.paths import LeaguePaths
@@ -59,6 +61,7 @@ def init(folder: Path) -> None:
 @encoding_option
 @rows_format_option
 @late_option
+@click.option("--on-time", is_flag=True, help="Go ahead after the deadline. Work with no time of its own is on time.")
 @results_option
 @jobs_option("Bots to check")
 @no_sandbox_option
@@ -71,6 +74,7 @@ def import_(
     encoding: str | None,
     style: str,
     late: bool,
+    on_time: bool,
     results: Path | None,
     jobs: int,
     no_sandbox: bool,
@@ -94,9 +98,13 @@ def import_(
     from arena.operations.importing import ImportRequest, import_download
     from arena.terminal.progress import RunProgress
 
+    if late and on_time:
+        raise click.UsageError("work of unknown time is either --late or --on-time; leave one out")
     paths = league_paths(file, results)
     class_list = class_list_rows(roster, encoding) if roster else []
-    request = ImportRequest(source, class_list, roster.name if roster else None, credits, late)
+    request = ImportRequest(source, class_list, roster.name if roster else None, credits)
+    if late or on_time:
+        request = request._replace(undated="late" if late else "on_time")
     with opened(paths, dry_run=dry_run) as league:
         warn_of_a_fixed_seed(league)
         with RunProgress() as progress:
@@ -111,13 +119,15 @@ def import_(
         ]
         for option, value in ("--roster", roster), ("--encoding", encoding), ("--results", results):
             again += [option, str(value)] if value else []
-        again += [flag for flag, is_given in (("--late", late), ("--no-sandbox", no_sandbox)) if is_given]
+        flags = {"--late": late, "--on-time": on_time, "--no-sandbox": no_sandbox}
+        again += [flag for flag, is_given in flags.items() if is_given]
         show(render_import(report, style, again))
         if style != "text":
             warn("\n\n".join(notes_for_organiser(report, again)))
+        refresh_what_is_public(league)
     if dry_run:
         return
-    warn(f"To play their matches: {command_on(paths, 'run')}")
+    warn_of_unplayed_games(paths, "To play their matches")
     if any(outcome.result == "unchecked" for outcome in report.outcomes):
         sys.exit(1)
 

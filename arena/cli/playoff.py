@@ -4,7 +4,7 @@ import sys
 
 import click
 
-from arena.cli.common import format_option, jobs_option, league_argument, opened, show, warn
+from arena.cli.common import format_option, jobs_option, league_argument, name_of_bot, opened, show, warn
 from arena.cli.no_sandbox import no_sandbox_option
 from arena.config.paths import LeaguePaths
 from arena.terminal.commands import command_on
@@ -53,7 +53,7 @@ def playoff(
     from arena.store.playoffs import PlayoffRequest
     from arena.terminal.progress import RunProgress
 
-    request = PlayoffRequest(top, games, without, new)
+    request = PlayoffRequest(top, games, tuple(name_of_bot(paths, who) for who in without), new)
     if number:
         if request != PlayoffRequest():
             raise click.UsageError("--show plays nothing, so it can't go with --top, --without, --games or --new")

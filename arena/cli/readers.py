@@ -2,14 +2,18 @@
 
 import json
 import sys
+from typing import TYPE_CHECKING
 
 import click
 
 from arena.cli.common import (
     Duration,
+    final_option,
     format_option,
     jobs_option,
     league_argument,
+    name_of_bot,
+    opened,
     rows_format_option,
     show,
     show_csv,
@@ -17,13 +21,18 @@ from arena.cli.common import (
 )
 from arena.cli.no_sandbox import no_sandbox_option
 from arena.config.paths import LeaguePaths
+from arena.terminal.commands import command_on
+
+if TYPE_CHECKING:
+    from arena.contests.league.standings import Standings
 
 
 @click.command()
 @league_argument
 @click.option("--format", "style", type=click.Choice(["text", "markdown", "csv", "excel", "json"]), default="text")
 @click.option("--cross", is_flag=True, help="Show how each bot did against each other.")
-def table(paths: LeaguePaths, style: str, cross: bool) -> None:
+@final_option
+def table(paths: LeaguePaths, style: str, cross: bool, final: int | None) -> None:
     """Print the standings. It works during a run, too.
 
     \b
@@ -36,13 +45,27 @@ def table(paths: LeaguePaths, style: str, cross: bool) -> None:
     from arena.report.standings import caveats
     from arena.terminal.standings import render_standings
 
-    with open_results(paths) as (store, schedule):
-        standings = compute_standings(store, schedule)
+    if final:
+        standings = _standings_of_final(paths, final)
+    else:
+        with open_results(paths) as (store, schedule):
+            standings = compute_standings(store, schedule)
     shown = render_standings(standings, paths, "csv" if style == "excel" else style, cross=cross)
     (show_csv if style == "excel" else click.echo)(shown)
     if style in ("csv", "excel", "json"):
         for caveat in caveats(standings):
             warn(caveat)
+
+
+def _standings_of_final(paths: LeaguePaths, number: int) -> "Standings":
+    from arena.operations.appeal import table_of_final
+
+    with opened(paths) as league:
+        standings, played_apart = table_of_final(league, number)
+    for name in played_apart:
+        see = command_on(paths, f"stats --final {number}", name)
+        warn(f"Another version of {name} has played against this field. For the one that counts: {see}")
+    return standings
 
 
 @click.command()
@@ -64,7 +87,8 @@ def history(paths: LeaguePaths, style: str) -> None:
 
 @click.command()
 @league_argument
-def export(paths: LeaguePaths) -> None:
+@final_option
+def export(paths: LeaguePaths, final: int | None) -> None:
     """Print every counted game as a line of JSON.
 
     \b
@@ -73,12 +97,13 @@ def export(paths: LeaguePaths) -> None:
     """
     import msgspec
 
-    from arena.league import open_results
+    from arena.operations.appeal import games_of_final
     from arena.store.games import games_in
 
     encode = msgspec.json.Encoder().encode
-    with open_results(paths) as (store, schedule):
-        for game in games_in(store, store.counted_blocks(schedule)):
+    with opened(paths) as league, league.results() as (store, schedule):
+        games = games_of_final(league, final) if final else games_in(store, store.counted_blocks(schedule))
+        for game in games:
             sys.stdout.buffer.write(encode(game.as_dict()) + b"\n")
 
 
@@ -174,7 +199,7 @@ def review(
     from arena.terminal.progress import RunProgress
 
     with open_results(paths) as (store, schedule):
-        found = review_bot(store, schedule, bot_named(schedule, name).name)
+        found = review_bot(store, schedule, bot_named(schedule, name_of_bot(paths, name)).name)
         test = None if no_test else AdviceTest(found, store, schedule, paths)
     if test:
         with RunProgress(shown=sys.stderr.isatty(), leave=False) as progress:
@@ -186,7 +211,8 @@ def review(
 @league_argument
 @click.argument("name")
 @format_option
-def stats(paths: LeaguePaths, name: str, style: str) -> None:
+@final_option
+def stats(paths: LeaguePaths, name: str, style: str, final: int | None) -> None:
     """Show where a bot's dice go, and why it faulted.
 
     This includes the bot's log, so it is for the organiser and that bot's author. `arena review` says what to change.
@@ -200,6 +226,23 @@ def stats(paths: LeaguePaths, name: str, style: str) -> None:
     from arena.report.stats import read_stats
     from arena.report.stats_json import stats_as_json
 
+    name = name_of_bot(paths, name)
+    if final:
+        return _show_stats_of_final(paths, final, name, style)
     with open_results(paths) as (store, schedule):
         found = read_stats(store, schedule, name)
     show(json.dumps(stats_as_json(found)) if style == "json" else stats_as_text(found, paths))
+
+
+def _show_stats_of_final(paths: LeaguePaths, number: int, name: str, style: str) -> None:
+    from arena.cli.reports.stats import stats_as_text, verdicts_as_text
+    from arena.operations.appeal import stats_of_final
+    from arena.report.stats_json import stats_as_json
+
+    with opened(paths) as league:
+        found, beats = stats_of_final(league, number, name)
+    if style == "json":
+        verdicts = {baseline: verdict._asdict() for baseline, verdict in beats.items()}
+        show(json.dumps(stats_as_json(found) | {"beats": verdicts}))
+    else:
+        show("\n\n".join(filter(None, [verdicts_as_text(beats), stats_as_text(found, paths)])))

@@ -24,7 +24,7 @@ def read_scheme(section: Value, homes: dict[str, str]) -> Scheme:
     values = section.mapping(Scheme._fields, homes)
     beat = _baselines(values.pop("beat")) if "beat" in values else {}
     shares = {key: _share(values.pop(key)) for key in ("undecided", "late_per_day") if key in values}
-    return Scheme(beat, **shares, **{key: value.number(0, _MOST_POINTS) for key, value in values.items()})
+    return Scheme(beat, **shares, **{key: _points(value) for key, value in values.items()})
 
 
 def _baselines(section: Value) -> dict[str, float]:
@@ -35,8 +35,19 @@ def _baselines(section: Value) -> dict[str, float]:
         name = Value(name_node, section.file, "a baseline's name")
         if name.text().casefold() in map(str.casefold, points):
             raise name.error(f"{name.text()} is under beat twice; remove one of them")
-        points[name.text()] = Value(node, section.file, f"the points for {name.text()}").number(0, _MOST_POINTS)
+        points[name.text()] = _points(Value(node, section.file, f"the points for {name.text()}"))
     return points
+
+
+def _points(value: Value) -> float:
+    """Only 1.000 to 10.000 might have been meant as thousands, so those are refused."""
+    text = value.text()
+    if re.fullmatch(r"[1-9][.,]\d{3}|10[.,]000", text, re.ASCII):
+        raise value.error(f"{value.key} is '{text}', which may mean thousands; write it with more or fewer decimals")
+    found = re.fullmatch(r"\+?\d{1,5}([.,]\d{1,20})?", text, re.ASCII)
+    if not found or float(text.replace(",", ".")) > _MOST_POINTS:
+        raise value.error(f"{value.key} must be a number from 0 to {_MOST_POINTS}, not '{text}'")
+    return float(text.replace(",", "."))
 
 
 def _share(value: Value) -> float:

@@ -37,3 +37,20 @@ class AddWorkToFinal(Remedy):
 @dataclass(frozen=True)
 class StartAnotherPlayoff(Remedy):
     """Start a playoff on new dice."""
+
+
+@dataclass(frozen=True)
+class FinishTheFinal(Remedy):
+    """Go on with a final that was stopped."""
+
+
+@dataclass(frozen=True)
+class GradeThatFinal(Remedy):
+    """Grade a final as it was, whatever the tournament file says now."""
+
+    number: int
+
+
+@dataclass(frozen=True)
+class LimitTheTime(Remedy):
+    """Stop a final after a time, to go on with it later."""

@@ -5,7 +5,7 @@ contest that was stopped goes on exactly.
 """
 
 import contextlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from arena.config.paths import LeaguePaths
@@ -46,18 +46,27 @@ class Runner:
         self._paths = paths
         self._jobs = jobs
         self._engine: Engine | None = None
+        self._between_steps: Callable[[], object] = lambda: None
 
     @contextlib.contextmanager
-    def playing(self, contest: Contest) -> Iterator[None]:
+    def playing(self, contest: Contest, between_steps: Callable[[], object] = lambda: None) -> Iterator[None]:
         """Make the bots ready, and have workers for `play`.
 
-        It raises if play can't start here, so a new contest is stored only inside it.
+        It raises if play can't start here, so a new contest is stored only inside it. `between_steps` is called a few
+        times a second during play, and may raise to stop it.
         """
         cache = BuildCache(self._paths.results, sandboxed=contest.conditions.sandboxed)
         programs = make_ready(contest.bots, contest.conditions, contest.packages, self._paths, cache)
-        log_file = self._paths.results / LOG_NAME
+        self._between_steps = between_steps
         with local_engine(
-            programs, contest.conditions, contest.seats, self._jobs, self.report, deals=contest.deals, log_file=log_file
+            programs,
+            contest.conditions,
+            contest.seats,
+            self._jobs,
+            self.report,
+            deals=contest.deals,
+            log_file=self._paths.results / LOG_NAME,
+            evenly=False,  # A slow bot must not keep the others' games waiting.
         ) as self._engine:
             yield
 
@@ -69,8 +78,12 @@ class Runner:
         assert self._engine, "blocks are played inside `playing`"
         self._engine.want(by_match(blocks), games_later)
         while self._engine.step(self.writer.add_blocks):
-            pass
+            self._between_steps()
         self._engine.raise_if_set_aside()
+
+    def report_what_is_left(self) -> None:
+        assert self._engine
+        self._engine.report_what_is_left()
 
     def stored(self, block: Block) -> StoredBlock:
         """Find a block that has been played."""

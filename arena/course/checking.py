@@ -86,6 +86,7 @@ def check_hand_in(league: OpenLeague, hand_in_id: int, *, sandboxed: bool, liste
         digest=digest_of(program),
         settings=league.terms.settings,
         runtimes=runtimes,
+        seconds_a_move=round(check.seconds_a_move, 3),
     )
     with league.changing("check") as change:
         if hand_in.id not in change.ledger.hand_ins:
@@ -193,7 +194,8 @@ def _outcome(hand_in: HandIn, fact: Checked, before: Work, after: Work) -> Check
         else:
             why = "of something that came after it"
         return CheckedWork("kept", f"{name} passed, and is kept. It doesn't play, because {why}.")
-    late = " It counts as late." if after.playing.is_late else ""
+    # An upload's report is read again later, perhaps after an extension, so its lateness is added as it is read.
+    late = " It counts as late." if after.playing.is_late and hand_in.source != "site" else ""
     if before.playing and before.playing.digest == fact.digest:
         return CheckedWork("unchanged", f"{name} is already in the league, exactly like this.{late}")
     background = " Its matches are played in the background." if hand_in.source == "site" else ""

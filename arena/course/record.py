@@ -12,7 +12,7 @@ from arena.register.ledger.people import Entry, Person
 from arena.register.ledger.work import Terms, Work
 from arena.text import listing, plural
 
-_WAYS = {"site": "on the site", "hand": "by hand", "import": "in a download", "folder": "copied into the folder"}
+WAYS = {"site": "on the site", "hand": "by hand", "import": "in a download", "folder": "as a copy into the folder"}
 _STATES = {"waiting": "It waits for its check", "unchecked": "It couldn't be checked", "refused": "It was refused"}
 
 
@@ -31,6 +31,7 @@ def log_of(ledger: Ledger, terms: Terms, people: list[Person] | None = None) -> 
     told: tuple[list[Person], str] | None
     for fact in ledger.facts:
         if isinstance(fact, HandIn):
+            fact = ledger.hand_ins[fact.id]  # It may have been dated since.
             told = teller.hand_in(fact)
         elif isinstance(fact, Decision):
             told = teller.decision(fact)
@@ -39,6 +40,10 @@ def log_of(ledger: Ledger, terms: Terms, people: list[Person] | None = None) -> 
         if told and (people is None or teller.bears_on(fact, told[0], people)):
             events.append((fact.id, teller.event(fact, *told)))
     return [event for _, event in sorted(events, key=lambda pair: (pair[1].time, pair[0]))]
+
+
+def maker_of(decision: Decision, ledger: Ledger) -> str:
+    return decision.by if isinstance(decision.by, str) else _name_of(ledger.owners_of(decision.by)[0])
 
 
 def arrival_in_words(work: Work, hand_in: HandIn) -> str:
@@ -66,7 +71,7 @@ class _Teller:
         if isinstance(fact, HandIn):
             by = _name_of(people[0]) if fact.source == "site" else "organiser"
             return LogEvent(happened(fact), by, "hand_in", who, text)
-        by = fact.by if isinstance(fact.by, str) else _name_of(self._ledger.owners_of(fact.by)[0])
+        by = maker_of(fact, self._ledger)
         return LogEvent(fact.time, by, fact.command, who, f"{text} Reason: {fact.reason}" if fact.reason else text)
 
     def bears_on(self, fact: HandIn | Decision, subjects: list[Person], people: list[Person]) -> bool:
@@ -89,7 +94,7 @@ class _Teller:
         else:
             outcome = _STATES.get(attempt.state, "It passed, and gives way to the team's work")
         arrival = arrival_in_words(work, hand_in)
-        return self._owners(*hand_in.senders), f"Hand-in {hand_in.id}, {_WAYS[hand_in.source]}, {arrival}. {outcome}."
+        return self._owners(*hand_in.senders), f"Hand-in {hand_in.id}, {WAYS[hand_in.source]}, {arrival}. {outcome}."
 
     def decision(self, fact: Decision) -> tuple[list[Person], str] | None:
         """Returns None for a fact that is only a part of a decision which another one tells."""
@@ -108,6 +113,10 @@ class _Teller:
                 return readers, f"Comment: {fact.text}" if fact.text else "The comment was removed."
             case facts.FeedbackFiled(person=int(reader)):
                 return self._owners(reader), "Their feedback was written to a file."
+            case facts.Dated():
+                senders = self._owners(*self._ledger.hand_ins[fact.hand_in].senders)
+                clock = f"{fact.clock:%Y-%m-%d %H:%M}"
+                return senders, f"Moodle's worksheet says that hand-in {fact.hand_in} came at {clock}."
             case facts.FeedbackTakenBack():
                 return [], "The released feedback was taken back."
             case facts.AboutAPerson():
@@ -150,6 +159,10 @@ class _Teller:
                 yield "Given a new token."
             case facts.VersionNamed():
                 yield f"A version was named {fact.name}." if fact.name else "A version's name was removed."
+            case facts.MarkExported(cell=None):
+                yield "A gradebook was filled, and their cell was left as it was."
+            case facts.MarkExported():
+                yield f"Their mark was written into a gradebook, as {fact.cell:g}."
             case facts.FeedbackReleased():
                 yield "Their feedback was released."
             case facts.Erased() if person.stays:

@@ -2,12 +2,28 @@
 
 from dataclasses import dataclass
 
+from arena.config.paths import LeaguePaths
 from arena.errors import Remedy
 
 
 @dataclass(frozen=True)
 class SeeTheClass(Remedy):
     """List who is in the league."""
+
+
+@dataclass(frozen=True)
+class AddAnEntrant(Remedy):
+    """Go ahead with a name that is nobody's in the class."""
+
+
+@dataclass(frozen=True)
+class ReplaceTokens(Remedy):
+    """Give a new token to somebody who has one."""
+
+
+@dataclass(frozen=True)
+class RenameABot(Remedy):
+    """Give a bot another public name."""
 
 
 @dataclass(frozen=True)
@@ -54,6 +70,14 @@ class GiveTheTime(Remedy):
 
 
 @dataclass(frozen=True)
+class GiveOwnMark(Remedy):
+    """Give somebody a mark of the teacher's own."""
+
+    who: str
+    points: float | None  # on the league's scale. None if only the teacher knows how many.
+
+
+@dataclass(frozen=True)
 class SubmitOneBot(Remedy):
     """Enter what was taken for a download as one bot."""
 
@@ -91,8 +115,10 @@ class UpdateStandings(Remedy):
 
 
 @dataclass(frozen=True)
-class FinishTheFinal(Remedy):
-    """Go on with a final that was stopped."""
+class Withdraw(Remedy):
+    """Take this bot out of the league."""
+
+    who: str
 
 
 @dataclass(frozen=True)
@@ -128,3 +154,18 @@ class Invite(Remedy):
 @dataclass(frozen=True)
 class ConfirmErasure(Remedy):
     """Go ahead with erasing."""
+
+
+@dataclass(frozen=True)
+class EraseThereToo(Remedy):
+    """Erase somebody from another league."""
+
+    paths: LeaguePaths
+    who: str
+
+
+@dataclass(frozen=True)
+class SeeTheLog(Remedy):
+    """Read what has been handed in and decided for somebody."""
+
+    who: str

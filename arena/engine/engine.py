@@ -97,7 +97,8 @@ def local_engine(
     *,
     deals: int = BLOCK_DEALS,
     log_file: Path | None = None,
+    evenly: bool = True,
 ) -> Iterator[Engine]:
-    """On this machine's cores, evenly. `programs` may gain more as it goes. Leaving ends the workers and their bots."""
+    """Play on this machine's cores. `programs` may gain more as it goes. Leaving ends the workers and their bots."""
     with Pool(programs, jobs, sandboxed=conditions.sandboxed, log_file=log_file) as pool:
-        yield Engine(pool, Paces(seats, conditions.rules.dice, min(deals, BLOCK_DEALS)), report, evenly=True)
+        yield Engine(pool, Paces(seats, conditions.rules.dice, min(deals, BLOCK_DEALS)), report, evenly=evenly)

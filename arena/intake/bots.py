@@ -23,6 +23,7 @@ from arena.referee.block import Identity
 from arena.sandbox.runtimes import require_installed
 from arena.text import is_unsafe, listing
 
+FROM_THE_MANUAL = Path(__file__).with_name("from_the_manual")  # the bots that it prints
 HOUSE = "house:"
 MAX_NAME = 64
 
@@ -161,7 +162,7 @@ def house_folder() -> Path:
 def house_bots() -> dict[str, Path]:
     """Find the house bots' paths, by name.
 
-    house:starter is left out: its code is any entrant's first version, and so no sign of a house bot.
+    house:starter and house:guide are left out: entrants begin with their code, so it is no sign of a house bot.
     """
     found = [*house_folder().glob("*.py"), *(script.parent for script in house_folder().glob("*/bot.py"))]
     paths = {path.stem: path for path in found}
@@ -172,4 +173,4 @@ def house_bots() -> dict[str, Path]:
 
 def house_bots_and_starter() -> dict[str, Path]:
     """Find the path of everything that house:NAME can name."""
-    return house_bots() | {"starter": Python().starter}
+    return house_bots() | {"starter": Python().starter, "guide": FROM_THE_MANUAL / "guide.py"}

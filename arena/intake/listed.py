@@ -44,6 +44,19 @@ def listed_bots(tournament: Tournament) -> Iterator[Bot]:
             raise entry.source.error(f"{shown}: {error}") from None
 
 
+def is_glob(entry: Listing, paths: LeaguePaths) -> bool:
+    return _literal(entry, paths.file.parent) is None
+
+
+def paths_named(entry: Listing, paths: LeaguePaths) -> list[Path]:
+    """List what one entry names or matches, also if another entry has it too. A house bot has no path."""
+    reference = _literal(entry, paths.file.parent)
+    if reference:
+        return [reference] if isinstance(reference, Path) else []
+    all_submitted = real_path(paths.submitted.parent)
+    return _expand(entry, Globs(paths.file.parent, closed=all_submitted, is_skipped=is_left_out), all_submitted)
+
+
 def _load_listed(reference: str | Path, entry: Listing, paths: LeaguePaths) -> Bot:
     if isinstance(reference, Path):
         refuse_holding_league(reference, paths)

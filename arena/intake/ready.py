@@ -11,6 +11,7 @@ from arena.intake.bots import Bot
 from arena.intake.builds.cache import BuildCache
 from arena.intake.builds.compile import build
 from arena.intake.privacy import require_private
+from arena.intake.wrapping import with_wrapped_paths
 from arena.program import Program
 from arena.referee.block import Conditions
 from arena.sandbox.packages import find_packages
@@ -57,7 +58,7 @@ def with_packages(bots: Sequence[Bot], packages: tuple[str, ...]) -> dict[str, P
 
 
 def build_all(programs: Mapping[str, Program], sandboxed: bool, cache: BuildCache | None = None) -> dict[str, Program]:
-    """Return the same programs, with each that is source replaced by what it builds to."""
+    """Return the same programs, with each that is source replaced by what it builds to, and all as they run."""
 
     def built(source: Program) -> Program:
         kept = cache.get(source) if cache else None
@@ -77,7 +78,7 @@ def build_all(programs: Mapping[str, Program], sandboxed: bool, cache: BuildCach
         builds = dict(zip(distinct, results, strict=True))
     finally:
         threads.shutdown(cancel_futures=True)
-    ready = dict(programs)
+    ready = {bot_hash: with_wrapped_paths(program) for bot_hash, program in programs.items() if not program.language}
     for bot_hash, source in sources.items():
         ready[bot_hash] = builds[source].with_params(programs[bot_hash].params)
     return ready

@@ -3,7 +3,7 @@
 import errno
 import math
 from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple
 
 from msgspec import Struct
 
@@ -29,6 +29,7 @@ class Means(NamedTuple):
 
     sandboxed: bool = True
     cores: int = 1
+    stop_at: float | None = None  # by time.monotonic(), for work that can go on later
 
 
 class TookTooLong(ArenaError):
@@ -116,7 +117,7 @@ class ImportDownload(Task, frozen=True, tag="import"):
     class_list: tuple[Details, ...] = ()
     leave_out: str | None = None
     credits: tuple[tuple[str, str], ...] = ()
-    late: bool = False
+    undated: Literal["late", "on_time", "unknown"] = "unknown"
     shown_as: str | None = None  # the name under which it was sent, if `source` is a copy
 
     def perform(self, league: OpenLeague, job: Job, means: Means, listener: Listener) -> "RecordedDownload":
@@ -126,7 +127,7 @@ class ImportDownload(Task, frozen=True, tag="import"):
         source = league.paths.at(self.source)
         with open_download(source, league.paths, self.leave_out, self.shown_as) as submissions:
             return record_download(
-                league, submissions, self.class_list, self.credits, late=self.late, listener=listener
+                league, submissions, self.class_list, self.credits, undated=self.undated, listener=listener
             )
 
     def is_tried_again(self, error: Exception) -> bool:
@@ -167,15 +168,17 @@ class PlayFinal(Task, frozen=True, tag="final"):
 
     def perform(self, league: OpenLeague, job: Job, means: Means, listener: Listener) -> "FinalOutcome":
         from arena.contests.final.play import FinalRequest, play_final
-        from arena.course.final import field_of_final, latecomers, unranked_bots
+        from arena.course.final import field_of_final, latecomers, leavers_among, timely_versions_to_play
 
         request = FinalRequest(
             field=lambda: field_of_final(league, self.beat, listener),
             new=self.new,
             latecomers=latecomers(league, self.only),
-            unranked=unranked_bots(league),
+            timely_versions=lambda: timely_versions_to_play(league),
+            leavers=lambda bots: leavers_among(league, bots),
             jobs=means.cores,
             sandboxed=means.sandboxed,
+            stop_at=means.stop_at,
         )
         return play_final(league, request, listener)
 

@@ -1,3 +1,4 @@
+import codecs
 import os
 import re
 import shutil
@@ -18,6 +19,8 @@ _TOKEN = re.compile(
     r"|([\w$.]+|[{};])"
 )
 _KINDS = ("class", "interface", "enum", "record")
+# From the stand-in that Python gives a byte which isn't UTF-8, to what that byte means in Windows-1252.
+_WESTERN = {0xDC00 + byte: bytes([byte]).decode("cp1252", errors="replace") for byte in range(0x80, 0x100)}
 
 
 class Java(Compiled):
@@ -109,7 +112,10 @@ def _is_java_8(home: Path) -> bool:
 
 
 def _text(data: bytes) -> str:
-    return data.decode("utf-8-sig", errors="replace")
+    """Decode source as editors on Windows may save it. What is sound UTF-8 stays so, even beside a stray byte."""
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return data.decode("utf-16", errors="replace")
+    return data.decode("utf-8-sig", errors="surrogateescape").translate(_WESTERN)
 
 
 def _words(text: str) -> list[str]:

@@ -51,6 +51,14 @@ def text_of(file: File) -> str:
     return data.decode("utf-8-sig", errors="replace").replace("\r", "\n")
 
 
+def is_utf8(file: File) -> bool:
+    """Say whether a file is UTF-8 text. UTF-16 with no mark shows by its zeros."""
+    try:
+        return "\0" not in file.data.decode()
+    except UnicodeDecodeError:
+        return False
+
+
 def code_of(file: File) -> str:
     """Without comments and strings, as C and its kin write them."""
     return _COMMENT_OR_STRING.sub(" ", text_of(file))

@@ -56,7 +56,8 @@ class OpenLeague:
 
     @cached_property
     def terms(self) -> Terms:
-        return Terms(self.tournament.deadline, settings_digest(self.tournament))
+        marks = self.tournament.marks
+        return Terms(self.tournament.deadline, settings_digest(self.tournament), marks.late_per_day if marks else 0)
 
     def read_the_file_again(self) -> None:
         for remembered in "tournament", "terms":

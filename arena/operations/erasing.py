@@ -11,13 +11,14 @@ from typing import NamedTuple
 from arena.course.erasure import files, register
 from arena.course.erasure.plan import Erasure, Trace
 from arena.course.marks.feedback import StoredFeedback
-from arena.course.people.finding import find
-from arena.course.remedies import ConfirmErasure
+from arena.course.people.finding import find, handle_of
+from arena.course.remedies import ConfirmErasure, EraseThereToo
 from arena.errors import ArenaError
 from arena.files import remove
 from arena.jobs import queue
 from arena.jobs.tasks import ImportDownload
-from arena.league import OpenLeague
+from arena.league import OpenLeague, open_league
+from arena.league.related import related_leagues
 from arena.operations.feedback import RenderFile, write_page
 from arena.operations.importing import forget_abandoned_imports
 from arena.operations.outcome import Outcome, deciding
@@ -25,6 +26,8 @@ from arena.register import placing
 from arena.register.attachments import attachment_of
 from arena.register.ledger.facts import Dropped, Erased
 from arena.register.ledger.ledger import Ledger
+from arena.register.ledger.people import Person
+from arena.register.opening import has_register
 from arena.store.erasure import copy_from_register, erase_bot
 from arena.store.reader import has_results
 from arena.store.writer import AlreadyRunning, Writer
@@ -52,15 +55,18 @@ def erase(league: OpenLeague, who: str, publisher: Publisher, *, is_confirmed: b
     outcome.say(f"Erased {erasure.person}.")
     for trace in erasure.traces:
         _mention(outcome, trace)
+    _mention_other_leagues(outcome, league, erasure.person)
     if not league.is_preview:
         _require_no_import(league)
         with contextlib.ExitStack() as stack:
-            _carry_out(league, erasure.person.id, _writer_of(league, stack), publisher)
+            _carry_out(league, erasure.person.id, _writer_of(league, stack), publisher, outcome)
     return outcome
 
 
-def _carry_out(league: OpenLeague, person_id: int, writer: Writer | None, publisher: Publisher) -> None:
-    erasure = _drop_and_rename(league, person_id)
+def _carry_out(
+    league: OpenLeague, person_id: int, writer: Writer | None, publisher: Publisher, outcome: Outcome
+) -> None:
+    erasure = _drop_and_rename(league, person_id, outcome)
     for trace in erasure.traces:
         if trace.names:
             erase_from_log(league.paths.results, trace.entry.key or trace.entry.name, trace.names)
@@ -101,15 +107,16 @@ def _require_no_import(league: OpenLeague) -> None:
         raise ArenaError("an import is under way; erase again when it has ended")
 
 
-def _drop_and_rename(league: OpenLeague, person_id: int) -> Erasure:
+def _drop_and_rename(league: OpenLeague, person_id: int, outcome: Outcome) -> Erasure:
     """Take them out of play, and their name off their team."""
-    with deciding(league, "erase") as (change, _):
+    with deciding(league, "erase") as (change, dropped):
         person = change.ledger.everyone[person_id]
         if not person.is_dropped:
             change.add(Dropped(person=person_id))
         for trace in Erasure(change.ledger, change.terms, person).traces:
             if trace.is_shared:
                 placing.rename(change, trace.entry, trace.new_name)
+    outcome.notices += dropped.notices
     return Erasure(league.ledger(), league.terms, league.ledger().everyone[person_id])
 
 
@@ -134,3 +141,12 @@ def _mention(outcome: Outcome, trace: Trace) -> None:
         outcome.say(f"{name} is also other people's work, so it stays.")
     elif trace.entry.numbered:
         outcome.say(f"The source, logs and reports of {name} are gone. Its games stay, as those of {trace.neutral}.")
+
+
+def _mention_other_leagues(outcome: Outcome, league: OpenLeague, person: Person) -> None:
+    """Each assignment has its own work and marks, so nobody is erased from one unasked."""
+    who = handle_of(person)
+    for paths in related_leagues(league):
+        with contextlib.suppress(ArenaError), open_league(paths) as other:
+            if has_register(paths) and find(other.ledger(), who, loosely=False):
+                outcome.say(f"They are still in {paths.file.name}, another assignment.", EraseThereToo(paths, who))

@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Callable
 from pathlib import Path
 
+from arena.course.marks import changes
 from arena.course.marks.feedback import FeedbackWriter, StoredFeedback
 from arena.course.marks.grades import Grade
 from arena.course.marks.grading import Grades
@@ -61,17 +62,20 @@ def release_feedback(league: OpenLeague, grades: Grades, *, with_code: bool) -> 
     if not pages:
         raise ArenaError("the league has no entrant who could sign in to read feedback.", WriteFeedback())
     outcome = Outcome()
+    bases = changes.bases_of(grades)
+    changed = changes.since_the_last_release(league.ledger(), bases)
     with league.recording("grades") as change:
         _take_back(change)
         for person, feedback in pages.items():
             if not _has_been_erased(change, person):
-                change.add(FeedbackReleased(person=person.id), feedback)
+                change.add(FeedbackReleased(person=person.id, basis=bases[person]), feedback)
         outcome.facts = list(change.added)
     outcome.say(
         f"Released feedback to {plural(len(pages), 'student')}, under 'Your bot' on the live site. "
         "It stays as it is until you release it again.",
         TakeBackFeedback(),
     )
+    outcome.notices += changed
     if not with_code:
         outcome.say("That page has a review of its own, which may still show code.", HideTheReviewsCode())
     shut_out = [person for person in pages if not person.holds_a_token]

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from arena.course.downloads.download import open_download
 from arena.course.downloads.outcomes import ImportReport, report_on_import
 from arena.course.downloads.recording import RecordedDownload, record_download
+from arena.course.downloads.times import Undated
 from arena.course.people.details import Details
 from arena.course.remedies import ImportLate
 from arena.errors import ArenaError
@@ -22,6 +23,7 @@ from arena.jobs import queue
 from arena.jobs.checks import finish_checks
 from arena.jobs.tasks import ImportDownload, Means
 from arena.league import OpenLeague
+from arena.operations.released_marks import watching_released_marks
 from arena.register.storage.files import SentFile
 from arena.text import printable
 
@@ -33,15 +35,22 @@ class ImportRequest(NamedTuple):
     class_list: Sequence[Details] = ()
     leave_out: str | None = None  # the name of a file in it that is no submission
     credits: Sequence[tuple[str, str]] = ()  # each a submission's name or id, and whose work it is
-    late: bool = False  # Go ahead after the deadline. Work with no time of its own is late.
+    undated: Undated = "unknown"  # After the deadline, the organiser must say how work of unknown time counts.
 
 
 def import_download(league: OpenLeague, request: ImportRequest, means: Means, listener: Listener) -> ImportReport:
     """Record every hand-in of a download, and then check those that are new. A preview checks nothing."""
     deadline = league.tournament.deadline
-    if deadline and deadline.has_passed and not request.late:
+    if deadline and deadline.has_passed and request.undated == "unknown":
         raise ArenaError(f"the deadline was {deadline.words}.", ImportLate())
     prepare_play([], league.tournament, sandboxed=means.sandboxed)  # What would stop every check is said once.
+    with watching_released_marks(league, "import") as moved_marks:
+        report = _import(league, request, means, listener)
+    report.warnings += moved_marks
+    return report
+
+
+def _import(league: OpenLeague, request: ImportRequest, means: Means, listener: Listener) -> ImportReport:
     if league.is_preview:
         return report_on_import(league, _record_in_a_preview(league, request, listener), problems={})
     recorded = _record(league, request, means, listener)
@@ -70,7 +79,7 @@ def _record(league: OpenLeague, request: ImportRequest, means: Means, listener: 
         class_list=tuple(request.class_list),
         leave_out=request.leave_out,
         credits=tuple(request.credits),
-        late=request.late,
+        undated=request.undated,
         shown_as=source.name if isinstance(download, SentFile) else None,
     )
     claim = queue.add_claimed(league, task)
@@ -101,7 +110,7 @@ def _record_in_a_preview(league: OpenLeague, request: ImportRequest, listener: L
             shown_as = str(source)
         submissions = stack.enter_context(open_download(source, league.paths, request.leave_out, shown_as))
         return record_download(
-            league, submissions, request.class_list, request.credits, late=request.late, listener=listener
+            league, submissions, request.class_list, request.credits, undated=request.undated, listener=listener
         )
 
 

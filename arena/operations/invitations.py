@@ -11,6 +11,7 @@ from arena.course.checking import refuse_name_among
 from arena.course.people.details import Details
 from arena.course.people.finding import person_for
 from arena.course.people.sync import notes_on_personal_names, sync_class
+from arena.course.remedies import ReplaceTokens
 from arena.errors import ArenaError
 from arena.events import Notice
 from arena.intake.listed import listed_bots
@@ -34,18 +35,18 @@ class Invitations(NamedTuple):
     notices: list[Notice]
 
 
-def invite_one(league: OpenLeague, name: str) -> Invitations:
-    """Make a token for somebody in the class, or for the author of a bot, which may be new."""
+def invite_one(league: OpenLeague, name: str, *, add: bool = False) -> Invitations:
+    """Make a token for somebody in the class, or for the author of a bot. See `person_for` on `add`."""
     if not league.paths.results.exists():  # A name that is refused must not start a league's results.
         listed = []
         with contextlib.suppress(ArenaError):  # A listed bot's file may not be there yet.
             listed = list(listed_bots(league.tournament))
         refuse_name_among(listed, league.tournament, submittable_name(name))
     with deciding(league, "invite") as (change, outcome):
-        found = person_for(change, name)
+        found = person_for(change, name, add=add)
         person = found.one_person()
         bot = person.entry.name
-        whom = f"the author of {bot}" if person.is_nameless else f"{person}, the author of {bot}"
+        whom = f"the author of {bot}" if person.name == bot and person.is_nameless else f"{person}, the author of {bot}"
         outcome.say(f"Send this token to {whom}, with the site's address. It is not shown again.")
         if person.holds_a_token:
             outcome.say(f"The earlier token for {person.name} no longer works.")
@@ -67,7 +68,10 @@ def invite_class(league: OpenLeague, class_list: list[Details], *, replace: bool
         if invited:
             outcome.say("Send each student their token, with the site's address. The tokens are not shown again.")
         else:
-            outcome.say("Everyone on the list has a token already.")
+            outcome.say("Everyone on the list has a token already.", ReplaceTokens())
+        if invited and len(invited) < len(in_the_class):
+            others = plural(len(in_the_class) - len(invited), "student")
+            outcome.say(f"The tokens that {others} already had still work, and are not shown.", ReplaceTokens())
         made = [_invite(change, person) for person in invited]
     return Invitations(made, outcome.notices)
 

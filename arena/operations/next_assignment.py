@@ -8,6 +8,7 @@ from arena.config.paths import LeaguePaths
 from arena.errors import ArenaError
 from arena.files import creating, remove, write_durably
 from arena.league import OpenLeague, open_league
+from arena.league.related import relate
 from arena.operations.outcome import Outcome
 from arena.register import placing
 from arena.register.change import Change
@@ -32,7 +33,9 @@ def start_next(league: OpenLeague, new_file: Path, *, new_class: bool) -> Outcom
     staff = [person for person in ledger.everyone.values() if person.is_staff and not person.is_erased]
     entrants = [] if new_class else [person for person in ledger.people() if person.holds_a_token or person.described]
     if not league.is_preview:
-        _lay_out(new_file, text, staff + entrants)
+        _lay_out(new_file, text, staff + entrants, league.paths)
+        if staff or entrants:
+            relate(league, LeaguePaths(new_file))
     outcome = Outcome()
     outcome.say(f"Wrote {new_file}, with the same settings and no deadline. Give it a deadline, and a name of its own.")
     if entrants:
@@ -40,7 +43,7 @@ def start_next(league: OpenLeague, new_file: Path, *, new_class: bool) -> Outcom
     return outcome
 
 
-def _lay_out(new_file: Path, text: str, people: list[Person]) -> None:
+def _lay_out(new_file: Path, text: str, people: list[Person], origin: LeaguePaths) -> None:
     with creating(new_file) as [draft]:
         write_durably(draft, text.encode())
     paths = LeaguePaths(new_file)
@@ -50,6 +53,8 @@ def _lay_out(new_file: Path, text: str, people: list[Person]) -> None:
             raise ArenaError(f"{in_the_way[0]} belongs to an earlier league of that name; name another file")
         with open_league(paths) as league, league.recording("next") as change:
             _carry_over(change, people)
+            if people:
+                relate(league, origin)
     except BaseException:
         remove(new_file)
         if not in_the_way:
@@ -70,7 +75,8 @@ def _carry_over(change: Change, people: list[Person]) -> None:
             class_order.append(person)
         if old.stays:
             if old.entry not in entries:
-                entries[old.entry] = change.add(facts.Opened(name=old.entry.name)).id
+                origin = "neutral" if old.entry.name_origin == "cover" else old.entry.name_origin
+                entries[old.entry] = change.add(facts.Opened(name=old.entry.name, origin=origin)).id
             change.add(facts.Placed(person=person, entry=entries[old.entry]))
         if old.is_dropped:
             change.add(facts.Dropped(person=person))

@@ -9,6 +9,7 @@ from arena.events import Notice
 from arena.intake.listed import listed_bots
 from arena.league import OpenLeague
 from arena.league.lineup import note_listed
+from arena.operations.released_marks import watching_released_marks
 from arena.register.change import Change
 from arena.register.ledger.facts import Fact
 
@@ -30,7 +31,7 @@ def deciding(league: OpenLeague, command: str) -> Iterator[tuple[Change, Outcome
     with contextlib.suppress(ArenaError):  # A listed bot's file may have gone. It then counts as it was last seen.
         listed = list(listed_bots(league.tournament))
     outcome = Outcome()
-    with league.changing(command) as change:
+    with watching_released_marks(league, command) as moved_marks, league.changing(command) as change:
         if listed is not None:
             note_listed(change, listed)
         facts_before = len(change.added)
@@ -38,6 +39,7 @@ def deciding(league: OpenLeague, command: str) -> Iterator[tuple[Change, Outcome
         yield change, outcome
         outcome.facts = change.added[facts_before:]
         outcome.changes_what_plays = _what_plays(change) != playing_before
+    outcome.notices += moved_marks
 
 
 def _what_plays(change: Change) -> dict[int, str]:

@@ -2,13 +2,15 @@
 
 from typing import NamedTuple
 
-from arena.course.people.finding import find
+from arena.course.people.finding import NobodyFits, find
 from arena.course.questions import in_words
 from arena.course.record import LogEvent, log_of
 from arena.events import Notice
+from arena.intake.bots import name_key
 from arena.league import OpenLeague
 from arena.register.ledger.people import Person
 from arena.register.ledger.work import Work
+from arena.register.opening import has_register
 from arena.text import listing
 
 
@@ -41,6 +43,19 @@ def read_log(league: OpenLeague, who: str | None = None) -> list[LogEvent]:
     league.look_in_the_folder()
     ledger = league.ledger()
     return log_of(ledger, league.terms, None if who is None else find(ledger, who).people)
+
+
+def bot_meant(league: OpenLeague, who: str) -> str:
+    """Give the name of a person's bot. Any other text is given back, since it may be a bot's own name."""
+    if not has_register(league.paths):
+        return who
+    ledger = league.ledger()
+    if name_key(who) in league.labels().keys or ledger.entry_named(who):
+        return who
+    try:
+        return find(ledger, who).entry.name
+    except NobodyFits:
+        return who
 
 
 def _has_a_needless_extension(work: Work) -> bool:

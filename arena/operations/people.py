@@ -71,15 +71,17 @@ def form_team(league: OpenLeague, host: str, guests: Sequence[str]) -> Outcome:
 def leave_team(league: OpenLeague, leavers: Sequence[str]) -> Outcome:
     """Take each of these out of their team. They keep their own work, and the team's from while they were in it."""
     with deciding(league, "team") as (change, outcome):
-        for person in [find(change.ledger, who).one_person() for who in leavers]:
-            team_name = person.entry.name
-            mates = [mate for mate in person.entry.people if mate is not person]
-            if not mates:
-                outcome.say(f"{person} has no team-mate, and keeps {team_name}.")
-                continue
-            placing.leave(change, person)
-            outcome.say(f"{person} has left {team_name}. Their bot is {_with_its_version(change, person.entry)}.")
-            outcome.say(f"The bot of {names_of(mates)} is {_with_its_version(change, mates[0].entry)}.")
+        people = [find(change.ledger, who).one_person() for who in leavers]
+        affected = [mate for person in people for mate in person.entry.people]
+        for person in people:
+            team = person.entry
+            if len(team.people) == 1:
+                outcome.say(f"{person} has no team-mate, and keeps {team.name}.")
+            else:
+                outcome.say(f"{person} has left {team.name}.")
+                placing.leave(change, person)
+        for entry in dict.fromkeys(person.entry for person in affected):
+            outcome.say(f"The bot of {entry.whose()} is {_with_its_version(change, entry)}.")
     return outcome
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from arena.config.yaml_file import suggestion
 from arena.course.people.finding import NobodyFits, find
+from arena.course.remedies import SeeTheLog
 from arena.errors import ArenaError
 from arena.intake.bots import name_key
 from arena.intake.reading.member import portable
@@ -28,7 +29,7 @@ class Source(NamedTuple):
 
 
 def source_of_version(league: OpenLeague, who: str, number: int | None = None) -> Source:
-    """Give a version of a bot: by default the last that has played, or else the last that was entered."""
+    """Give a version of a bot: by default the one in the standings, or else the last that has played or come."""
     work = _work_of(league, who)
     name = work.entry.name if work else who
     numbers = {version.number: version.hash for version in work.versions} if work else {}
@@ -39,6 +40,8 @@ def source_of_version(league: OpenLeague, who: str, number: int | None = None) -
             if not played and not numbers:
                 close = suggestion(name_key(name), all_played)
                 raise ArenaError(f"no bot named '{name}' has played in this league; {close}")
+            if number is None and work and work.playing and work.playing.number in played:
+                number = work.playing.number
             number = number or max(played or numbers)
             if number in played:
                 return Source(number, store.program(played[number]))
@@ -59,7 +62,7 @@ def files_of_hand_in(league: OpenLeague, who: str, hand_in_id: int) -> list[File
     work = league.work(find(league.ledger(), who).entry)
     attempt = work.attempt(hand_in_id)
     if attempt is None:
-        raise ArenaError(f"{work.entry.name} has no hand-in {hand_in_id}; the log of the league gives their numbers")
+        raise ArenaError(f"{work.entry.name} has no hand-in {hand_in_id}.", SeeTheLog(who))
     kept = league.register.files
     files = kept.read(contents_of(league.register, attempt.hand_in).files)
     program = kept.program(attempt.program) if attempt.program and not files else None

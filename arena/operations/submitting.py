@@ -1,5 +1,6 @@
 """Takes one bot from the organiser's hand, checks it, and enters it."""
 
+from collections.abc import Iterator
 from datetime import datetime
 
 from msgspec.structs import replace
@@ -7,7 +8,7 @@ from msgspec.structs import replace
 from arena.config.deadline import Deadline
 from arena.course.checking import CheckedWork, refuse_name_among, require_room
 from arena.course.people.finding import Found, person_for
-from arena.course.remedies import SubmitAs, SubmitLate
+from arena.course.remedies import RenameABot, SubmitAs, SubmitLate
 from arena.errors import ArenaError
 from arena.events import Listener, Notice
 from arena.intake.bots import Bot
@@ -22,15 +23,27 @@ from arena.register import placing
 from arena.register.change import Change, now
 from arena.register.ledger.facts import HandIn, Timing
 from arena.register.ledger.lateness import timing_when_called_late
+from arena.register.ledger.people import Entry
 from arena.register.names import submittable_name
 from arena.register.programs import as_kept, digest_of
 
 
 def submit(
-    league: OpenLeague, bot: Bot, means: Means, listener: Listener, *, late: bool = False, at: Deadline | None = None
+    league: OpenLeague,
+    bot: Bot,
+    means: Means,
+    listener: Listener,
+    *,
+    late: bool = False,
+    at: Deadline | None = None,
+    add: bool = False,
+    is_a_files_name: bool = False,
 ) -> CheckedWork:
-    """Record a hand-in under the bot's name, and check it. It is kept even if it is refused, or can't be checked."""
-    name = submittable_name(bot.name)
+    """Record a hand-in, and check it. It is kept even if it is refused, or can't be checked.
+
+    The bot's name says whose it is, as for `person_for`.
+    """
+    name = bot.name if league.paths.results.exists() else submittable_name(bot.name)  # A refusal must make no results.
     refuse_holding_league(bot.path, league.paths)
     listed = list(listed_bots(league.tournament))
     refuse_name_among(listed, league.tournament, name)
@@ -38,13 +51,14 @@ def submit(
     program = as_kept(bot.program, bot.origin)
     name_today = league.labels().name_today(name)
     with deciding(league, "submit") as (change, _):
-        if name_today != name:
-            listener(
-                Notice(f"Warning: {name} was renamed {name_today}, so this is a new entry.", (SubmitAs(name_today),))
-            )
-        found = person_for(change, name)
-        if found.entry.name.casefold() == name.casefold():
-            placing.rename(change, found.entry, name)  # The last spelling counts.
+        entries_before = len(change.ledger.all_entries)
+        found = person_for(change, name, add=add, is_a_files_name=is_a_files_name)
+        entry = found.entry
+        if len(change.ledger.all_entries) > entries_before:
+            for notice in _notes_on_a_new_entry(change, entry, name, name_today):
+                listener(notice)
+        elif entry.name.casefold() == name.casefold() and entry.name_origin in ("typed", "borrowed"):
+            placing.rename(change, entry, name, entry.name_origin)  # The last spelling counts.
         require_room(change, league.tournament, listed, found.entry, bot)
         arrived, timing = _arrival(change.work(found.entry).allowance.deadline, late=late, at=at)
         hand_in = _record(change, found, program, HandIn(senders=(), source="hand", arrived=arrived, timing=timing))
@@ -53,6 +67,15 @@ def submit(
     if not isinstance(checked, CheckedWork):
         raise ArenaError(f"another command has just checked or erased this work of {name}")
     return checked
+
+
+def _notes_on_a_new_entry(change: Change, entry: Entry, name: str, name_today: str) -> Iterator[Notice]:
+    if name_today != name:
+        yield Notice(f"Warning: {name} was renamed {name_today}, so this is a new entry.", (SubmitAs(name_today),))
+    if entry.covered_name:
+        yield Notice(f"The name {name} says who somebody is, so the site calls the bot {entry.name}.", (RenameABot(),))
+    if any(person.listed for person in change.ledger.people()):
+        yield Notice(f"{entry.name} is a new entry, and counts for no student.")
 
 
 def _arrival(deadline: Deadline | None, *, late: bool, at: Deadline | None) -> tuple[datetime, Timing]:

@@ -2,7 +2,7 @@
 
 from arena.config.deadline import Deadline
 from arena.course.people.finding import NobodyFits, find, why_nobodys
-from arena.course.remedies import Excuse
+from arena.course.remedies import Excuse, UseVersion
 from arena.errors import ArenaError
 from arena.league import OpenLeague
 from arena.operations.outcome import Outcome, deciding
@@ -139,4 +139,8 @@ def _mention_lateness(outcome: Outcome, before: Work, after: Work) -> bool:
         outcome.say(f"Version {version.number} is now {'late' if version.is_late else 'on time'}.")
     if after.playing and after.playing.digest != (before.playing.digest if before.playing else None):
         outcome.say(f"Version {after.playing.number} plays.")
+    timely = before.timely if before.playing and before.playing.is_late else None
+    if timely and after.playing and not after.playing.is_late and after.playing.digest != timely.digest:
+        sentence = f"Version {after.playing.number} now counts alone, even if version {timely.number} would earn more."
+        outcome.say(sentence, UseVersion(after.entry.name, timely.number))
     return bool(changed)

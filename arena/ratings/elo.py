@@ -85,17 +85,17 @@ def rate(
 
 def _rate(tables: Counts, tallies: Tally, games: Floats, points: Floats, seating: Seating, level: Level) -> Ratings:
     bots, met = len(games), games > 0
-    groups = _groups(met)
+    groups = connected_groups(met)
     together = groups[:, None] == groups[None, :]
     share = PRIOR_DRAWS / 2 / np.maximum(met.sum(axis=1), 1)
     draws = met * (share[:, None] + share[None, :])
     strength = _fit(points + draws / 2, games + draws, together)
 
-    chance = _chances(strength)
+    chance = chances(strength)
     information = (games + draws) * chance * chance.T
     fitted = chance[tables[:, :, None], tables[:, None, :]].sum(axis=2) - 0.5
     elo, of_the_level = level.of_each(together, ELO_PER_LOGIT * strength)
-    response = ELO_PER_LOGIT * (np.eye(bots) - of_the_level) @ np.linalg.inv(_laplacian(information) + together)
+    response = ELO_PER_LOGIT * (np.eye(bots) - of_the_level) @ np.linalg.inv(laplacian(information) + together)
     # Whether each bot's points at each table count here.
     counts = met[tables[:, :, None], tables[:, None, :]].sum(axis=2) > 0
 
@@ -136,9 +136,9 @@ def _fit(points: Floats, games: Floats, together: Flags) -> Floats:
     strength = np.zeros(len(points))
     best = log_likelihood(strength)
     for _ in range(200):
-        chance = _chances(strength)
+        chance = chances(strength)
         gradient = (points * chance.T - points.T * chance).sum(axis=1)
-        step = np.linalg.solve(_laplacian(games * chance * chance.T) + together, gradient)
+        step = np.linalg.solve(laplacian(games * chance * chance.T) + together, gradient)
         while np.abs(step).max() > 1e-4 and (value := log_likelihood(strength + step)) < best:
             step /= 2
         strength = strength + step
@@ -148,14 +148,15 @@ def _fit(points: Floats, games: Floats, together: Flags) -> Floats:
     raise ArithmeticError("the ratings did not converge")
 
 
-def _chances(strength: Floats) -> Floats:
+def chances(strength: Floats) -> Floats:
+    """Give the chance that the row finishes ahead of the column, from their strengths in logits."""
     chance: Floats = 1 / (1 + np.exp(np.clip(strength[None, :] - strength[:, None], -500, 500)))
     return chance
 
 
-def _laplacian(weights: Floats) -> Floats:
-    laplacian: Floats = np.diag(weights.sum(axis=1)) - weights
-    return laplacian
+def laplacian(weights: Floats) -> Floats:
+    matrix: Floats = np.diag(weights.sum(axis=1)) - weights
+    return matrix
 
 
 def _prior_noise(information: Floats, seats: int) -> Floats:
@@ -166,10 +167,10 @@ def _prior_noise(information: Floats, seats: int) -> Floats:
     deals = information.sum(axis=1) / (seats * (seats - 1) / 4)
     weight = PRIOR_DEALS / (PRIOR_DEALS + np.minimum(deals[:, None], deals[None, :]))
     overlap = (seats + 1) / 3  # The pairs in one finishing order vary this much more than independent pairs would.
-    return _laplacian(information * weight * overlap)
+    return laplacian(information * weight * overlap)
 
 
-def _groups(met: Flags) -> Counts:
+def connected_groups(met: Flags) -> Counts:
     """Labels each bot with the first bot that it is connected to."""
     labels = np.full(len(met), -1)
     for first in range(len(met)):

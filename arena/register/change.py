@@ -14,6 +14,7 @@ from arena.register.ledger.ledger import Ledger
 from arena.register.ledger.people import Entry, Person
 from arena.register.ledger.work import Terms, Work
 from arena.register.names import free_key, keys_in_use
+from arena.register.personal_names import PersonalNames
 from arena.register.programs import named_after
 from arena.register.storage.files import DISK_BLOCK, KeptFile
 from arena.register.storage.register import Register
@@ -34,6 +35,7 @@ class Change:
         self.register = register
         self.terms = terms
         self.ledger = register.own_ledger(start)
+        self.personal_names = PersonalNames(self.ledger)
         self.added: list[Fact] = []
         self._command = command
         self._by = by

@@ -5,9 +5,9 @@ import os
 import secrets
 
 from arena.config.paths import LeaguePaths
-from arena.database import Database, new_database
+from arena.database import DamagedStore, Database, new_database
 from arena.errors import ArenaError
-from arena.files import locked, remove
+from arena.files import leads_inside, locked, remove
 from arena.register.earlier.format_2 import TABLES_OF_FORMAT_2
 from arena.register.storage.format import REGISTER
 from arena.register.storage.register import Register
@@ -27,6 +27,11 @@ class RegisterMissing(ArenaError):
 
 def has_register(paths: LeaguePaths) -> bool:
     return os.path.lexists(paths.results / REGISTER.file_name)
+
+
+def open_as_it_is(paths: LeaguePaths) -> Database:
+    """Open the register's file to copy it, and leave an earlier format alone. The caller closes it."""
+    return Database(paths.results / REGISTER.file_name, _ANY_FORMAT)
 
 
 def open_register(paths: LeaguePaths) -> Register:
@@ -72,6 +77,8 @@ def _remove_leftovers(register: Register, paths: LeaguePaths) -> None:
         return
     for folder, names in (paths.results, leftovers["results"]), (paths.submitted, leftovers["submitted"]):
         for name in names:
+            if not leads_inside(name):  # The register may have come from somebody else.
+                raise DamagedStore(paths.results / REGISTER.file_name, "it names a file outside the league")
             with contextlib.suppress(FileNotFoundError):  # Another command is at it too.
                 remove(folder / name)
     register.notes.remove(LEFTOVERS)

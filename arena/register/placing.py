@@ -10,26 +10,43 @@ from msgspec.structs import replace
 
 from arena.intake.bots import name_key
 from arena.register.change import Change
-from arena.register.ledger.facts import LONG_AGO, Enrolled, Opened, Placed, Renamed, Role, Tied
+from arena.register.ledger.facts import LONG_AGO, Enrolled, NameOrigin, Opened, Placed, Renamed, Role, Tied
 from arena.register.ledger.people import Entry, Person
 from arena.register.names import free_name, is_taken
+from arena.register.neutral_names import draw_name
 
 
 def enrol(change: Change, role: Role) -> Person:
     return change.ledger.everyone[change.add(Enrolled(role=role)).id]
 
 
-def give_an_entry(change: Change, person: Person, wanted_name: str) -> Entry:
-    """Put somebody in a new entry, under the wanted name or one like it."""
-    name = free_name(wanted_name, lambda candidate: is_taken(change.ledger, candidate))
-    entry = change.ledger.all_entries[change.add(Opened(name=name)).id]
+def give_an_entry(change: Change, person: Person, wanted_name: str | None, origin: NameOrigin = "typed") -> Entry:
+    """Put somebody in a new entry, under the wanted name or one like it. With none, it gets a neutral name."""
+    if wanted_name:
+        opened = Opened(name=_free(change, wanted_name), origin=origin)
+    else:
+        opened = Opened(name=_neutral_name(change), origin="neutral")
+    entry = change.ledger.all_entries[change.add(opened).id]
     change.add(Placed(person=person.id, entry=entry.id))
     return entry
 
 
-def rename(change: Change, entry: Entry, name: str) -> None:
+def rename(change: Change, entry: Entry, name: str, origin: NameOrigin = "typed") -> None:
     if name != entry.name:
-        change.add(Renamed(entry=entry.id, name=name))
+        change.add(Renamed(entry=entry.id, name=name, origin=origin))
+
+
+def cover(change: Change, entry: Entry) -> None:
+    """Give a bot a neutral name in place of one that says who somebody is."""
+    rename(change, entry, _neutral_name(change), "cover")
+
+
+def cover_personal_names(change: Change) -> list[Entry]:
+    """Cover each name that nobody typed as a bot's, and that has turned out to say who somebody is."""
+    exposed = [entry for entry in change.ledger.all_entries.values() if _exposes_somebody(change, entry)]
+    for entry in exposed:
+        cover(change, entry)
+    return exposed
 
 
 def join(change: Change, person: Person, team: Entry, *, as_guest: bool) -> Entry:
@@ -91,23 +108,61 @@ def _move_everybody(change: Change, source: Entry, *, into: Entry) -> None:
     """The entry takes their name along with them."""
     for stay in source.present:
         change.add(Placed(person=stay.person.id, entry=into.id, as_guest=stay.as_guest))
-    rename(change, into, source.name)
+    _take_over_name(change, into, source.name, source.name_origin)
+
+
+def _take_over_name(change: Change, entry: Entry, name: str, origin: NameOrigin) -> None:
+    """A cover is a plain neutral name wherever else it is used."""
+    rename(change, entry, name, "neutral" if origin == "cover" else origin)
 
 
 def _go_back(change: Change, person: Person) -> None:
     team = person.entry
     earlier = _entry_left_by(person)
     if earlier is None:
-        listed_name = person.listed.bot if person.listed else None
-        is_free = listed_name is not None and not is_taken(change.ledger, listed_name)
-        give_an_entry(change, person, listed_name if listed_name and is_free else person.name)
+        give_an_entry(change, person, _name_from_the_list(change, person))
         return
     change.add(Placed(person=person.id, entry=earlier.id))
     holders = [entry for entry in change.ledger.entries() if name_key(entry.name) == name_key(earlier.name)]
     if team in holders and team.former_names:  # The team had borrowed the name.
-        rename(change, team, _free(change, team.former_names[-1]))
+        before = team.namings[-2]
+        _take_over_name(change, team, _free(change, before.name), before.origin)
     elif len(holders) > 1:
-        rename(change, earlier, _free(change, earlier.name))
+        _take_over_name(change, earlier, _free(change, earlier.name), earlier.name_origin)
+    elif _was_hidden(change, earlier.name):
+        cover(change, earlier)
+    cover_personal_names(change)
+
+
+def _name_from_the_list(change: Change, person: Person) -> str | None:
+    name = person.listed.bot if person.listed else None
+    return None if not name or is_taken(change.ledger, name) or _was_hidden(change, name) else name
+
+
+def _was_hidden(change: Change, name: str) -> bool:
+    """Whether a bot has given up this name, which says who somebody is. It mustn't come back by itself."""
+    was_given_up = any(name in entry.former_names for entry in change.ledger.all_entries.values())
+    return was_given_up and change.personal_names.may_say_who(name)
+
+
+def _exposes_somebody(change: Change, entry: Entry) -> bool:
+    if entry.name_origin == "typed":
+        return False
+    rows = [person.listed for person in entry.people if person.listed]
+    if any(name_key(entry.name) == name_key(name) for row in rows for name in (row.bot, row.team) if name):
+        return False  # The class list has since given the very same name.
+    names = change.personal_names
+    if entry.name_origin == "borrowed":
+        return names.says_who(entry.name)
+    # A neutral name may share a word with a latecomer's, and say nothing of them.
+    return bool(names.called(entry.name)) or not names.named_in(entry.name).isdisjoint(entry.people)
+
+
+def _neutral_name(change: Change) -> str:
+    def is_usable(name: str) -> bool:
+        return not is_taken(change.ledger, name) and not change.personal_names.named_in(name)
+
+    return draw_name(is_usable)
 
 
 def _entry_left_by(person: Person) -> Entry | None:

@@ -52,7 +52,7 @@ def bot_named(schedule: Schedule, name: str) -> Identity:
     if bot := schedule.find_bot(name):
         return bot
     fix = suggestion(name, [bot.name for bot in schedule.bots])
-    raise ArenaError(f"the league, as it was last run, has no bot named '{name}'; {fix}")
+    raise ArenaError(f"the league, as it was played, has no bot named '{name}'; {fix}")
 
 
 def read_stats(store: Store, schedule: Schedule, name: str) -> Stats | FormerBot:
@@ -61,6 +61,12 @@ def read_stats(store: Store, schedule: Schedule, name: str) -> Stats | FormerBot
     runs = runs_until(standings, schedule, store.history(), store.labels)
     if versions and not schedule.find_bot(name):
         return FormerBot(name, comparable_versions(versions, name, None, schedule, runs))
+    stats = stats_in(store, schedule, standings, name)
+    return stats._replace(versions=comparable_versions(versions, stats.bot.name, stats.row, schedule, runs))
+
+
+def stats_in(store: Store, schedule: Schedule, standings: Standings, name: str) -> Stats:
+    """Give a bot's statistics in the games of a schedule, which may be a final's. They list no versions."""
     bot = bot_named(schedule, name)
     row = next(row for row in standings.bots if row.name == bot.name)
     blocks = store.blocks_of(schedule, bot.name)
@@ -78,7 +84,7 @@ def read_stats(store: Store, schedule: Schedule, name: str) -> Stats | FormerBot
         limits=schedule.conditions.limits,
         faults=fault_groups(store, row, bot, notes),
         log=latest_log(notes),
-        versions=comparable_versions(versions, bot.name, row, schedule, runs),
+        versions=[],
     )
 
 

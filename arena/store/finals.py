@@ -21,12 +21,21 @@ class Verdict(Struct, frozen=True, array_like=True):
     games: int
 
 
+class Apart(Struct, frozen=True, array_like=True):
+    """The bots that the games tell apart from one bot. It ties with all the others. This shape is stored."""
+
+    bot: int
+    stronger: tuple[int, ...]
+    weaker: tuple[int, ...]
+
+
 class FinalResult(Struct, frozen=True):
     """This shape is stored: add fields only with defaults."""
 
     standings: PastStandings
     verdicts: tuple[Verdict, ...]
     games: int
+    apart: tuple[Apart, ...] | None = None  # for each graded bot. Earlier releases gave points for the plain rank.
 
 
 class Final(Struct, frozen=True):
@@ -41,6 +50,8 @@ class Final(Struct, frozen=True):
     rank_weight: float  # the share of the mark that went by rank
     most_games: int  # for one verdict
     result: FinalResult | None = None
+    is_for_a_timely_version: bool = False  # It grades the last timely version of an entry whose late one has played.
+    plays_timely_versions: bool = False  # Release 1.2.0 didn't, so its marks don't wait for them.
 
     @property
     def deadline(self) -> str | None:

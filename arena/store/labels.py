@@ -45,6 +45,7 @@ class Labels:
     keys: dict[str, str] = field(default_factory=dict)  # by name
     numbers: dict[str, dict[str, int]] = field(default_factory=dict)  # of versions, by key and then hash
     former_names: tuple[tuple[str, str], ...] = ()  # each with today's name, unless another bot has taken it
+    redirects: tuple[tuple[str, str], ...] = ()  # those of the former names that the public may see
     kept: KeptPrograms = field(default=_NothingKept(), compare=False)
 
     def name_of(self, key: str) -> str:

@@ -92,6 +92,7 @@ class Store:
 
     def __init__(self, results: Path, labels: Labels | None = None) -> None:
         self.labels = labels or Labels()
+        self._also_counted: dict[str, list[StoredBlock]] = {}  # by match
         self.database = Database(results / RESULTS.file_name, RESULTS)
         self._seals: tuple[Labels, Seals] | None = None
 
@@ -302,6 +303,17 @@ class Store:
             for number, size in schedule.block_sizes():
                 if (number, size) in rows:
                     yield StoredBlock(rows[number, size], match.id, schedule.block(match, number, size))
+            yield from self._also_counted.get(match.id, ())
+
+    @contextlib.contextmanager
+    def counting_also(self, blocks: Sequence[StoredBlock]) -> Iterator[None]:
+        """Count these blocks with their matches, beyond those that a schedule gives."""
+        for stored in blocks:
+            self._also_counted.setdefault(stored.match, []).append(stored)
+        try:
+            yield
+        finally:
+            self._also_counted = {}
 
     def blocks_of(self, schedule: Schedule, name: str) -> list[StoredBlock]:
         """The counted blocks of one bot."""
@@ -318,6 +330,15 @@ class Store:
             for row, match, conditions, bots, number, size in rows:
                 yield StoredBlock(row, match, self._block(conditions, bots, number, size, match_keys.get(match)))
 
+    def block_at(self, row: int) -> StoredBlock:
+        query = """SELECT match, conditions, bots, number, size FROM blocks
+                   JOIN matches ON matches.id = match WHERE blocks.id = ?"""
+        rows = self._query(query, [row])
+        if not rows:
+            raise DamagedStore(self.database.path, f"block {row} is missing")
+        match, conditions, bots, number, size = rows[0]
+        return StoredBlock(row, match, self._block(conditions, bots, number, size, self.erased().match_keys.get(match)))
+
     def _block(self, conditions: str, bots: str, number: int, size: int, sealed_key: bytes | None) -> Block:
         with self._reading():
             table = tuple(map(self.labels.put_on, msgspec.json.decode(bots, type=tuple[Identity, ...])))
@@ -328,6 +349,7 @@ class Store:
         """Each match's counted tallies, and those of `more` of its blocks, added up. Reads no moves."""
         sums = np.zeros((len(schedule.matches), tally_width(schedule.seats)))
         position = {match.id: index for index, match in enumerate(schedule.matches)}
+        more = [*more, *(stored for match in position for stored in self._also_counted.get(match, ()))]
         for rows in chain(self._counted_tallies(schedule), ([(each.match, self.tally(each))] for each in more)):
             with self._reading():
                 tallies = unpack_tallies([tally for _, tally in rows], schedule.seats)

@@ -6,7 +6,7 @@ import pytest
 
 from arena.config.paths import LeaguePaths
 from arena.contests.final import extra_games
-from arena.contests.final.draw import Field
+from arena.contests.final.draw import Field, Latecomer
 from arena.contests.final.play import FinalOutcome, FinalRequest, play_final
 from arena.contests.playoff.play import play_playoff
 from arena.contests.remedies import GoOnAsItBegan, PlayAnotherFinal, PlayFirstFinal, StartAnotherPlayoff
@@ -67,7 +67,7 @@ def test_a_final_needs_nothing_from_the_register_and_prints_nothing(league, open
 
 
 def test_a_latecomer_plays_once_and_has_the_packages_that_were_added_for_it(league, opened):
-    late = FinalRequest(field, latecomers=[entrant("Cy", "import filelock")])
+    late = FinalRequest(field, latecomers=[Latecomer(entrant("Cy", "import filelock"))])
     assert refusal_of(opened, late).remedies == (PlayFirstFinal(),)
     play_final(opened, FinalRequest(field), lambda _: None)
     league.write(**KEYS, packages=["filelock"])
@@ -79,8 +79,10 @@ def test_a_latecomer_plays_once_and_has_the_packages_that_were_added_for_it(leag
 
 def test_a_baseline_is_no_latecomer_and_a_latecomer_plays_as_the_final_did(opened):
     play_final(opened, FinalRequest(field), lambda _: None)
-    assert "is a baseline" in str(refusal_of(opened, FinalRequest(field, latecomers=[load_bot("house:honest")])))
-    unguarded = FinalRequest(field, latecomers=[entrant("Cy")], sandboxed=False)
+    assert "is a baseline" in str(
+        refusal_of(opened, FinalRequest(field, latecomers=[Latecomer(load_bot("house:honest"))]))
+    )
+    unguarded = FinalRequest(field, latecomers=[Latecomer(entrant("Cy"))], sandboxed=False)
     assert refusal_of(opened, unguarded).remedies == (GoOnAsItBegan(sandboxed=True),)
 
 

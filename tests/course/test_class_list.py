@@ -6,8 +6,8 @@ import pytest
 from arena.course.people.class_list import read_class_list
 from arena.course.people.details import Details
 from arena.course.people.remedies import NameEncoding
-from arena.course.people.spelling import id_key, spellings
 from arena.errors import ArenaError
+from arena.register.spelling import id_key, spellings
 
 PLAIN = "name,id,email\nZoë Müller,007,zoe@example.edu\nAnn Lee,1002,\n"
 STUDENTS = [("Zoë Müller", "007", "zoe@example.edu"), ("Ann Lee", "1002", None)]

@@ -78,7 +78,7 @@ def test_canvass_anonymous_work_goes_to_its_authors_once_they_are_named(teacher)
     assert "a download from Canvas" in teacher.said
     assert "Once Canvas shows the names" in teacher.said
     done = teacher.imports({"leeann_7_5001_bot.py": "a", "raybob_LATE_8_5002_bot.py": "b"})
-    assert column(done, "bot", "late", "result") == [("Ann Lee", False, "unchanged"), ("Bob Ray", True, "unchanged")]
+    assert column(done, "name", "late", "result") == [("Ann Lee", False, "unchanged"), ("Bob Ray", True, "unchanged")]
     assert teacher.credited() == {"Ann Lee": "a", "Bob Ray": "b", "Cy Fox": None}
 
 
@@ -164,7 +164,8 @@ def test_blackboard(teacher):
     done = teacher.imports(files, "--late")
     assert column(done, "name", "id", "late") == [("Ann Lee", "alee", False), ("Bob Ray", "b_ray", True)]
     assert (done["site"], teacher.credited()) == ("blackboard", {"Ann Lee": "a", "Bob Ray": "b"})
-    versions = [(version["arrived"], version["playing"]) for version in teacher.entries()["Ann Lee"]["versions"]]
+    anns_entry = teacher.entries()[done["entries"][0]["bot"]]
+    versions = [(version["arrived"], version["playing"]) for version in anns_entry["versions"]]
     assert versions == [("2020-03-01T19:00:00Z", False), ("2020-03-01T20:04:55Z", True)]
 
 

@@ -1,10 +1,14 @@
 """Filling one column of a course site's export. In each sample, {0}, {1} and {2} are the cells for the marks."""
 
+from typing import NamedTuple
+
 import pytest
 
-from arena.course.marks.gradebook import fill_gradebook
+from arena.course.marks.gradebook import StudentsMark, fill_gradebook
 from arena.course.people.details import Details
-from arena.course.people.remedies import ChooseColumn, ExportAgain, NameEncoding
+from arena.course.people.remedies import ChooseColumn, ExportAgain, NameEncoding, OverwriteCells
+from arena.course.people.spreadsheet import MAX_ROWS
+from arena.course.remedies import GiveOwnMark
 from arena.errors import ArenaError
 
 
@@ -64,11 +68,22 @@ SAVED = [("", "utf-8", "\n"), ("\ufeff", "utf-8", "\r\n"), ("\ufeff", "utf-16-le
 SAVED += [("\ufeff", "utf-16-be", "\n"), ("", "utf-16-le", "\n")]
 
 
-def fill(text, marks=MARKS, column="Dice", out_of=100, encoding=None):
-    """The filled gradebook, and the messages of the notes on it."""
+def fill_with_remedies(text, marks=MARKS, column="Dice", out_of=100, encoding=None, overwrite=False, written=()):
+    """`written` are the values that Arena has written before, for everybody alike."""
     data = text if isinstance(text, bytes) else text.encode()
-    filled = fill_gradebook(data, "gradebook.csv", column, marks, out_of, encoding)
-    return filled._replace(notes=[note.message for note in filled.notes])
+    last = written[-1] if written else None
+    marks = [StudentsMark(student, mark, student.id or student.name, False, written, last) for student, mark in marks]
+    return fill_gradebook(data, "gradebook.csv", column, marks, out_of, encoding, overwrite=overwrite)
+
+
+class Filled(NamedTuple):
+    data: bytes
+    notes: list[str]
+
+
+def fill(*arguments, **options):
+    filled = fill_with_remedies(*arguments, **options)
+    return Filled(filled.data, [note.message for note in filled.notes])
 
 
 @pytest.mark.parametrize(("mark", "codec", "line_end"), SAVED)
@@ -81,21 +96,45 @@ def test_only_the_marks_change(shape, mark, codec, line_end):
 
     data, notes = fill(saved("", "", ""), column=column)
     assert data == saved(first, "100", "0")
-    assert len(notes) == 1 and notes[0].startswith("Filled in 3 marks")
+    assert notes[0].startswith("Filled in 3 marks")
+    if shape in ("moodle", "blind german"):
+        _, the_box, zeros = notes
+        assert "Allow updating records that have been modified more recently" in the_box
+        assert zeros.startswith("Moodle may ignore a mark of 0") and ("Bo Ng" in zeros or "103" in zeros)
+    else:
+        assert len(notes) == 1
     assert fill(data, column=column) == (data, notes)
 
 
 @pytest.mark.parametrize("shape", [each for each in SHAPES if each != "plain"])
-def test_another_maximum_is_said_and_nothing_is_rescaled(shape):
+def test_marks_are_scaled_to_the_columns_maximum(shape):
     sample, column, first = SHAPES[shape]
-    data, notes = fill(sample.format("", "", ""), column=column, out_of=120)
-    assert data.decode() == sample.format(first, "100", "0")
-    assert "out of 100, but the marks are out of 120" in notes[1]
+    data, notes = fill(sample.format("", "", ""), column=column, out_of=500)
+    assert data.decode() == sample.format(first.replace("87", "17"), "20", "0")
+    assert notes[0].endswith("out of 100, scaled from 500.")
+
+
+@pytest.mark.parametrize(
+    ("maximum", "mark", "cell"),
+    [("20", 85, "17"), ("1,000", 85, "850"), ("0", 85, "85"), ("6.6667", 100, "6.66"), ("20", 110, "22")],
+)
+def test_odd_maximums(maximum, mark, cell):
+    text = f'name,"Dice [Total Pts: {maximum} Score] |1"\nAnn Lee,'
+    assert fill(text, [(person("Ann Lee"), mark)]).data.decode() == text + cell
 
 
 @pytest.mark.parametrize("heading", ["DICE POINTS GRADE <NUMERIC MAXPOINTS:100>", "Dice \uff084711\uff09"])
 def test_a_heading_that_was_retyped_is_still_found(heading):
     assert fill(f"name,{heading}\nAnn Lee,\n").data.decode() == f"name,{heading}\nAnn Lee,87.5\n"
+
+
+@pytest.mark.parametrize(
+    "heading",
+    ["Dice (out of 20)", "Dice /20", "Dice [max. 20]", "Dice (20 pts)", "Dice Points Grade <Numeric Max Points: 20>"],
+)
+@pytest.mark.parametrize("old", ["", "17.50", "1.75E+01", "\uff11\uff17\uff0e\uff15"])
+def test_a_maximum_and_a_mark_are_read_as_people_write_them(heading, old):
+    assert fill(f"name,{heading}\nAnn Lee,{old}\n").data.decode() == f"name,{heading}\nAnn Lee,17.5\n"
 
 
 def test_a_named_code_page_and_a_short_row():
@@ -105,10 +144,10 @@ def test_a_named_code_page_and_a_short_row():
 
 def test_whoever_is_on_one_side_only_or_keeps_their_cell_is_named():
     text = "name,id,Dice\nAnn Lee,71,12\nZoë Müller,72,55\nBo Ng,73,EX\nCy Roy,74,9\n"
-    data, notes = fill(text, [MARKS[0], (MARKS[1][0], None), MARKS[2], (person("Di Fox", "75"), 50)])
+    data, notes = fill(text, [MARKS[0], (MARKS[1][0], None), MARKS[2], (person("Di Fox", "75"), 50)], overwrite=True)
     assert data.decode() == text.replace(",12", ",87.5")
     assert notes[1:] == [
-        "Left as they were, for having no mark: Zoë Müller (72).",
+        "Left as they were, for having no mark: Zoë Müller (72) with 55.",
         "Left as they were, for being excused: Bo Ng (73).",
         "Replaced: Ann Lee (71) had 12.",
         "In the gradebook but not in the league, so left as they were: Cy Roy (74).",
@@ -116,9 +155,50 @@ def test_whoever_is_on_one_side_only_or_keeps_their_cell_is_named():
     ]
 
 
-def test_a_grade_that_moodle_has_locked_is_named():
-    _, notes = fill(MOODLE.format("", "", "").replace("Yes", "No", 1), column="Grade")
-    assert notes[1] == "Moodle will ignore these marks, as their grades are locked: Ann Lee (alee@uni.example)."
+@pytest.mark.parametrize(
+    ("text", "column", "mark", "cause"),
+    [
+        (MOODLE.format("", 100, 0).replace("Yes", "No", 1), "Grade", 87.5, "Moodle has locked"),
+        (MOODLE.format("", 100, 0), "Grade", 101, "above the maximum"),
+        (CANVAS.format("N/A", 100, 0), "Dice", 87.5, "anonymous marks are hidden"),
+    ],
+)
+def test_a_cell_that_the_site_would_not_take_is_left_with_the_cause(text, column, mark, cause):
+    data, notes = fill(text, [(MARKS[0][0], mark), *MARKS[1:]], column, overwrite=True)
+    assert data.decode() == text
+    assert notes[0].startswith("Filled in 2 marks")
+    assert cause in notes[1] and "Ann Lee" in notes[1]
+
+
+@pytest.mark.parametrize(("typed", "points"), [("0", 0), ("17.00", 85), ("B+", None)])
+def test_a_typed_value_stays_and_can_be_made_the_mark(typed, points):
+    text = BRIGHTSPACE.replace("MaxPoints:100", "MaxPoints:20")
+    filled = fill_with_remedies(text.format(typed, "", ""), written=[12])
+    assert filled.data.decode() == text.format(typed, "20", "0")
+    assert filled.cells == {0: None, 1: 20, 2: 0}
+    assert [note.remedies for note in filled.notes] == [(), (GiveOwnMark("0071", points),), (OverwriteCells(),)]
+    assert fill(filled.data, overwrite=True).data.decode() == text.format("17.5", "20", "0")
+
+
+def test_what_arena_wrote_is_replaced_and_an_older_value_is_asked_about():
+    filled = fill_with_remedies(CANVAS.format("60.00", "70.00", "Needs Grading"), written=[60, 70])
+    assert filled.data.decode() == CANVAS.format("87.5", "100", "0")
+    _, replaced, asked = filled.notes
+    assert replaced.message == "Replaced: Ann Lee (0071) had 60.00 and Zoë Müller (0072) had 70.00."
+    assert asked.remedies == (GiveOwnMark("0071", 60),)
+
+
+@pytest.mark.parametrize("empty", ["\n", ",,\r\n", '"","",""\r', " , ,\n"])
+def test_empty_rows_stay_and_count_as_lines(empty):
+    text = "name,Essay,Dice\n" + empty * 2 * MAX_ROWS + 'Ann Lee,"one\n,,\n\ntwo",{}\n' + empty * 3
+    assert fill(text.format("")).data.decode() == text.format(87.5)
+    with pytest.raises(ArenaError, match=f"line {2 * MAX_ROWS + 9}: it has more cells"):
+        fill(text.format("") + "Ng, Bo,1,2")
+
+
+def test_a_formula_that_was_filled_down_without_end_is_refused():
+    with pytest.raises(ArenaError, match="delete those below the last student"):
+        fill("name,Dice,Sum\nAnn Lee,,0\n" + ",,0\n" * MAX_ROWS)
 
 
 @pytest.mark.parametrize(
@@ -152,6 +232,8 @@ def test_who_gets_which_mark(text, people, cells):
         (CANVAS, "Dize", r"no column 'Dize'.* 'Essay \(4710\)', 'Dice \(4711\)'"),
         (CANVAS.replace("Essay", "Dice"), "Dice", r"2 columns for 'Dice': 'Dice \(4710\)' and 'Dice \(4711\)'"),
         (CANVAS, "Current Score", "Canvas works out"),
+        (CANVAS.replace("(read only)", "(nur lesen)"), "Current Score", "the marks need a number there"),
+        (BLACKBOARD.replace("Pts: 100", "Pts: up to 100"), "Dice", "Blackboard works out"),
         (CANVAS, "ID", "no column 'ID' for marks"),
         (MOODLE.replace('"Maximum Grade"', "Scale"), "Grade", "on a scale"),
         ("name,Dice\nLee, Ann,3\n", "Dice", "line 2: it has more cells"),

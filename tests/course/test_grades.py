@@ -16,7 +16,7 @@ ROSTER = """name,id,email,bot
 Åse Berg,1,ase@example.org,Fjord
 =1+1 <b>Bo,2,bo@example.org,Lantern
 Cy Diaz,3,cy@example.org,Comet
-Di Fox,4,di@example.org,
+Di Fox,4,di@example.org,Di Fox
 """
 KEYS = {"bots": ["house:honest", "house:threshold"], "games": 40, "rules": {"dice": 1}, "seed": 1}
 PAST = "2020-01-01 12:00 Europe/Oslo"
@@ -70,7 +70,7 @@ def test_everyone_gets_a_row_and_a_page_with_only_their_own_secrets(league, tmp_
     assert PAST in submit(league, "Comet", sdk_bot(), status=2).stderr
     submit(league, "Comet", sdk_bot(), "--late")
     command("run", league.file)
-    submit(league, "Guest", sdk_bot(), "--late")
+    submit(league, "Guest", sdk_bot(), "--late", "--add")
 
     found = grades(league, "--beat", "threshold", "--feedback", tmp_path / "pages")
     assert [(bot, each["id"], each["status"], each["late"]) for bot, each in found.items()] == [

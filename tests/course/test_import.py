@@ -11,6 +11,7 @@ from arena.course import checking
 from arena.errors import MachineNotReady
 from arena.league import open_league
 from arena.register.attachments import report_of
+from arena.register.neutral_names import NEUTRAL_NAMES
 from tests.commands import command, refusal, sdk_bot, write
 from tests.course.test_download import zipped
 from tests.support import ARENA, wait_until
@@ -84,7 +85,8 @@ def test_those_that_pass_enter_and_the_rest_are_told_why(the_class):
     assert ("bot.zip is damaged" in damaged, "holds no file" in typed, none) == (True, True, None)
     assert "ZeroDivisionError" in crashed
     assert "Likely cause" in crashed
-    assert list(the_class.bots()) == ["leeann"]
+    assert list(the_class.bots()) == [entries[2]["bot"]]
+    assert {each["bot"] for each in entries} <= set(NEUTRAL_NAMES)
     states, kept = the_class.last_hand_ins()
     assert states == ["refused", "refused", "accepted", "refused"]
     assert (kept[0].message, kept[1].message, "ZeroDivisionError" in kept[3].details) == (damaged, typed, True)
@@ -92,12 +94,13 @@ def test_those_that_pass_enter_and_the_rest_are_told_why(the_class):
 
     text = the_class.hands_in(files).stdout
     assert "Refused: raybob (1002)" in text
-    assert "under the entrant's own name, id or address: leeann." in text
+    assert "own name" not in text
     assert text.endswith("4 submissions: 1 unchanged and 3 refused.\n")
 
 
 def test_importing_again_checks_only_what_changed(the_class, checked):
     the_class.results({"ann.py": BOT, "bob.py": BOT, "cy.py": BOT, "di.py": BOT})
+    assert "under the entrant's own name, id or address: ann." in the_class.hands_in({"ann.py": BOT}).stdout
     command("withdraw", the_class.league.file, "di")
     checked.clear()
     results = the_class.results({"ann.py": BOT, "Bob/bot.py": BOT + "# 2", "cy.py": "oops", "di.py": BOT})
@@ -109,16 +112,18 @@ def test_importing_again_checks_only_what_changed(the_class, checked):
 
 def test_namesakes_keep_their_own_bots(the_class):
     first, second = ({f"Ann Lee_{id}_assignsubmission_file/bot.py": f"{BOT}# {id}"} for id in (101, 102))
-    assert the_class.results(second) == {"Ann Lee": "joined"}
-    assert the_class.results(first) == {"Ann Lee 2": "joined"}
-    assert the_class.results(first | second) == {"Ann Lee 2": "unchanged", "Ann Lee": "unchanged"}
-    assert the_class.bots()["Ann Lee"].read_text().endswith("# 102")
+    ((seconds_bot, seconds_result),) = the_class.results(second).items()
+    ((firsts_bot, firsts_result),) = the_class.results(first).items()
+    assert (firsts_result, seconds_result) == ("joined", "joined") and firsts_bot != seconds_bot
+    assert the_class.results(first | second) == {firsts_bot: "unchanged", seconds_bot: "unchanged"}
+    assert the_class.bots()[seconds_bot].read_text().endswith("# 102")
 
 
 def test_moodles_new_ids_for_the_next_assignment_make_no_new_bots(the_class):
     for start, result in (100, "joined"), (200, "unchanged"):
         files = {f"{name}_{id}_assignsubmission_file/bot.py": BOT for id, name in enumerate(["Ann", "Bob"], start)}
-        assert the_class.results(files) == {"Ann": result, "Bob": result}
+        results = the_class.results(files)
+        assert len(results) == 2 and results == dict.fromkeys(the_class.bots(), result)
 
 
 def test_a_name_that_no_bot_could_have_is_mended(the_class):

@@ -4,6 +4,7 @@ Each line of output that a page shows must appear, apart from its figures and ga
 """
 
 import doctest
+import json
 import re
 import shlex
 import subprocess
@@ -84,3 +85,18 @@ def test_the_reference_covers_all_that_is_public():
     assert [name for name in [*sdk.__all__, *members] if not re.search(rf"`(Turn\.)?{name}[`(]", page)] == []
     for record in sdk.Bid, sdk.PlacedBid, sdk.Rules, sdk.Hello, sdk.Reveal, sdk.GameOver:
         assert f"| `{record.__name__}` | {', '.join(f'`{field}`' for field in record._fields)} |" in page
+
+
+def test_the_audit_knows_the_bots_that_the_manual_prints(league):
+    pages = [(DOCS / name).read_text() for name in ("writing-a-bot.md", "sdk.md")]
+    printed = {title: text for page in pages for _, title, text in BLOCK.findall(page)}
+    copies = {f"{student}{title}": printed[title] for title in ("mybot.py", "learner.py") for student in "ab"}
+    league.write([league.bot(name, f"{source}# {name}\n") for name, source in copies.items()], games=2).run()
+    found = json.loads(league.arena("audit", "--format", "json").stdout)
+    assert found["copies"] == []
+    assert {follower["bot"]: follower["follows"] for follower in found["followers"]} == {
+        "amybot": "the bot in the authors' guide",
+        "bmybot": "the bot in the authors' guide",
+        "alearner": "the SDK's learner",
+        "blearner": "the SDK's learner",
+    }

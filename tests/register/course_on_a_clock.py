@@ -163,7 +163,10 @@ class Course:
             (download / path).write_bytes(data)
         late = self.machine.time >= self.deadline + timedelta(minutes=1)
         self.do(
-            importing.import_download, importing.ImportRequest(download, credits=credits, late=late), Means(), ignore
+            importing.import_download,
+            importing.ImportRequest(download, credits=credits, undated="late" if late else "unknown"),
+            Means(),
+            ignore,
         )
 
     def copy_in(self, student, name):

@@ -63,6 +63,11 @@ class Course:
     def entries(self):
         return {entry["bot"]: entry for entry in self.json("entrants list")["entries"]}
 
+    def bot_of(self, name):
+        """The public name of the bot of the person with this name."""
+        entries = self.entries().values()
+        return next(entry["bot"] for entry in entries if any(person["name"] == name for person in entry["people"]))
+
     def grades(self, *fields):
         rows = [tuple(row[field] for field in fields) for row in self.json("grades")["entrants"]]
         return rows if len(fields) > 1 else [row[0] for row in rows]

@@ -1,6 +1,7 @@
 """What is erased is in none of Arena's files, however it was packed, and the games still verify."""
 
 import contextlib
+import shlex
 import shutil
 import sqlite3
 import zlib
@@ -13,7 +14,11 @@ from tests.commands import command, refusal, write
 from tests.disk_trouble import kills
 from tests.register.helpers import LATER, ROSTER, work
 
-NAMED = "name,id,email\nZelda Quist,700731,zq@example.org\nBo Chen,1002,\nCy Diaz,1003,\n"
+NAMED = """name,id,email,bot
+Zelda Quist,700731,zq@example.org,Zelda Quist
+Bo Chen,1002,,Bo Chen
+Cy Diaz,1003,,Cy Diaz
+"""
 
 
 def files_holding(folder, *texts):
@@ -158,3 +163,13 @@ def test_after_a_kill_at_any_step_the_same_command_finishes_erasing(course, tmp_
         assert files_holding(root, "Zelda", "700731", "first secret") == set()
         assert course.grades("id", "status") == [("1002", "rated"), ("1003", "missing")]
         command("verify", course.file)
+
+
+def test_erasing_names_the_other_assignments_that_hold_the_person(course):
+    course.invite(NAMED)
+    first, second = course.file, course.file.with_name("second.yaml")
+    command("next", first, second)
+    assert f"erase --yes {first} 1002" in command("entrants", "erase", second, "1002", "--yes").stdout
+    suggested = course.entrants("erase", "700731", "--yes").rpartition("there too: arena ")[2]
+    assert "there too" not in command(*shlex.split(suggested)).stdout
+    assert files_holding(course.league.root, "Zelda", "700731") == set()

@@ -77,7 +77,7 @@ def test_a_changed_bot_column_renames_the_entry_in_an_import(course):
 def test_a_corrected_name_leaves_one_row_and_one_token(course):
     old = course.invite(ROSTER.replace("Fjord", "Fjrod"))
     course.submit("Fjrod", 1)
-    new = course.invite()
+    new = course.invite(ROSTER, "--replace")
     assert "The bot Fjrod is now named Fjord." in course.said.stderr
     assert [bot_of_token(course.file, each["1001"]) for each in (old, new)] == [None, "Fjord"]
     course.run()

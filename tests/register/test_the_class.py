@@ -122,11 +122,12 @@ def test_a_list_makes_teams_changes_them_and_gives_deadlines(course):
         return {bot: [each["name"] for each in entry["people"]] for bot, entry in course.entries().items()}
 
     course.sync(f"name,Group,bot,deadline\nAnn,Red,Rex,\nBob,red.,Rex,{AFTER}\nCy,Blue,,\nDi,Default group,,\n")
-    assert teams() == {"Rex": ["Ann", "Bob"], "Blue": ["Cy"], "Di": ["Di"]}
+    neutral = course.bot_of("Di")
+    assert teams() == {"Rex": ["Ann", "Bob"], "Blue": ["Cy"], neutral: ["Di"]}
     assert [each["deadline"] for each in course.entries().values()] == [AFTER, None, None]
     course.submit("Rex", 1, "--late")
     course.sync("name,team\nAnn,Crimson\nBob,Crimson\nEd,Blue\n")
-    assert teams() == {"Rex": ["Ann", "Bob"], "Blue": ["Cy", "Ed"], "Di": ["Di"]}
+    assert teams() == {"Rex": ["Ann", "Bob"], "Blue": ["Cy", "Ed"], neutral: ["Di"]}
     course.sync("name,team\nAnn,Blue\nDi,Crimson\n")
     assert teams() == {"Blue": ["Ann", "Cy", "Ed"], "Rex": ["Bob", "Di"]}
     assert course.playing() == {"Rex.py": work(1), "Blue.py": work(1)}  # Ann keeps what Rex handed in with her.
@@ -163,7 +164,9 @@ def test_tokens_that_could_not_be_printed_replace_none_and_new_only_replaces_non
     old = course.invite()
     with open("/dev/full", "w") as full:  # noqa: PTH123
         assert (
-            subprocess.run([*ARENA, "invite", course.file, "--roster", course.roster(ROSTER)], stdout=full).returncode
+            subprocess.run(
+                [*ARENA, "invite", course.file, "--roster", course.roster(ROSTER), "--replace"], stdout=full
+            ).returncode
             == 1
         )
     new = course.invite(f"{ROSTER}Di Fox,1004,,Vixen\n", "--new-only")

@@ -83,7 +83,7 @@ def test_a_file_that_is_copied_in_counts_from_when_it_is_first_seen(course):
     course.set(marks=MARKS, deadline=DEADLINE), course.sync(), course.submit("Fjord", 1, "--at", BEFORE)
     write(course.submitted / "Fjord.py", work(2))
     assert [version["late"] for version in course.entries()["Fjord"]["versions"]] == [False, True]
-    assert "copied into the folder" in course.log("Fjord")[-1]["text"]
+    assert "a copy into the folder" in course.log("Fjord")[-1]["text"]
 
 
 def test_last_years_bots_are_named_and_not_played_when_the_results_have_gone(course):

@@ -11,6 +11,7 @@ import urllib.request
 import pytest
 
 from arena.config.paths import LeaguePaths
+from arena.league import open_league
 from arena.web.server.app import create_app
 from arena.web.server.live import LiveLeague, ServerOptions
 from tests.released.helpers import RELEASED, copy_of, json_lines, without_new_keys
@@ -172,6 +173,13 @@ def test_released_feedback_says_all_that_it_said(course):
         own_text = released[released.index("← Your bot") + 1 : released.index("Released at")]
         assert "\n".join(own_text) in "\n".join(today)
         assert "Written after the release." not in today
+
+
+def test_the_marks_of_released_feedback_are_known(course):
+    shown = [re.search(r"Your mark: (\S+) of", record.get("main") or "") for record in answered("feedback")]
+    with open_league(LeaguePaths(course.file)) as league:
+        known = {person.released.basis.mark for person in league.ledger().people() if person.released}
+    assert known >= {float(found[1]) for found in shown if found} != set()
 
 
 def test_new_feedback_has_the_stored_comments(course, tmp_path):

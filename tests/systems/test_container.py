@@ -154,3 +154,42 @@ def test_files_go_in_and_out_an_upload_plays_and_the_league_outlives_its_contain
     deployment.inside("arena", "verify", FILE)
     assert "Rusty" in deployment.inside("arena", "grades", FILE)
     assert deployment.curl("-w", "%{redirect_url}", "http://localhost/spring/") == SITE
+
+
+def test_a_backup_comes_out_of_a_served_league_and_is_served_again_from_a_new_volume(deployment, tmp_path):
+    def through_a_pipe(*arguments, **streams):
+        """As `docker compose exec -T` does."""
+        command = [deployment.podman, "exec", "--interactive", "arena_arena_1", "arena", *arguments]
+        subprocess.run([*deployment.in_its_network, *command], env=deployment.environment, check=True, **streams)
+
+    deployment.inside("bash", "-c", f"printf 'bots: [house:honest, house:threshold]\\ngames: 20\\n' > {FILE}")
+    deployment.inside("bash", "-c", "printf 'id,name,bot\\n1001,Ada,Rusty\\n1002,Bo,Keeper\\n' > class.csv")
+    invitations = csv.DictReader(deployment.inside("arena", "invite", FILE, "--roster", "class.csv").splitlines())
+    token = next(row["token"] for row in invitations if row["bot"] == "Keeper")
+    bearer = ["-H", f"Authorization: Bearer {token}"]
+    bot = write(tmp_path / "mine.py", raw_bot())
+    assert "Keeper joined the league" in deployment.curl(*bearer, "-F", f"bot=@{bot}", f"{SITE}upload")
+    wait_until(lambda: "Keeper" in deployment.games() and '"idle"' in deployment.curl(f"{SITE}status.json"), 180)
+    games = deployment.inside("arena", "export", FILE)
+    grades = json.loads(deployment.inside("arena", "grades", FILE, "--format", "json"))["entrants"]
+    with (tmp_path / "spring.zip").open("wb") as archive:
+        through_a_pipe("backup", FILE, "-", stdout=archive)
+
+    deployment.compose("down")
+    deployment.run(deployment.podman, "volume", "prune", "--force")
+    deployment.start()
+    with (tmp_path / "spring.zip").open("rb") as archive, (tmp_path / "printed").open("wb") as printed:
+        through_a_pipe("restore", "-", "restored", stdin=archive, stdout=printed)
+    restored = (tmp_path / "printed").read_text().strip()
+    assert restored == f"restored/{FILE}"
+    assert deployment.inside("find", "restored", "!", "-user", "arena") == ""
+
+    deployment.compose("down")
+    deployment.environment["LEAGUE_FILE"] = restored
+    try:
+        deployment.start()
+    finally:
+        del deployment.environment["LEAGUE_FILE"]
+    assert deployment.curl(*bearer, "-o", os.devnull, "-w", "%{http_code}", f"{SITE}faults") == "200"
+    assert deployment.inside("arena", "export", restored) == games
+    assert json.loads(deployment.inside("arena", "grades", restored, "--format", "json"))["entrants"] == grades

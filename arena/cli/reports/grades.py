@@ -6,10 +6,13 @@ from typing import Any
 
 from arena.course.marks.grades import Grade
 from arena.course.marks.grading import Grades
-from arena.course.marks.verdicts import Beats
+from arena.course.record import maker_of
 from arena.report.columns import Column, as_csv, as_json_rows, as_text
 from arena.report.standings import elo_text
 from arena.store.history import PastRow
+from arena.text import timestamp
+
+_OF_A_VERDICT = ("share", "low", "high", "verdict", "games_to_settle")
 
 
 def render_grades(grades: Grades, style: str) -> str:
@@ -64,17 +67,31 @@ def _last(
             Column("mark"),
             Column("out_of", value=lambda _: scheme.out_of),
             Column("points", value=points),
-            Column("computed", value=lambda grade: grade.computed and grade.computed.points),
         ]
-    return [*columns, Column("questions", value=questions)]
+    return [
+        *columns,
+        Column("computed", value=lambda grade: grade.computed and grade.computed.points),
+        Column("questions", value=questions),
+    ]
 
 
 def _for_a_program(grades: Grades) -> list[Column[Grade]]:
     def beats(grade: Grade) -> dict[str, Any]:
         return {baseline: verdict._asdict() for baseline, verdict in grade.beats.items()}
 
-    own = [Column("reason", value=grades.refusal_of), Column("beats", value=beats)]
-    return [*_FIRST, *own, *_last(grades, _points, _questions)]
+    def override(grade: Grade) -> dict[str, Any] | None:
+        own = grade.override
+        if own is None:
+            return None
+        return {"mark": own.mark, "reason": own.reason, "by": maker_of(own, grades.ledger), "time": timestamp(own.time)}
+
+    return [
+        *_FIRST,
+        Column("reason", value=grades.refusal_of),
+        Column("beats", value=beats),
+        *_last(grades, _points, _questions),
+        Column("override", value=override),
+    ]
 
 
 def _for_a_sheet(grades: Grades) -> list[Column[Grade]]:
@@ -85,8 +102,13 @@ def _for_a_sheet(grades: Grades) -> list[Column[Grade]]:
     def points(grade: Grade) -> str:
         return ", ".join(f"{part}: {value:g}" for part, value in (_points(grade) or {}).items())
 
-    beats = [against(baseline, figure) for baseline in grades.baselines for figure in Beats._fields]
-    return [*_FIRST, *beats, *_last(grades, points, lambda grade: " ".join(_questions(grade)))]
+    beats = [against(baseline, figure) for baseline in grades.baselines for figure in _OF_A_VERDICT]
+    return [
+        *_FIRST,
+        *beats,
+        *_last(grades, points, lambda grade: " ".join(_questions(grade))),
+        Column("override", value=lambda grade: grade.override and grade.override.reason),
+    ]
 
 
 def _for_a_reader(grades: Grades) -> list[Column[Grade]]:
@@ -112,8 +134,10 @@ def _for_a_reader(grades: Grades) -> list[Column[Grade]]:
 
 
 def _mark_in_words(grade: Grade) -> str | None:
+    if grade.override and grade.computed:
+        return f"{grade.mark:g} (yours; earned {grade.computed.points:g})"
     if grade.mark is not None:
-        return f"{grade.mark:g}"
+        return f"{grade.mark:g} (yours)" if grade.override else f"{grade.mark:g}"
     return "?" if grade.questions else None
 
 

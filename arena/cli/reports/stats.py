@@ -1,8 +1,9 @@
 """What `arena stats` prints for a person."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 
 from arena.config.paths import LeaguePaths
+from arena.course.marks.verdicts import Beats
 from arena.intake.check.incidents import describe_usage, log_tail
 from arena.referee.block import Identity
 from arena.report.formats import percent, text_table
@@ -38,11 +39,19 @@ def stats_as_text(stats: Stats | FormerBot, paths: LeaguePaths) -> str:
         f"{fault_summary(row)}." if row.faults else "",
         *(group.as_text() for group in stats.faults),
         "\n".join(log_tail(stats.log, LOG_LINES)),
-        _versions(stats.versions, stats.bot),
+        _versions(stats.versions, stats.bot) if stats.versions else "",
         f"To see a game: {command_on(paths, 'replay', 'GAME')}\n"
         f"To see what to change: {command_on(paths, 'review', row.name)}",
     ]
     return "\n\n".join(filter(None, sections))
+
+
+def verdicts_as_text(beats: Mapping[str, Beats]) -> str:
+    lines = []
+    for baseline, verdict in beats.items():
+        games = f", in {verdict.games:,} games" if verdict.games else ""
+        lines.append(f"Beats {baseline}: {verdict.in_words()}{games}")
+    return "\n".join(lines)
 
 
 def _play(own: Habits, field: Habits) -> Iterator[str]:

@@ -2,7 +2,7 @@
 
 import dataclasses
 import secrets
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -30,6 +30,14 @@ class Field(NamedTuple):
     ranked: Sequence[str]  # those of the graded among whom ranks are taken
 
 
+class Latecomer(NamedTuple):
+    """A bot that plays against the field of a finished final."""
+
+    bot: Bot
+    is_ranked: bool = True
+    is_a_timely_version: bool = False
+
+
 def draw_final(store: Store, tournament: Tournament, field: Field, *, sandboxed: bool) -> Final:
     # Never the league's seed, nor one that follows from it: a fixed seed may be known.
     options = RunOptions(seed=secrets.token_hex(32), sandboxed=sandboxed)
@@ -47,15 +55,42 @@ def draw_final(store: Store, tournament: Tournament, field: Field, *, sandboxed:
         baselines=tuple(position[name_key(name)] for name in field.baselines),
         rank_weight=marks.rank / marks.out_of if marks and marks.rank else 0,
         most_games=extra_games.MOST_GAMES,
+        plays_timely_versions=True,
     )
 
 
-def draw_latecomer(store: Store, tournament: Tournament, final: Final, latecomer: Bot, *, is_ranked: bool) -> Final:
+def draw_latecomer(store: Store, tournament: Tournament, final: Final, latecomer: Latecomer) -> Final:
     """Seat a bot in a final's field, in place of any earlier version. The others' games with each other count again."""
-    before = final.schedule
-    others = [bot for bot in before.bots if name_key(bot.key) != name_key(latecomer.identity.key)]
+    newcomer = latecomer.bot
+    others = [bot for bot in final.schedule.bots if name_key(bot.key) != name_key(newcomer.identity.key)]
     lineup = [stored_bot(store, bot) for bot in others if not store.is_erased(bot.hash)]
-    lineup = sorted([*lineup, latecomer], key=lambda bot: bot.identity.key)
+    part = _with_lineup(store, tournament, final, [*lineup, newcomer])
+    own = part.schedule.bots.index(newcomer.identity)
+    # Its work may have come late for lack of a package that has since been added.
+    packages = tuple(dict.fromkeys([*final.schedule.packages_named, *tournament.packages]))
+    return replace(
+        part,
+        time=now(),
+        schedule=replace(part.schedule, packages_named=packages),
+        field=tuple(sorted({*part.field, own})) if latecomer.is_ranked else part.field,
+        graded=(own,),
+        is_for_a_timely_version=latecomer.is_a_timely_version,
+    )
+
+
+def draw_without(
+    store: Store, tournament: Tournament, final: Final, leavers: Collection[Identity], unstored: Sequence[Bot]
+) -> Final:
+    """Take bots out of an unfinished final. The games that the others have played with each other still count."""
+    given = {bot.identity: bot for bot in unstored}
+    lineup = [given.get(bot) or stored_bot(store, bot) for bot in final.schedule.bots if bot not in leavers]
+    return _with_lineup(store, tournament, final, lineup)
+
+
+def _with_lineup(store: Store, tournament: Tournament, final: Final, lineup: list[Bot]) -> Final:
+    """Give the same final, on the same dice, with these bots and no result."""
+    before = final.schedule
+    lineup = sorted(lineup, key=lambda bot: bot.identity.key)
     if len(lineup) < before.seats:
         raise ArenaError(f"too few bots of final {final.number} are left to fill a table.", PlayAnotherFinal())
     bots = tuple(bot.identity for bot in lineup)
@@ -66,20 +101,16 @@ def draw_latecomer(store: Store, tournament: Tournament, final: Final, latecomer
         matches=_matches_as_before(store, tournament, before, bots),
         anchor=before.anchor if has_anchor else None,
         twins=find_twins(lineup),
-        # Its work may have come late for lack of a package that has since been added.
-        packages_named=tuple(dict.fromkeys([*before.packages_named, *tournament.packages])),
     )
 
     def moved(positions: tuple[int, ...]) -> tuple[int, ...]:
         return tuple(bots.index(before.bots[old]) for old in positions if before.bots[old] in bots)
 
-    own = bots.index(latecomer.identity)
     return replace(
         final,
-        time=now(),
         schedule=schedule,
-        field=tuple(sorted({*moved(final.field), own})) if is_ranked else moved(final.field),
-        graded=(own,),
+        field=moved(final.field),
+        graded=moved(final.graded),
         baselines=moved(final.baselines),
         result=None,
     )

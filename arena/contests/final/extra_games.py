@@ -1,22 +1,25 @@
 """Decides where a final needs more games. That follows from its games alone, so a stopped final goes on exactly."""
 
+import itertools
 import math
 import random
-from collections.abc import Generator, Sequence
+from collections.abc import Collection, Generator, Iterator, Sequence
 
 import numpy as np
 
-from arena.contests.league.standings import Standings, seating_of
+from arena.contests.league.standings import seating_of
 from arena.game.dice import derive
+from arena.ratings.apart import CLEAR_LEAD
+from arena.ratings.elo import Z95
 from arena.ratings.head_to_head import HeadToHead
 from arena.ratings.share import Share
-from arena.ratings.tally import Tally
+from arena.ratings.tally import Floats, Tally
 from arena.referee.block import BLOCK_DEALS, Block, Identity, match_key
 from arena.store.finals import Final
 
 MOST_GAMES = 16_000  # for one verdict. That settles a bot at 53% more than nine times in ten.
 _GROWTH = 0.25  # of its games so far, which a verdict that is still open adds before the next look
-_OPEN_MARK = 0.05  # A rank is open if the doubt about it is worth more than this share of the mark.
+_OPEN_MARK = 0.01  # Rank points are open if the ties in doubt are worth more than this share of the mark.
 
 Settling = Generator[list[Block], Sequence[Tally], Share | None]
 
@@ -26,27 +29,20 @@ def regular_blocks(final: Final) -> list[Block]:
     return [schedule.block(match, *each) for match in schedule.matches for each in schedule.block_sizes()]
 
 
-def blocks_for_open_ranks(final: Final, standings: Standings) -> list[Block]:
-    """The matches of each entry whose rank is open are played a second time."""
-    schedule, first = final.schedule, _blocks_a_match(final)
-    rows = {row.name: row for row in standings.bots if row.rated}
-
-    def is_open(bot: int) -> bool:
-        row, twins = rows.get(schedule.bots[bot].name), len(schedule.twins_of(bot)) - 1
-        doubt = (row.worst_rank - row.best_rank - twins) / max(len(rows) - 1, 1) if row else 0
-        return doubt * final.rank_weight > _OPEN_MARK
-
-    unsettled = set(filter(is_open, final.graded))
-    matches = [match for match in schedule.matches if not unsettled.isdisjoint(match.bots)]
-    return [schedule.block(match, first + number, size) for match in matches for number, size in schedule.block_sizes()]
+def blocks_for_open_ranks(final: Final, leads: Floats) -> list[Block]:
+    """Play again the matches of each entry whose rank points are open: on other dice, it might have other ties."""
+    worth_of_a_tie = final.rank_weight / 2 / max(len(final.field) - 1, 1)
+    is_in_doubt = abs(abs(leads[:, list(final.field)]) - CLEAR_LEAD) < Z95
+    at_stake = worth_of_a_tie * is_in_doubt.sum(axis=1)
+    unsettled = {bot for bot in final.graded if bot in final.field and at_stake[bot] > _OPEN_MARK}
+    return second_blocks(final, unsettled)
 
 
 def settle(final: Final, bot: int, baseline: int) -> Settling:
     """Yields the blocks that it wants, and is sent their tallies, until the verdict is clear or the cap is reached."""
     schedule = final.schedule
     position = {each: index for index, each in enumerate(schedule.bots)}
-    shared = [match for match in schedule.matches if bot in match.bots and baseline in match.bots]
-    wanted = [schedule.block(match, *each) for match in shared for each in schedule.block_sizes()]
+    wanted = _shared_blocks(final, bot, baseline)
     blocks: list[Block] = []
     tallies: list[Tally] = []
     extra, block_games = 0, BLOCK_DEALS * schedule.seats
@@ -61,6 +57,28 @@ def settle(final: Final, bot: int, baseline: int) -> Settling:
         more = min(room, max(1, math.ceil(games * _GROWTH / block_games)))
         wanted = [_extra_block(final, bot, baseline, extra + step) for step in range(more)]
         extra += more
+
+
+def second_blocks(final: Final, bots: Collection[int]) -> list[Block]:
+    """List the blocks that play each match of these bots a second time."""
+    schedule = final.schedule
+    first = _blocks_a_match(final)
+    players = set(bots)
+    matches = [match for match in schedule.matches if not players.isdisjoint(match.bots)]
+    return [schedule.block(match, first + number, size) for match in matches for number, size in schedule.block_sizes()]
+
+
+def blocks_of_a_verdict(final: Final, bot: int, baseline: int) -> Iterator[Block]:
+    """Yield the two bots' regular blocks, and then without end those that `settle` adds."""
+    yield from _shared_blocks(final, bot, baseline)
+    for step in itertools.count():
+        yield _extra_block(final, bot, baseline, step)
+
+
+def _shared_blocks(final: Final, bot: int, baseline: int) -> list[Block]:
+    schedule = final.schedule
+    shared = [match for match in schedule.matches if bot in match.bots and baseline in match.bots]
+    return [schedule.block(match, number, size) for match in shared for number, size in schedule.block_sizes()]
 
 
 def _extra_block(final: Final, bot: int, baseline: int, step: int) -> Block:

@@ -1,9 +1,9 @@
 """Schedules a final: every match, then more where a rank or a verdict is open. It verifies each block that it uses."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from arena.contests.final.extra_games import Settling, blocks_for_open_ranks, regular_blocks, settle
-from arena.contests.league.standings import as_past, compute_standings
+from arena.contests.league.standings import as_past, compute_standings, leads_for_marks, told_apart
 from arena.contests.runner import Runner
 from arena.events import Notice
 from arena.ratings.tally import Tally
@@ -21,23 +21,26 @@ class Stages:
         self._used: dict[Block, StoredBlock] = {}
         self._last_purpose = ""
 
-    def play(self) -> FinalResult:
+    def play(self, verified: Collection[str] = ()) -> FinalResult:
+        """`verified` are the ids of matches that an earlier part of the final has verified."""
         schedule = self._final.schedule
         store = self._runner.writer
         self._use(regular_blocks(self._final), "every match")
 
-        for_ranks = blocks_for_open_ranks(self._final, compute_standings(store, schedule))
+        for_ranks = blocks_for_open_ranks(self._final, leads_for_marks(schedule, store.totals(schedule)))
         self._use(for_ranks, "more games for the ranks that are still open")
         totals = store.totals(schedule, [self._used[block] for block in for_ranks])
         standings = compute_standings(store, schedule, totals)
+        apart = told_apart(schedule, totals, self._final.graded)
 
         verdicts = self._settle_verdicts()
 
         self._runner.report(Notice("Verifying every game."))
         for stored in self._used.values():
-            verify_block(store, stored)
+            if stored.match not in verified:
+                verify_block(store, stored)
         games = sum(block.games for block in self._used)
-        return FinalResult(as_past(standings, schedule), verdicts, games)
+        return FinalResult(as_past(standings, schedule), verdicts, games, apart)
 
     def _settle_verdicts(self) -> tuple[Verdict, ...]:
         """Advance all the open verdicts together, so that every core has work."""

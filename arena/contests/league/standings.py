@@ -2,6 +2,7 @@
 
 import bisect
 import itertools
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from statistics import NormalDist
@@ -13,16 +14,18 @@ from msgspec.structs import asdict
 from arena.game.rules import RULE_KEYS
 from arena.game.seating import imbalance, imbalance_between_legs
 from arena.intake.bots import name_key
+from arena.ratings.apart import CLEAR_LEAD, leads
 from arena.ratings.cycles import find_cycles
 from arena.ratings.elo import Z95, Ratings, rate
 from arena.ratings.head_to_head import HeadToHead
 from arena.ratings.level import Anchor, broken_bots
 from arena.ratings.noise import Seating
-from arena.ratings.tally import Counts, by_pair
+from arena.ratings.tally import Counts, Flags, Floats, by_pair
 from arena.ratings.twins import pool_twins
 from arena.referee.block import BLOCK_DEALS
 from arena.referee.records import FAULT_KINDS
 from arena.schedule.schedule import Schedule
+from arena.store.finals import Apart
 from arena.store.history import PastRow, PastStandings
 from arena.store.reader import Store
 from arena.store.tallies import Totals
@@ -82,19 +85,44 @@ class Standings:
         return {row.name: position for position, row in enumerate(self.bots)}
 
 
+def _anchor(schedule: Schedule) -> Anchor | None:
+    names = [bot.name for bot in schedule.bots]
+    return Anchor(names.index(schedule.anchor[0]), schedule.anchor[1]) if schedule.anchor else None
+
+
+def _ratings(schedule: Schedule, totals: Totals) -> Ratings:
+    bots = len(schedule.bots)
+    ratings = rate(
+        bots,
+        schedule.tables,
+        totals.tally,
+        seating=_seating(schedule, totals),
+        broken=broken_bots(bots, schedule.tables, totals.games, totals.faults.sum(axis=2)),
+        anchor=_anchor(schedule),
+    )
+    return pool_twins(ratings, schedule.twins, _anchor(schedule))
+
+
+def leads_for_marks(schedule: Schedule, totals: Totals) -> Floats:
+    """Work out by how many standard errors each bot is above each other, by their positions in the schedule."""
+    return leads(_ratings(schedule, totals), schedule.tables, totals.tally, schedule.twins)
+
+
+def told_apart(schedule: Schedule, totals: Totals, bots: Iterable[int]) -> tuple[Apart, ...]:
+    """Find the rivals that are clearly stronger or weaker than each of these bots."""
+    is_clearly_above = leads_for_marks(schedule, totals) > CLEAR_LEAD
+
+    def positions(flags: Flags) -> tuple[int, ...]:
+        return tuple(np.flatnonzero(flags).tolist())
+
+    return tuple(Apart(bot, positions(is_clearly_above[:, bot]), positions(is_clearly_above[bot])) for bot in bots)
+
+
 def compute_standings(store: Store, schedule: Schedule, totals: Totals | None = None) -> Standings:
     names = [bot.name for bot in schedule.bots]
     tables, totals = schedule.tables, store.totals(schedule) if totals is None else totals
-    fixed = schedule.anchor and Anchor(names.index(schedule.anchor[0]), schedule.anchor[1])
-    ratings = rate(
-        len(names),
-        tables,
-        totals.tally,
-        seating=_seating(schedule, totals),
-        broken=broken_bots(len(names), tables, totals.games, totals.faults.sum(axis=2)),
-        anchor=fixed,
-    )
-    ratings = pool_twins(ratings, schedule.twins, fixed)
+    fixed = _anchor(schedule)
+    ratings = _ratings(schedule, totals)
 
     games = np.diag(by_pair(totals.games[:, :, None], tables, len(names)))
     wins = np.bincount(tables.ravel(), totals.wins.ravel(), len(names))

@@ -84,6 +84,7 @@ class _Enroller:
         for submission in self._submissions:
             self._form_team([people[sender] for sender in (submission.sender, *submission.latest.mates)])
         self._mention_anonymous_work(people)
+        placing.cover_personal_names(self._change)
         unmatched = [
             Unmatched(sender, reason, self._handle(sender))
             for sender, reason in matches.unmatched.items()
@@ -173,12 +174,15 @@ class _Enroller:
         placing.tie(self._change, sender, owners, lends_accounts=lends_accounts, is_firm=is_firm)
 
     def _give_an_entry(self, sender: Sender, person: Person) -> None:
-        """A bot that came by this name alone is the sender's."""
-        namesake = self._ledger.entry_named(sender.name)
+        """A bot that came by this name alone is the sender's. A file names a bot only with no site or class list."""
+        namesake = self._ledger.entry_named(sender.name) or self._ledger.entry_covering(sender.name)
         if namesake and [author.is_nameless for author in namesake.people] == [True]:
             placing.tie(self._change, namesake.people[0], [person])
             return
-        entry = placing.give_an_entry(self._change, person, sender.shown_name)
+        if sender.site or self._ledger.class_order:
+            placing.give_an_entry(self._change, person, None)
+            return
+        entry = placing.give_an_entry(self._change, person, sender.shown_name, "borrowed")
         if namesake and entry.name != sender.shown_name:
             self._notes.append(Notice(f"The name '{namesake.name}' was taken, so {sender} plays as '{entry.name}'."))
 

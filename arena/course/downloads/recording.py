@@ -10,10 +10,11 @@ from msgspec.structs import replace
 
 from arena.course.downloads.download import Delivery, Submission
 from arena.course.downloads.enrolment import Unmatched, enrol
-from arena.course.downloads.times import notes_on_times, time_of
+from arena.course.downloads.times import Undated, notes_on_times, time_of
 from arena.course.people.details import Details
 from arena.course.people.sender import Sender, Site
 from arena.course.people.sync import sync_class
+from arena.course.people.worksheet_times import date_work
 from arena.errors import NotABot
 from arena.events import Counted, Listener, Notice
 from arena.intake.listed import listed_bots
@@ -63,7 +64,7 @@ def record_download(
     class_list: Sequence[Details],
     credits: Sequence[tuple[str, str]],
     *,
-    late: bool,
+    undated: Undated,
     listener: Listener,
 ) -> RecordedDownload:
     """The bytes are stored first, a submission at a time, so that no upload waits. The facts then come all at once."""
@@ -76,8 +77,10 @@ def record_download(
     with league.changing("import") as change:
         note_listed(change, listed)
         notes = []
+        on_the_list = {}
         if class_list:
-            synced = sync_class(change, list(class_list))
+            synced = sync_class(change, list(class_list), work_follows=True)
+            on_the_list = dict(zip(class_list, synced.people, strict=True))
             notes = synced.changes + synced.notes
         enrolment = enrol(change, submissions, credits)
         played_before = _what_plays(change)
@@ -87,12 +90,13 @@ def record_download(
             hand_ins = []
             for one in read[submission.sender]:
                 senders = [enrolment.senders[sender] for sender in (submission.sender, *submission.latest.mates)]
-                hand_ins.append(_record(change, one, senders, moment, late=late).id)
+                hand_ins.append(_record(change, one, senders, moment, undated).id)
             latest = hand_ins[submission.deliveries.index(submission.latest)]
             recorded.append(RecordedSubmission(submission.sender, senders[0].id, hand_ins, latest))
+        notes += date_work(change, on_the_list, _from_moodle(change, recorded))
     checks = (check for of_one in change.ledger.checks.values() for check in of_one)
     accepted_before = {check.hand_in for check in checks if check.outcome == "accepted"}
-    notes += [*enrolment.notes, *notes_on_times(submissions, league.terms.deadline, late=late)]
+    notes += [*enrolment.notes, *notes_on_times(submissions, league.terms.deadline, undated)]
     sites = Counter(submission.sender.site for submission in submissions if submission.sender.site)
     site = sites.most_common(1)[0][0] if sites else ""
     return RecordedDownload(site, recorded, enrolment.unmatched, notes, played_before, accepted_before)
@@ -128,12 +132,21 @@ def _files_as_they_came(delivery: Delivery, *, holds_a_bot: bool) -> list[SentFi
     return files
 
 
+def _from_moodle(change: Change, recorded: list[RecordedSubmission]) -> dict[Person, int]:
+    """Give each person's hand-in, as far as the download is Moodle's. A group's is that of each member."""
+    ledger = change.ledger
+    hand_ins = [ledger.hand_ins[submission.latest] for submission in recorded if submission.sender.site == "moodle"]
+    return {
+        owner: hand_in.id for hand_in in hand_ins for sender in hand_in.senders for owner in ledger.owners_of(sender)
+    }
+
+
 def _what_plays(change: Change) -> dict[int, str]:
     works = [change.work(entry) for entry in change.ledger.entries()]
     return {person.id: work.playing.digest for work in works if work.playing for person in work.entry.people}
 
 
-def _record(change: Change, read: _Read, senders: list[Person], moment: datetime, *, late: bool) -> HandIn:
+def _record(change: Change, read: _Read, senders: list[Person], moment: datetime, undated: Undated) -> HandIn:
     """Add a hand-in, unless an earlier import has."""
     owner = change.person(senders[0].id)
     time = time_of(read.delivery, change.terms.deadline)
@@ -142,7 +155,8 @@ def _record(change: Change, read: _Read, senders: list[Person], moment: datetime
         senders=tuple(dict.fromkeys(sender.id for sender in senders)),
         source="import",
         arrived=time or moment,
-        timing="at" if time else _timing_without_a_time(change, read.delivery.sender, moment, late=late),
+        timing="at" if time else _timing_without_a_time(change, read.delivery.sender, moment, undated),
+        site=read.delivery.sender.site,
         size=read.size,
         sequence=read.delivery.sequence,
         digest=read.digest,
@@ -157,10 +171,10 @@ def _record(change: Change, read: _Read, senders: list[Person], moment: datetime
     return hand_in
 
 
-def _timing_without_a_time(change: Change, sender: Sender, moment: datetime, *, late: bool) -> Timing:
+def _timing_without_a_time(change: Change, sender: Sender, moment: datetime, undated: Undated) -> Timing:
     if sender.site == "canvas":
         return "late" if sender.late else "on_time"
-    return timing_when_called_late(change.terms.deadline, moment) if late else "unknown"
+    return timing_when_called_late(change.terms.deadline, moment) if undated == "late" else undated
 
 
 def _same_hand_in(change: Change, new: HandIn, files: list[KeptFile], owner: Person) -> HandIn | None:
@@ -170,7 +184,8 @@ def _same_hand_in(change: Change, new: HandIn, files: list[KeptFile], owner: Per
     earlier = [attempt for attempt in imported if own_ids.intersection(attempt.hand_in.senders)]
     if new.timing != "at" and not new.sequence:
         # Nothing tells an older download from a return to older bytes, so only the last hand-in can be this one.
-        earlier = [attempt for attempt in earlier if attempt.hand_in.time == earlier[-1].hand_in.time]
+        last_import = max((attempt.hand_in.time for attempt in earlier), default=None)
+        earlier = [attempt for attempt in earlier if attempt.hand_in.time == last_import]
     for attempt in earlier:
         old = attempt.hand_in
         if new.digest:

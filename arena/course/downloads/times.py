@@ -2,11 +2,15 @@
 
 from collections.abc import Iterator
 from datetime import UTC, datetime
+from typing import Literal
 
 from arena.config.deadline import Deadline
 from arena.course.downloads.download import Delivery, Submission
 from arena.events import Notice
 from arena.text import listing
+
+# The organiser's word on work whose time is unknown
+Undated = Literal["late", "on_time", "unknown"]
 
 
 def time_of(delivery: Delivery, deadline: Deadline | None) -> datetime | None:
@@ -17,9 +21,12 @@ def time_of(delivery: Delivery, deadline: Deadline | None) -> datetime | None:
     return time.astimezone(UTC) if time else None
 
 
-def notes_on_times(submissions: list[Submission], deadline: Deadline | None, *, late: bool) -> Iterator[Notice]:
+def notes_on_times(submissions: list[Submission], deadline: Deadline | None, undated: Undated) -> Iterator[Notice]:
     senders = [submission.sender for submission in submissions]
-    if late and any(sender.site == "canvas" for sender in senders) and not any(sender.late for sender in senders):
+    called_late = [str(sender) for sender in senders if sender.late]
+    if undated == "on_time" and called_late:
+        yield Notice(f"Canvas marks these as late, so they stay late: {listing(called_late)}.")
+    if undated == "late" and any(sender.site == "canvas" for sender in senders) and not called_late:
         yield Notice("Canvas marks nobody in this download as late, so its work counts as on time.")
     times = [submission.latest.time for submission in submissions]
     if any(time and not time.tzinfo for time in times):

@@ -126,7 +126,7 @@ class Erasure:
     def _is_lost(self, fact: Fact) -> bool:
         if isinstance(fact, HandIn):
             return fact.id in self.lost_hand_ins
-        if isinstance(fact, facts.Checked):
+        if isinstance(fact, facts.Checked | facts.Dated):
             return fact.hand_in in self.lost_hand_ins
         if isinstance(fact, facts.AboutAPerson | facts.Commented | facts.FeedbackFiled) and fact.person in self.ids:
             return not isinstance(fact, _KEPT_OF_A_PERSON)

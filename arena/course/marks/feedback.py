@@ -3,16 +3,20 @@
 These shapes are stored, and so are those of their fields: add a field only at the end, with a default.
 """
 
+import contextlib
 import re
+from collections import defaultdict
 from dataclasses import replace
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from msgspec import Struct
 
+from arena.contests.final.games import counting_games_of, games_of_a_verdict, verdict_against
 from arena.contests.league.standings import compute_standings, rivals_of
 from arena.course.marks.grades import Grade, Status
 from arena.course.marks.grading import Grades
+from arena.course.marks.grounds import Ground, grounds_of
 from arena.course.marks.results import Place, Result
 from arena.course.marks.verdicts import Beats
 from arena.intake.bots import name_key
@@ -40,6 +44,19 @@ class MarkLine(Struct, frozen=True):
     out_of: float
     why: str
     baseline: BotReference | None = None
+
+
+class GameSet(Struct, frozen=True):
+    """The games behind one figure."""
+
+    rival: BotReference
+    is_for_a_verdict: bool
+    blocks: list[int]  # their rows in the results
+
+
+class OwnMark(Struct, frozen=True):
+    reason: str
+    computed: float | None
 
 
 class Rating(Struct, frozen=True):
@@ -101,6 +118,15 @@ class Feedback(Struct, frozen=True, tag="feedback", kw_only=True):
     refusal: str | None
     play: Play | None
     games: list[ToldGame] = []  # only for a file, which has no viewer
+    final: int | None = None
+    own_mark: OwnMark | None = None  # if the teacher gave the mark
+    grounds: list[Ground] = []
+    game_sets: list[GameSet] = []  # only for the site
+
+    def game_set(self, rival: BotReference, *, for_a_verdict: bool) -> int | None:
+        """Give the number, from 1, of the games with a rival."""
+        kinds = [(games.rival, games.is_for_a_verdict) for games in self.game_sets]
+        return kinds.index((rival, for_a_verdict)) + 1 if (rival, for_a_verdict) in kinds else None
 
 
 StoredFeedback = Feedback | EarlierPage
@@ -128,7 +154,13 @@ class FeedbackWriter:
         grades, person, result = self._grades, grade.person, grade.result
         comments = [self._ledger.class_comment, *(person.comments() if person else [])]
         parts = grade.computed.parts if grade.computed and not grade.questions else []
-        play = self._play(result) if result else None
+        play = None
+        game_sets: list[GameSet] = []
+        if result:
+            with counting_games_of(self._store, result.part) if result.part else contextlib.nullcontext():
+                play = self._play(result)
+                game_sets = [] if with_games else self._game_sets(result)
+        computed = grade.computed.points if grade.computed and parts else None
         games = [self._tell(game, result) for game in play.games_named()] if with_games and play and result else []
         return Feedback(
             league=grades.league,
@@ -143,12 +175,38 @@ class FeedbackWriter:
             out_of=grades.scheme.out_of if grades.scheme else None,
             mark=grade.mark,
             lines=[MarkLine(*part[:4], part.baseline and self._reference(part.baseline)) for part in parts],
-            is_held_back=bool(grade.questions),
+            is_held_back=bool(grade.questions) and not grade.override,
             rating=self._rating(grade, result) if result and result.row.rated else None,
             refusal=grades.refusal_of(grade),
             play=play,
             games=games,
+            final=grades.final.number if grades.final else None,
+            own_mark=OwnMark(grade.override.reason, computed) if grade.override else None,
+            grounds=grounds_of(grade),
+            game_sets=game_sets,
         )
+
+    def _game_sets(self, result: Result) -> list[GameSet]:
+        """Find the games with each rival, and those behind each verdict, which in a final are more."""
+        with_rival: dict[str, list[int]] = defaultdict(list)
+        for stored in self._store.blocks_of(result.schedule, result.bot.name):
+            for rival in stored.block.bots:
+                if rival.name != result.bot.name:
+                    with_rival[rival.name].append(stored.row)
+        game_sets = [GameSet(self._reference(name), False, rows) for name, rows in with_rival.items()]
+        for name, beats in result.beats.items():
+            if beats.share is not None:
+                game_sets.append(GameSet(self._reference(name), True, self._behind_a_verdict(result, name)))
+        return game_sets
+
+    def _behind_a_verdict(self, result: Result, baseline: str) -> list[int]:
+        names = [bot.name for bot in result.schedule.bots]
+        own = names.index(result.bot.name)
+        if result.part:
+            verdict = verdict_against(result.part, own, names.index(baseline))
+            return [stored.row for stored in games_of_a_verdict(self._store, result.part, verdict)] if verdict else []
+        blocks = self._store.blocks_of(result.schedule, names[result.schedule.twins_of(own)[0]])
+        return [stored.row for stored in blocks if any(bot.name == baseline for bot in stored.block.bots)]
 
     def _reference(self, name: str) -> BotReference:
         return self._entry_ids.get(name_key(self._store.labels.key_of(name)), name)

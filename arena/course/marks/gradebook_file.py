@@ -1,7 +1,5 @@
 """Changes some cells of a CSV, and no other byte of it. The csv module would quote and end every line its own way."""
 
-import io
-import itertools
 import re
 from collections.abc import Mapping
 
@@ -24,14 +22,13 @@ class GradebookFile:
             raise unknown_encoding(name)
         self._codec = codec
         self._byte_order_mark = data.removesuffix(self.text.encode(codec))
-        self._line_starts = [0, *itertools.accumulate(map(len, io.StringIO(self.text, newline="")))]
 
     def with_column(self, separator: str, column: int, values: Mapping[int, str]) -> bytes:
-        """Write values into one column. They go by the line on which their row starts, and may hold no quote."""
+        """Write values into one column. They go by where their row starts in the text, and may hold no quote."""
         pieces = []
         done = 0
-        for line, value in sorted(values.items()):
-            cells = self.cells_at(line, separator)
+        for row_start, value in sorted(values.items()):
+            cells = self.cells_at(row_start, separator)
             if column < len(cells):
                 old = cells[column][0]
                 start, end = cells[column].span()
@@ -46,15 +43,16 @@ class GradebookFile:
             done = end
         return self._byte_order_mark + "".join([*pieces, self.text[done:]]).encode(self._codec)
 
-    def cells_at(self, line: int, separator: str) -> list[re.Match[str]]:
+    def cells_at(self, row_start: int, separator: str) -> list[re.Match[str]]:
         """Find where each cell of a row is, with its quotes."""
         rest = rf"[^{re.escape(separator)}\r\n\x1a]*"
         pattern = re.compile(rf' *"(?:[^"]|"")*+"{rest}|(?! *"){rest}')
-        position = self._line_starts[line - 1]
+        position = row_start
         cells = []
         while cell := pattern.match(self.text, position):
             cells.append(cell)
             if not self.text.startswith(separator, cell.end()):
                 return cells
             position = cell.end() + 1
+        line = 1 + len(re.findall(r"\r\n?|\n", self.text[:row_start]))
         raise ArenaError(f'{self.name}, line {line}: a " is never closed; export the gradebook again, or {SAVE_AS_CSV}')

@@ -14,21 +14,25 @@ from arena.text import listing
 _TITLES = (
     r"(?P<title>.+) \(\d+\)",  # Canvas
     r"(?P<title>.+) \[[^\[\]:]+:[^\[\]\d]*(?P<maximum>\d[\d.,]*)[^\[\]]*\]( ?\|\d+)?",  # Blackboard
-    r"(?P<title>.+) Points Grade( <(.*MaxPoints:(?P<maximum>[\d.,]+))?.*>)?",  # Brightspace
+    r"(?P<title>.+) Points Grade( <(.*Max ?Points: ?(?P<maximum>[\d.,]+))?.*>)?",  # Brightspace
     r"\w+: (?P<title>.+) \((Real|Punkte)\)",  # Moodle's export of all its grades
+    # A teacher's own sheet: "Dice (out of 20)", "Dice /20" or "Dice (20 points)"
+    r"(?P<title>.+?) [(\[]?(out of|max\.?:?|/) ?(?P<maximum>\d[\d.,]*)( (points|pts|marks))?[)\]]?",
+    r"(?P<title>.+) [(\[](?P<maximum>\d[\d.,]*) ?(points|pts|marks)[)\]]",
 )
+_BLACKBOARD_TOTAL = re.compile(r"\[Total Pts: up to ", re.IGNORECASE)
 
 
 def find_table(file: GradebookFile) -> PeopleTable:
     """Choose the table with the most headings that say who somebody is, and then the widest."""
-    tables = tables_in_text(file.text)
+    tables = tables_in_text(file.text, file.name)
     if not tables:
         raise ArenaError(
             f"{file.name} has no column that says who each student is; head one with name, id, email or username"
         )
     best = max(tables, key=lambda table: (len(table.who_columns), len(table.headings), -table.header.line))
     for row in best.rows:
-        file.cells_at(row.line, best.separator)  # An open quote would hide all the rows below it.
+        file.cells_at(row.start, best.separator)  # An open quote would hide all the rows below it.
         best.refuse_extra_cells(row, file.name)
     return best
 
@@ -56,6 +60,8 @@ def find_column(table: PeopleTable, wanted: str, file_name: str) -> int:
         if len(set(map(name_key, alike))) == 1:
             raise ArenaError(f"{problem}; rename or delete one")
         raise ArenaError(problem, ChooseColumn(alike))
+    if _BLACKBOARD_TOTAL.search(headings[found[0]]):
+        raise ArenaError(f"Blackboard works out {choices} itself, so the marks need an assignment's column")
     if _is_read_only(table, found[0]):
         assignments = tuple(
             heading

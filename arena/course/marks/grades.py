@@ -1,11 +1,11 @@
 """A grade for everyone in the class: a pure function of the ledger, the tournament file and the results."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from arena.config.marking import Scheme
-from arena.contests.remedies import AddWorkToFinal
+from arena.contests.remedies import AddWorkToFinal, FinishTheFinal
 from arena.course.marks.class_roll import Row
 from arena.course.marks.marks import Mark, work_out_mark
 from arena.course.marks.results import Result
@@ -14,13 +14,20 @@ from arena.course.questions import in_words
 from arena.course.remedies import UseVersion
 from arena.events import Notice
 from arena.intake.bots import name_key
-from arena.register.ledger.facts import Chosen
+from arena.register.ledger.facts import Chosen, Overridden
 from arena.register.ledger.lateness import happened
 from arena.register.ledger.ledger import Ledger
 from arena.register.ledger.people import Person
 from arena.register.ledger.work import Attempt, Terms, Version, Work
 
 Status = Literal["rated", "unrated", "refused", "missing"]
+
+
+class PassedOver(NamedTuple):
+    """Of a late version and the last timely one, that which earned less."""
+
+    version: Version
+    mark: Mark
 
 
 @dataclass(frozen=True)
@@ -36,6 +43,8 @@ class Grade:
     beats: dict[str, Beats]
     computed: Mark | None  # None without a scheme, and for work that is unrated
     questions: list[Notice]
+    passed_over: PassedOver | None = None
+    timely_to_play: Version | None = None  # The graded version is late, and this one has no result to set beside it.
 
     @property
     def name(self) -> str:
@@ -50,15 +59,22 @@ class Grade:
         return self.days_late > 0
 
     @property
+    def override(self) -> Overridden | None:
+        return self.person.own_mark if self.person else None
+
+    @property
     def mark(self) -> float | None:
-        """Arena never guesses: while there is a question, there is no mark."""
+        """The teacher's own mark comes first. Arena never guesses: while there is a question, it gives none."""
+        if self.override:
+            return self.override.mark
         return self.computed.points if self.computed and not self.questions else None
 
     @property
     def has_newer_work(self) -> bool:
-        """Whether another version plays now than the one that has this result."""
+        """Whether the version that plays now has no result."""
         playing = self.work.playing if self.work else None
-        return playing is not None and (self.result is None or self.version != playing)
+        with_results = [self.version, self.passed_over.version if self.passed_over else None]
+        return playing is not None and (self.result is None or playing not in with_results)
 
 
 class Marking(NamedTuple):
@@ -67,39 +83,46 @@ class Marking(NamedTuple):
     terms: Terms
     scheme: Scheme | None
     baselines: Mapping[str, float | None]
-    results: Mapping[str, Result]  # by the `name_key` of each bot's key
+    results: Mapping[str, Result]  # each bot's latest, by the `name_key` of its key
+    other_results: Sequence[Result] = ()  # of its other versions that have played in the same final
 
 
 class Grader:
     def __init__(self, ledger: Ledger, marking: Marking) -> None:
         self._ledger = ledger
         self._marking = marking
-        digests = {
+        self._digests = {
             (name_key(fact.key), fact.hash): fact.digest
             for entry in ledger.all_entries.values()
             for fact in entry.numbered
         }
-        self._digests = {key: digests.get((key, result.bot.hash)) for key, result in marking.results.items()}
-        self._in_a_final = {
-            self._digests[key]: result for key, result in marking.results.items() if result.fixed_at is not None
-        }
+        results = [*marking.other_results, *marking.results.values()]
+        self._by_entry = {(name_key(result.bot.key), self._digest_of(result)): result for result in results}
+        self._in_a_final = {self._digest_of(result): result for result in results if result.fixed_at}
 
     def grade(self, row: Row) -> Grade:
         work = self._ledger.work(row.person.entry, self._marking.terms) if row.person else None
-        version = result = None
-        if row.listed and not row.listed.is_house:
+        is_listed = row.listed is not None and not row.listed.is_house
+        version = result = passed_over = timely_to_play = None
+        if row.listed and is_listed:
             result = self._marking.results.get(name_key(row.listed.key))
         elif work and work.playing:
             version, result = self._graded(work, work.playing)
-        last = work.attempts[-1] if work and work.attempts else None
-        is_entered = last is None or (last.state == "accepted" and not (work and work.is_shut_out(last.hand_in)))
-        not_entered = None if is_entered else last
         questions = self._questions(work, version, result) if work else []
 
+        if work and work.timely and version and version.is_late and result and result.row.rated:
+            timely_result = self._result_of(work, work.timely)
+            if timely_result:
+                version, result, passed_over = self._better(version, result, work.timely, timely_result)
+            elif result.fixed_at and result.bot.name not in self._marking.baselines:
+                timely_to_play = work.timely
+                questions += self._ask_for_the_timely_version(work, work.timely, result)
+
+        not_entered = _last_if_not_entered(work) if work else None
         status: Status
         if result and result.row.rated:
             status = "rated"
-        elif version or questions or (row.listed and not row.listed.is_house):
+        elif version or questions or is_listed:
             status = "unrated"
         else:
             status = "refused" if not_entered and not not_entered.is_open else "missing"
@@ -107,38 +130,75 @@ class Grader:
         if work and not_entered and not version and status != "missing":
             days_late = work.allowance.days_late(not_entered.hand_in)
 
-        scheme, baselines = self._marking.scheme, self._marking.baselines
         unplayed = Beats(verdict="undecided" if status == "unrated" else "no")
-        beats = result.beats if result else dict.fromkeys(baselines, unplayed)
-        computed = work_out_mark(scheme, baselines, result, days_late) if scheme and status != "unrated" else None
         return Grade(
-            row.person, row.bot, status, work, version, result, days_late, not_entered, beats, computed, questions
+            person=row.person,
+            bot=row.bot,
+            status=status,
+            work=work,
+            version=version,
+            result=result,
+            days_late=days_late,
+            not_entered=not_entered,
+            beats=result.beats if result else dict.fromkeys(self._marking.baselines, unplayed),
+            computed=None if status == "unrated" else self._mark(result, days_late),
+            questions=questions,
+            passed_over=passed_over,
+            timely_to_play=timely_to_play,
         )
 
+    def _mark(self, result: Result | None, days_late: int) -> Mark | None:
+        scheme = self._marking.scheme
+        return work_out_mark(scheme, self._marking.baselines, result, days_late) if scheme else None
+
+    def _digest_of(self, result: Result) -> str | None:
+        return self._digests.get((name_key(result.bot.key), result.bot.hash))
+
     def _graded(self, work: Work, playing: Version) -> tuple[Version, Result | None]:
-        """Find the version that has a result. A result follows the work, also out of the entry in which it played."""
-        key = name_key(work.entry.key or "")
-        own_result = self._marking.results.get(key)
-        own_version = work.version_with(self._digests[key]) if own_result else None
-        if own_version == playing:
-            return playing, own_result
-        in_another_entry = self._played_elsewhere(playing)
-        if in_another_entry:
-            return playing, in_another_entry
-        if own_version and own_result and own_result.fixed_at:
-            return own_version, own_result
+        """Find the version that plays, or else the last that a final has played, with its result."""
+        result = self._result_of(work, playing)
+        if result:
+            return playing, result
+        latest = self._marking.results.get(name_key(work.entry.key or ""))
+        in_the_final = work.version_with(self._digest_of(latest)) if latest and latest.fixed_at else None
+        if in_the_final:
+            return in_the_final, latest
         for version in reversed(work.versions):
-            in_another_entry = self._played_elsewhere(version)
-            if in_another_entry:
-                return version, in_another_entry
+            result = self._result_of(work, version)
+            if result and result.fixed_at:
+                return version, result
         return playing, None
 
-    def _played_elsewhere(self, version: Version) -> Result | None:
-        """Bytes that came only after a final took them from somebody else have not played in it."""
-        result = self._in_a_final.get(version.digest)
-        if result and result.fixed_at and version.arrival.time.replace(microsecond=0) <= result.fixed_at:
-            return result
+    def _result_of(self, work: Work, version: Version) -> Result | None:
+        """A result follows the work out of the entry in which it played. It doesn't reach a copy that came later."""
+        own = self._by_entry.get((name_key(work.entry.key or ""), version.digest))
+        if own:
+            return own
+        elsewhere = self._in_a_final.get(version.digest)
+        if elsewhere and elsewhere.fixed_at and version.arrival.time.replace(microsecond=0) <= elsewhere.fixed_at:
+            return elsewhere
         return None
+
+    def _better(
+        self, late: Version, late_result: Result, timely: Version, timely_result: Result
+    ) -> tuple[Version, Result, PassedOver | None]:
+        """Late work never costs what timely work had earned."""
+        late_mark = self._mark(late_result, late.days_late)
+        timely_mark = self._mark(timely_result, 0)
+        if late_mark is None or timely_mark is None or not timely_result.row.rated:
+            return late, late_result, None
+        if late_mark.points > timely_mark.points:
+            return late, late_result, PassedOver(timely, timely_mark)
+        return timely, timely_result, PassedOver(late, late_mark)
+
+    def _ask_for_the_timely_version(self, work: Work, timely: Version, late_result: Result) -> list[Notice]:
+        if late_result.part and not late_result.part.plays_timely_versions:
+            return []
+        sentence = (
+            f"The final has played a late version of {work.entry.name}, but not version {timely.number}, "
+            "which was on time and may earn more."
+        )
+        return [Notice(sentence, (FinishTheFinal(),))]
 
     def _questions(self, work: Work, version: Version | None, result: Result | None) -> list[Notice]:
         fixed_at = result.fixed_at if result else None
@@ -157,3 +217,11 @@ class Grader:
             sentence = f"The final played version {version.number} of {name}, but version {playing.number} counts."
             questions.append(Notice(sentence, (AddWorkToFinal(name), UseVersion(name, version.number))))
         return questions
+
+
+def _last_if_not_entered(work: Work) -> Attempt | None:
+    if not work.attempts:
+        return None
+    last = work.attempts[-1]
+    is_entered = last.state == "accepted" and not work.is_shut_out(last.hand_in)
+    return None if is_entered else last

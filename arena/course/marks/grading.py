@@ -5,12 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from arena.config.marking import Scheme
+from arena.contests.final.games import parts_of_final
+from arena.contests.final.terms import deadline_for, require_same_terms
 from arena.contests.league.standings import compute_standings
-from arena.contests.remedies import AddWorkToFinal, PlayAnotherFinal
+from arena.contests.remedies import AddWorkToFinal, FinishTheFinal, PlayAnotherFinal
 from arena.course.marks.class_roll import Row, baselines_in, graded_rows
 from arena.course.marks.grades import Grade, Grader, Marking
 from arena.course.marks.results import final_results, league_results
-from arena.course.remedies import FinishTheFinal, GradeTheLeague, UpdateStandings
+from arena.course.remedies import GradeTheLeague, UpdateStandings
 from arena.errors import ArenaError
 from arena.events import Notice
 from arena.intake.bots import name_key
@@ -37,6 +39,7 @@ class Grades:
     rows: list[Grade]
     notes: list[Notice]
     refusals: dict[int, str]  # why a hand-in wasn't entered, by its id
+    ledger: Ledger
 
     def refusal_of(self, grade: Grade) -> str | None:
         return self.refusals.get(grade.not_entered.hand_in.id) if grade.not_entered else None
@@ -47,17 +50,30 @@ class Grades:
 
 
 def compute_grades(
-    league: OpenLeague, store: Store, schedule: Schedule, beat: Sequence[str], *, current: bool
+    league: OpenLeague,
+    store: Store,
+    schedule: Schedule,
+    beat: Sequence[str],
+    *,
+    current: bool = False,
+    final: int | None = None,
+    under_its_own_baselines: bool = False,
 ) -> Grades:
-    """Grade the latest final, if there is one. Otherwise nobody gets the results of any work but what plays now."""
+    """Grade a final, by default the latest, or else the league as it is, where only what plays now has results.
+
+    `under_its_own_baselines` leaves out any that the marking scheme has gained since that final.
+    """
     ledger = league.ledger()
     finals = store.finals()
-    finished = [] if current else [final for final in finals if final.result]
-    parts = [final for final in finished if final.number == finished[-1].number]
-    if parts:
-        grades = _of_a_final(league, ledger, store, parts, beat)
-    else:
+    finished = [earlier for earlier in finals if earlier.result]
+    if current or not (final or finished):
         grades = _of_the_league(league, ledger, store, schedule, beat)
+    else:
+        parts = parts_of_final(store, final or finished[-1].number)
+        if not final:
+            require_same_terms(parts[0], league.tournament)
+        baselines = _baselines_of(league, store, parts[0], beat, is_lenient=under_its_own_baselines)
+        grades = _of_a_final(league, ledger, parts, baselines)
     if finals and not finals[-1].result:
         grades.notes.append(Notice("A final is unfinished, and doesn't count yet.", (FinishTheFinal(),)))
     for grade in grades.rows:
@@ -67,19 +83,32 @@ def compute_grades(
     return grades
 
 
-def _of_a_final(league: OpenLeague, ledger: Ledger, store: Store, parts: list[Final], beat: Sequence[str]) -> Grades:
-    final = parts[0]
+def _baselines_of(
+    league: OpenLeague, store: Store, final: Final, beat: Sequence[str], *, is_lenient: bool
+) -> dict[str, float | None]:
+    """Give the baselines against which a final gave verdicts, with their points."""
     bots = [bot.name for bot in final.schedule.bots]
     settled = [bots[position] for position in final.baselines]
-    asked = baselines_in(bots, league.tournament, beat, store.labels)
+    try:
+        asked = baselines_in(bots, league.tournament, beat, store.labels)
+    except ArenaError:
+        if not is_lenient:
+            raise
+        asked = {}
     others = [name for name in asked if name not in settled]
-    if others:
+    if others and not is_lenient:
         message = f"final {final.number} gave no verdicts against {listing(others)}."
         raise ArenaError(message, GradeTheLeague(), PlayAnotherFinal())
-    baselines = asked | {name: None for name in settled if name not in asked}
-    marking = Marking(league.terms, league.tournament.marks, baselines, final_results(parts, list(baselines)))
+    with_points = {name: points for name, points in asked.items() if name in settled}
+    return with_points | {name: None for name in settled if name not in asked}
+
+
+def _of_a_final(league: OpenLeague, ledger: Ledger, parts: list[Final], baselines: dict[str, float | None]) -> Grades:
+    final = parts[0]
+    terms = league.terms._replace(deadline=deadline_for(final, league.tournament))
+    marking = Marking(terms, league.tournament.marks, baselines, *final_results(parts, list(baselines)))
     grader = Grader(ledger, marking)
-    rows = [grader.grade(row) for row in graded_rows(ledger, league.terms, ledger.listed_bots, baselines)]
+    rows = [grader.grade(row) for row in graded_rows(ledger, terms, ledger.listed_bots, baselines)]
 
     began = to_the_minute(final.time)
     notes = [Notice(f"These are the grades of final {final.number}, of {began} UTC.", (GradeTheLeague(),))]
@@ -88,7 +117,11 @@ def _of_a_final(league: OpenLeague, ledger: Ledger, store: Store, parts: list[Fi
     later = sorted({grade.bot for grade in rows if grade.has_newer_work and not grade.questions})
     if later:
         notes.append(Notice(f"The latest work of {listing(later)} has not played in it.", (AddWorkToFinal(later[0]),)))
-    return Grades(final.schedule.name, final, True, marking.scheme, list(baselines), rows, notes, {})
+    unplayed = sorted({grade.bot for grade in rows if grade.timely_to_play and not grade.questions})
+    if unplayed:
+        sentence = f"Only a late version of {listing(unplayed)} has played in it, and a timely one may earn more."
+        notes.append(Notice(sentence, (FinishTheFinal(),)))
+    return Grades(final.schedule.name, final, True, marking.scheme, list(baselines), rows, notes, {}, ledger)
 
 
 def _of_the_league(league: OpenLeague, ledger: Ledger, store: Store, schedule: Schedule, beat: Sequence[str]) -> Grades:
@@ -117,7 +150,14 @@ def _of_the_league(league: OpenLeague, ledger: Ledger, store: Store, schedule: S
     changed = sorted(name for key, name in names.items() if key not in unchanged)
     if changed:
         notes.append(Notice(f"Since the last run, this has changed: {listing(changed)}.", (UpdateStandings(),)))
-    return Grades(schedule.name, None, standings.finished, league.tournament.marks, list(baselines), rows, notes, {})
+    late = sorted({grade.bot for grade in rows if grade.late and grade.work and grade.work.timely})
+    if late:
+        notes.append(
+            Notice(f"A final would also play the last timely version of {listing(late)}, which may earn more.")
+        )
+    return Grades(
+        schedule.name, None, standings.finished, league.tournament.marks, list(baselines), rows, notes, {}, ledger
+    )
 
 
 def listed_now(league: OpenLeague, ledger: Ledger, schedule: Schedule) -> tuple[Sequence[ListedBot], dict[str, str]]:

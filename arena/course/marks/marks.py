@@ -36,7 +36,9 @@ def work_out_mark(scheme: Scheme, baselines: Mapping[str, float | None], result:
     """Without a result, the work is missing or was refused."""
     parts = [_for_beating(name, points, scheme, result) for name, points in baselines.items() if points]
     if scheme.rank:
-        share, why = _share_for_rank(result.place) if result else (0, _NO_BOT)
+        share, why = share_for_rank(result.place) if result else (0, _NO_BOT)
+        if result and result.place:
+            why += f" Its rating rests on {plural(result.row.games, 'game')}."
         parts.append(Part("rank", round(share * scheme.rank, 2), scheme.rank, why))
     if scheme.sound:
         share, why = _share_for_soundness(result) if result else (0, _NO_BOT)
@@ -51,17 +53,28 @@ def work_out_mark(scheme: Scheme, baselines: Mapping[str, float | None], result:
 def _for_beating(baseline: str, points: float, scheme: Scheme, result: Result | None) -> Part:
     if result is None:
         return Part("beat", 0, points, _NO_BOT, baseline)
-    verdict = result.beats[baseline].verdict
-    share = {"yes": 1, "no": 0, "undecided": scheme.undecided}[verdict]
-    return Part("beat", round(share * points, 2), points, f"The verdict is {verdict}.", baseline)
+    beats = result.beats[baseline]
+    share = {"yes": 1, "no": 0, "undecided": scheme.undecided}[beats.verdict]
+    why = f"The verdict is {beats.verdict}."
+    if beats.share is not None:
+        why += f" It finished ahead in {beats.share:.1%} of {plural(beats.games, 'game')}."
+    return Part("beat", round(share * points, 2), points, why, baseline)
 
 
-def _share_for_rank(place: Place | None) -> tuple[float, str]:
+def share_for_rank(place: Place | None) -> tuple[float, str]:
+    """Give the share of the rank points that a place earns, and why."""
     if place is None:
         return 0, "It is no student's bot, so it has no rank in the class."
-    why = f"It is rated above {place.below:,} of {plural(place.others, 'other entry', 'other entries')}"
-    why += f", and level with {place.level:,}, which counts half." if place.level else "."
-    return (place.below + place.level / 2) / place.others if place.others else 1, why
+    others = plural(place.others, "other entry", "other entries")
+    if place.clearly_below is None or place.tied is None:
+        beaten, ties = place.below, place.level
+        why = f"It is rated above {beaten:,} of {others}"
+        why += f", and level with {ties:,}, which counts half." if ties else "."
+    else:
+        beaten, ties = place.clearly_below, place.tied
+        why = f"It is clearly above {beaten:,} of {others}"
+        why += f", and the games can't tell it from {ties:,}. A tie counts half." if ties else "."
+    return (beaten + ties / 2) / place.others if place.others else 1, why
 
 
 def _share_for_soundness(result: Result) -> tuple[float, str]:

@@ -17,6 +17,7 @@ class Beats(NamedTuple):
     high: float | None = None
     verdict: Literal["yes", "no", "undecided"] = "undecided"
     games_to_settle: int | None = None  # a value for `games`, if one within reason would do
+    games: int = 0
 
     def in_words(self) -> str:
         if self.share is None:
@@ -33,10 +34,10 @@ def judge(found: Share | None, schedule: Schedule | None = None) -> Beats:
         return Beats()
     figures = round(found.share, 4), round(found.low, 4), round(found.high, 4)
     if found.low > 0.5 or found.high < 0.5:
-        return Beats(*figures, "yes" if found.low > 0.5 else "no")
+        return Beats(*figures, "yes" if found.low > 0.5 else "no", games=found.games)
     gap, margin = abs(found.share - 0.5), max(found.high - found.share, found.share - found.low)
     if not schedule or _ROOM * margin > gap * math.sqrt(_MOST_TIMES_THE_GAMES):
-        return Beats(*figures)
+        return Beats(*figures, games=found.games)
     block = BLOCK_DEALS * schedule.seats
     games = schedule.games_per_match * (_ROOM * margin / gap) ** 2
-    return Beats(*figures, "undecided", math.ceil(games / block) * block)
+    return Beats(*figures, "undecided", math.ceil(games / block) * block, found.games)

@@ -10,12 +10,12 @@ from arena.course.people.details import MAX_NAME, Details
 from arena.course.people.moodle_cells import is_a_sentence, is_no_group, read_moodle_time
 from arena.course.people.people_table import SCIENTIFIC, PeopleTable, tables_in_rows, tables_in_text
 from arena.course.people.remedies import NameEncoding
-from arena.course.people.spelling import id_key, letters
 from arena.course.people.spreadsheet import UNICODE, WESTERN, Row, is_workbook, read_sheets, read_text, unknown_encoding
 from arena.errors import ArenaError
 from arena.events import Notice
 from arena.intake.bots import name_key
 from arena.register.names import submittable_name
+from arena.register.spelling import id_key, letters
 from arena.text import listing, printable
 
 _SUMMARIES = ("total", "totals", "sum", "count", "average", "overallaverage", "mean")
@@ -38,7 +38,7 @@ def read_class_list(data: bytes, file_name: str, encoding: str | None = None) ->
         table = _table_in_workbook(data, file_name, notes)
     else:
         text, read_as = read_text(data, file_name, encoding)
-        table = _best(tables_in_text(text), file_name)
+        table = _best(tables_in_text(text, file_name), file_name)
     students = _students(table, file_name, notes)
     if not students:
         raise ArenaError(f"{file_name} lists no students under its headings, which are on line {table.header.line}")

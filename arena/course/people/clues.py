@@ -5,7 +5,8 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 
 from arena.course.people.details import Details
-from arena.course.people.spelling import (
+from arena.intake.bots import name_key
+from arena.register.spelling import (
     accented_words,
     first_name_first,
     id_key,
@@ -14,7 +15,6 @@ from arena.course.people.spelling import (
     rotations,
     spellings,
 )
-from arena.intake.bots import name_key
 
 Keys = Callable[[Details], Iterable[str]]
 Found = set[int]  # places in `Directory.people`

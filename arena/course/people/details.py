@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from arena.course.people.spelling import letters, spellings, words
+from arena.register.spelling import letters, spellings, words
 
 MAX_NAME = 200  # characters of a name, an id or an address
 

@@ -1,11 +1,12 @@
 """Finds the people or the entry that somebody has typed."""
 
+import difflib
 from typing import NamedTuple
 
 from arena.config.yaml_file import suggestion
 from arena.course.people.details import Details, is_named_in
 from arena.course.people.matching import who_fits
-from arena.course.remedies import BringBack, SeeTheClass
+from arena.course.remedies import AddAnEntrant, BringBack, SeeTheClass
 from arena.errors import ArenaError
 from arena.intake.bots import name_key
 from arena.register import placing
@@ -13,7 +14,11 @@ from arena.register.change import Change
 from arena.register.ledger.ledger import Ledger
 from arena.register.ledger.people import Entry, Person
 from arena.register.names import is_taken, submittable_name
+from arena.register.spelling import first_name_first, letters
 from arena.text import listing
+
+_LEAST_LIKENESS = 0.7
+_MOST_SUGGESTED = 3
 
 
 class Found(NamedTuple):
@@ -76,20 +81,60 @@ def find(ledger: Ledger, who: str, *, loosely: bool = True) -> Found:
     raise NobodyFits(f"no bot or person in this league is called '{who}'", SeeTheClass())
 
 
-def person_for(change: Change, name: str) -> Found:
-    """Find whose work or token comes under this name. One that nobody has gets a new entry, with an unknown author."""
+def person_for(change: Change, who: str, *, add: bool = False, is_a_files_name: bool = False) -> Found:
+    """Find whose work or token comes under this name. With no class list, or with `add`, it may be a newcomer's.
+
+    A file's name needs no `add` unless it is like somebody's, since it may never have been meant for a person's.
+    """
+    found = _meant_by(change.ledger, who)
+    if found:
+        found.require_in_the_class()
+        return found
     ledger = change.ledger
-    name = submittable_name(name)
-    entry = ledger.entry_named(name)
+    if is_taken(ledger, who):
+        raise ArenaError(f"{_why_taken(ledger, who)}; use another name")
+    if not add and any(person.listed for person in ledger.people()):
+        nearest = _nearest(change, who)
+        refusal = f"nobody in the class, and no bot, is called '{who}'"
+        if nearest:
+            raise NobodyFits(f"{refusal}; the nearest: {listing(nearest)}.", AddAnEntrant())
+        if not is_a_files_name:
+            raise NobodyFits(f"{refusal}.", SeeTheClass(), AddAnEntrant())
+    name = submittable_name(who)
+    author = placing.enrol(change, "nameless")
+    entry = placing.give_an_entry(change, author, name, "borrowed")
+    if change.personal_names.says_who(name):
+        placing.cover(change, entry)
+    return Found(entry, [author])
+
+
+def _meant_by(ledger: Ledger, who: str) -> Found | None:
+    """Go by a WHO, but take no bot's name loosely: `Bot A` and `A Bot` may be two."""
+    known = {person: details_of(person) for person in ledger.people() if not person.is_nameless}
+    entry = ledger.entry_named(who)
+    if entry and entry.people:
+        # Of two namesakes, one may have a bot under the name that they share. Any other clash is for `find` to refuse.
+        namesakes = who_fits(who, known, loosely=False)
+        if not namesakes or any(person.entry is entry for person in namesakes):
+            return Found(entry, entry.people)
     try:
-        found = Found(entry, entry.people) if entry and entry.people else find(ledger, name, loosely=False)
+        return find(ledger, who, loosely=bool(who_fits(who, known)))
     except NobodyFits:
-        if is_taken(ledger, name):
-            raise ArenaError(f"{_why_taken(ledger, name)}; use another name") from None
-        author = placing.enrol(change, "nameless")
-        return Found(placing.give_an_entry(change, author, name), [author])
-    found.require_in_the_class()
-    return found
+        return None
+
+
+def _nearest(change: Change, who: str) -> list[str]:
+    """Describe the few people whose details, or whose bots' names of today or before, are most like a text."""
+    typed = letters(first_name_first(who))
+    named = {change.person(person.id) for person in change.personal_names.named_in(who)}
+    likeness = {}
+    for person in change.ledger.people():
+        texts = [person.name, *person.ids, person.email or "", person.entry.name, *person.entry.former_names]
+        best = max(difflib.SequenceMatcher(a=typed, b=letters(text)).ratio() for text in texts)
+        if best >= _LEAST_LIKENESS or person in named:
+            likeness[person] = best
+    nearest = sorted(likeness, key=lambda person: -likeness[person])[:_MOST_SUGGESTED]
+    return [person.name if person.is_nameless else f"{person} with the bot {person.entry.name}" for person in nearest]
 
 
 def _why_taken(ledger: Ledger, name: str) -> str | None:

@@ -4,7 +4,7 @@ import contextlib
 import datetime
 import re
 
-from arena.course.people.spelling import letters
+from arena.register.spelling import letters
 
 # English and German, by their first three bare letters.
 _MONTH_NAMES = ("jan", "feb", "mar", "apr", "may mai", "jun", "jul", "aug", "sep", "oct okt", "nov", "dec dez")

@@ -8,9 +8,9 @@ import unicodedata
 from collections.abc import Iterator
 
 from arena.course.people.details import Details
-from arena.course.people.spelling import first_name_first, letters, participant_number
 from arena.course.people.spreadsheet import SAVE_AS_CSV, Row, read_rows, separators
 from arena.errors import ArenaError
+from arena.register.spelling import first_name_first, letters, participant_number
 
 # Each field's headings, as bare letters. Where a sheet has several, the earlier in this order counts.
 _HEADINGS = {
@@ -140,12 +140,12 @@ class PeopleTable:
         return ids, accounts
 
 
-def tables_in_text(text: str) -> list[PeopleTable]:
+def tables_in_text(text: str, file_name: str) -> list[PeopleTable]:
     """List every way to read a CSV as a table of people, under each separator that it may have."""
     tables = []
     for separator in separators(text):
         with contextlib.suppress(csv.Error):
-            tables += tables_in_rows(read_rows(text, separator), separator)
+            tables += tables_in_rows(read_rows(text, separator, file_name), separator)
     return tables
 
 

@@ -22,3 +22,18 @@ class ExportAgain(Remedy):
     """Fetch the gradebook from the course site again, since this copy has been emptied."""
 
     file_name: str
+
+
+@dataclass(frozen=True)
+class OverwriteCells(Remedy):
+    """Fill the gradebook again, and replace the values that Arena didn't write."""
+
+
+@dataclass(frozen=True)
+class PlayTheFinalFirst(Remedy):
+    """Play a final, for the gradebook's marks to rest on."""
+
+
+@dataclass(frozen=True)
+class FillFromTheLeague(Remedy):
+    """Fill the gradebook with the marks of the league as it is now."""

@@ -3,7 +3,7 @@
 from typing import Literal, NamedTuple
 
 from arena.course.people.details import MAX_NAME, Details
-from arena.course.people.spelling import is_blind, may_be_one_person, words
+from arena.register.spelling import is_blind, may_be_one_person, words
 from arena.text import printable
 
 Site = Literal["canvas", "moodle", "blackboard", "brightspace", "gradescope", "github", ""]

@@ -9,13 +9,13 @@ from arena.course.people.details import Details
 from arena.course.people.finding import details_of
 from arena.course.people.matching import match_senders
 from arena.course.people.sender import Sender, Site
-from arena.course.people.spelling import is_blind
 from arena.intake.bots import name_key
 from arena.register import placing
 from arena.register.change import Change
 from arena.register.ledger.facts import Described
 from arena.register.ledger.ledger import Ledger
 from arena.register.ledger.people import Person
+from arena.register.spelling import first_name_first, is_blind
 from arena.text import printable
 
 
@@ -44,13 +44,13 @@ def class_for_matching(ledger: Ledger) -> dict[Person, Details]:
     return details
 
 
-def tie_senders_to_rows(change: Change, people: Mapping[Details, Person]) -> Iterator[tuple[Person, Person, str]]:
-    """Tie each stand-in that fits a row of a list. Yields it with the student, and the name that its bot had."""
+def tie_senders_to_rows(change: Change, people: Mapping[Details, Person]) -> Iterator[tuple[Person, str]]:
+    """Tie each stand-in that fits a row of a list. Yields the student, and the name that the bot had."""
     for sender, person in [*_stand_ins_that_fit(change, people), *_blind_stand_ins(change.ledger, people)]:
         if not sender.tie and not person.is_dropped:
             bot = sender.entry.name
             placing.tie(change, sender, [person])
-            yield sender, person, bot
+            yield person, bot
     _take_accounts_from_others(change, people)
 
 
@@ -74,17 +74,26 @@ def _stand_ins_that_fit(change: Change, people: Mapping[Details, Person]) -> lis
         # Somebody who has other work from the same site is more likely a namesake.
         if all(_as_sender(alias).site != sender.site for alias in people[row].aliases if alias.role == "sender"):
             found[row] = senders[sender]
-    nameless = {
-        name_key(person.entry.name): person
-        for person in change.ledger.people()
-        if person.is_nameless and not person.is_dropped and not any(mate.listed for mate in person.entry.people)
-    }
+    nameless = _nameless_by_name(change.ledger)
     for row in sorted(people, key=lambda row: not row.bot):
         person = people[row]
         has_work = bool(person.stays) and bool(change.work(person.entry).versions)
-        if row not in found and not has_work and name_key(row.bot or row.name) in nameless:
-            found[row] = nameless.pop(name_key(row.bot or row.name))
+        names = [name_key(name) for name in (row.bot, row.name, row.email, *row.ids) if name]
+        stand_ins = [nameless[name] for name in names if name in nameless and nameless[name] not in found.values()]
+        if stand_ins and row not in found and not has_work:
+            found[row] = stand_ins[0]
     return [(stand_in, people[row]) for row, stand_in in found.items()]
+
+
+def _nameless_by_name(ledger: Ledger) -> dict[str, Person]:
+    """List the unknown authors outside the class, by the `name_key` of each name that may be theirs or their bot's."""
+    found: dict[str, Person] = {}
+    for person in ledger.people():
+        entry = person.entry
+        if person.is_nameless and not person.is_dropped and not any(mate.listed for mate in entry.people):
+            found.setdefault(name_key(first_name_first(entry.covered_name or entry.name)), person)
+            found[name_key(entry.name)] = person
+    return found
 
 
 def _blind_stand_ins(ledger: Ledger, people: Mapping[Details, Person]) -> list[tuple[Person, Person]]:
@@ -121,4 +130,6 @@ def _as_sender(person: Person) -> Sender:
     for site in get_args(Site):
         if site in person.site_ids:
             return Sender(person.name, site, person.site_ids[site], email=person.email)
-    return Sender(person.name)
+    # Moodle numbers its groups as it does its participants, so a list may have taken a group's number away.
+    is_moodles = any(hand_in.site == "moodle" for hand_in in person.hand_ins)
+    return Sender(person.name, "moodle" if is_moodles else "")

@@ -1,12 +1,14 @@
 """Reads a CSV as spreadsheets and course sites save it, or a workbook."""
 
 import csv
-import io
+import json
 import re
+import subprocess
+import sys
 import unicodedata
-from collections.abc import Iterable
 from typing import NamedTuple
 
+from arena.course.people import workbook_process
 from arena.course.people.remedies import NameEncoding
 from arena.errors import ArenaError
 from arena.text import unicode_text
@@ -15,12 +17,17 @@ SAVE_AS_CSV = "in the spreadsheet, choose Save As and then CSV UTF-8"
 UNICODE = "Unicode"
 WESTERN = "cp1252"
 MAX_SHEET_BYTES = 20 << 20
+MAX_ROWS = 50_000  # that hold anything
+_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)?")
+_EMPTY_CELLS = re.compile(r'[,;\t| \r\n]*+(?:""[,;\t| \r\n]*+)*+')
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # .xlsx, .ods and .numbers; .xls
+_MOST_SECONDS_FOR_A_WORKBOOK = 60  # Its process has a far lower limit on CPU time, where the system has one.
 
 
 class Row(NamedTuple):
     line: int
     cells: list[str]
+    start: int = 0  # its place in a CSV's text
 
     def cell(self, column: int) -> str:
         """Give one cell. Some programs leave out a row's last cells if they are empty."""
@@ -53,17 +60,55 @@ def unknown_encoding(where: str) -> ArenaError:
 def separators(text: str) -> str:
     """List the separators that a CSV may use. Excel reads a first line such as `sep=;`, and some sites write one."""
     stated = re.match(r'"?sep=(.)', text, re.IGNORECASE)
-    return stated[1] if stated else ",;\t|"
+    return stated[1] if stated else "," + "".join(separator for separator in ";\t|" if separator in text)
 
 
-def read_rows(text: str, separator: str) -> list[Row]:
+def read_rows(text: str, separator: str, file_name: str) -> list[Row]:
     """Read the rows that hold anything. Raises csv.Error."""
-    reader = csv.reader(io.StringIO(text.rstrip("\x1a"), newline=""), delimiter=separator, skipinitialspace=True)
-    rows, line = [], 1
-    for cells in reader:
-        rows.append(Row(line, [_tidy(cell) for cell in cells]))
-        line = reader.line_num + 1
-    return [row for row in rows if any(row.cells)]
+    lines = _Lines(text.rstrip("\x1a"))
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    rows: list[Row] = []
+    for _ in range(MAX_ROWS + 1):
+        lines.skip_empty_rows()
+        line = lines.number
+        start = lines.position
+        cells = next(reader, None)
+        if cells is None:
+            return rows
+        row = Row(line, [_tidy(cell) for cell in cells], start)
+        if any(row.cells):
+            rows.append(row)
+    raise ArenaError(f"{file_name} has more than {MAX_ROWS:,} rows; delete those below the last student")
+
+
+class _Lines:
+    """Feeds a CSV's lines to its reader. A spreadsheet may save a million empty rows, which this passes in one step."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self.position = 0
+        self.number = 1  # of the next line
+
+    def __iter__(self) -> "_Lines":
+        return self
+
+    def __next__(self) -> str:
+        line = _LINE.match(self._text, self.position)
+        if not line or not line[0]:
+            raise StopIteration
+        self.position = line.end()
+        self.number += 1
+        return line[0]
+
+    def skip_empty_rows(self) -> None:
+        text = self._text
+        start = self.position
+        empty = _EMPTY_CELLS.match(text, start)
+        assert empty
+        end = 1 + max(text.rfind("\n", start, empty.end()), text.rfind("\r", start, empty.end()))
+        if end:
+            self.position = end
+            self.number += text.count("\n", start, end) + text.count("\r", start, end) - text.count("\r\n", start, end)
 
 
 def is_workbook(data: bytes) -> bool:
@@ -72,16 +117,19 @@ def is_workbook(data: bytes) -> bool:
 
 def read_sheets(data: bytes, file_name: str) -> dict[str, list[Row]]:
     """Read the rows that hold anything, of each sheet of a workbook that isn't hidden."""
-    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
-
     _refuse_if_huge(data, file_name)
+    reader = [sys.executable, "-P", workbook_process.__file__]
     try:
-        with CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
-            names = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
-            sheets = {name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in names}
-    except CalamineError as error:
-        raise ArenaError(f"{file_name} is a workbook that can't be read ({error}); {SAVE_AS_CSV}") from None
-    return {name: _sheet_rows(sheet) for name, sheet in sheets.items()}
+        done = subprocess.run(reader, input=data, capture_output=True, check=True, timeout=_MOST_SECONDS_FOR_A_WORKBOOK)
+    except subprocess.SubprocessError:
+        raise ArenaError(
+            f"{file_name} is a workbook that is damaged, or too large to read. One stray cell far from the list, even "
+            "a space, makes it so; copy only the list's cells into a new workbook"
+        ) from None
+    answer = json.loads(done.stdout)
+    if "error" in answer:
+        raise ArenaError(f"{file_name} is a workbook that can't be read ({answer['error']}); {SAVE_AS_CSV}")
+    return {name: _sheet_rows(sheet) for name, sheet in answer["sheets"].items()}
 
 
 def _refuse_if_huge(data: bytes, file_name: str) -> None:
@@ -89,16 +137,15 @@ def _refuse_if_huge(data: bytes, file_name: str) -> None:
         raise ArenaError(f"{file_name} is larger than {MAX_SHEET_BYTES >> 20} MB, which no list of a class is")
 
 
-def _sheet_rows(sheet: Iterable[Iterable[object]]) -> list[Row]:
-    rows = (Row(line, [_cell_text(value) for value in values]) for line, values in enumerate(sheet, 1))
+def _sheet_rows(sheet: list[tuple[int, list[str]]]) -> list[Row]:
+    """Tidy a sheet's numbered rows, and make them equally long."""
+    width = max((len(cells) for _, cells in sheet), default=0)
+    rows = (Row(line, [_tidy(cell) for cell in cells] + [""] * (width - len(cells))) for line, cells in sheet)
     return [row for row in rows if any(row.cells)]
 
 
-def _cell_text(value: object) -> str:
-    """A workbook keeps 15 digits of a number, so a longer id is spelt as a CSV spells one that has lost some."""
-    return _tidy(f"{value:.15G}" if isinstance(value, float) else str(value))
-
-
 def _tidy(cell: str) -> str:
+    if not cell:
+        return cell
     cell = unicodedata.normalize("NFC", re.sub("[\ufeff\u200b\u200e\u200f]", "", cell)).strip()
     return re.sub(r"""^="(.*)"$|^'(?=[\d=+@-])""", r"\1", cell)  # the two ways to keep 007 from becoming a number

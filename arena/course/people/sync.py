@@ -12,8 +12,8 @@ from arena.course.people.details import Details, with_accounts
 from arena.course.people.finding import details_of, gives_away, handle_of
 from arena.course.people.matching import match_class_list
 from arena.course.people.senders import describe, tie_senders_to_rows, tie_waiting_groups
-from arena.course.people.spelling import id_key, is_blind, spellings
-from arena.course.remedies import BringBack
+from arena.course.people.worksheet_times import date_work, list_times
+from arena.course.remedies import BringBack, RenameABot
 from arena.events import Notice
 from arena.intake.bots import name_key
 from arena.register import placing
@@ -21,6 +21,7 @@ from arena.register.change import Change
 from arena.register.ledger.facts import Extended, OnTheList, Ordered, Placed
 from arena.register.ledger.people import Entry, Person
 from arena.register.names import free_name, is_taken
+from arena.register.spelling import id_key, is_blind, spellings
 from arena.text import listing, plural
 
 _NOT_LISTED = OnTheList(person=0)
@@ -35,22 +36,30 @@ class Synced:
     left_out: list[Person] = field(default_factory=list)
 
 
-def sync_class(change: Change, rows: list[Details]) -> Synced:
-    """Add and correct the people of a class list. The change must know which bots the tournament file lists."""
-    return _Sync(change, rows).run()
+def sync_class(change: Change, rows: list[Details], *, work_follows: bool = False) -> Synced:
+    """Add and correct the people of a class list. The change must know which bots the tournament file lists.
+
+    A worksheet's times go to the work that is in, unless `work_follows` in the same change.
+    """
+    synced = _Sync(change, rows).run()
+    people = dict(zip(rows, synced.people, strict=True))
+    synced.notes += list_times(change, people)
+    if not work_follows:
+        synced.changes += date_work(change, people, downloaded={})
+    return synced
 
 
 def notes_on_personal_names(entries: list[Entry], of: str) -> list[Notice]:
-    """Name the bots whose public names give their people away, if there are any."""
+    """Name the bots whose public names give their people away, as a typed name or a file's may."""
     names = [entry.name for entry in entries if any(gives_away(entry.name, person) for person in entry.people)]
     names = list(dict.fromkeys(names))
     if not names:
         return []
     sentence = (
         f"The site will show {plural(len(names), 'bot')} under the {of}'s own name, id or address: "
-        f"{listing(names, most=3)}. A `bot` column in the class list gives other names."
+        f"{listing(names, most=3)}."
     )
-    return [Notice(sentence)]
+    return [Notice(sentence, (RenameABot(),))]
 
 
 class _Sync:
@@ -60,15 +69,13 @@ class _Sync:
         self._rows = rows
         self._done = Synced()
         self._people: dict[Details, Person] = {}
-        self._names_before: dict[Person, str] = {}  # what their bot may have been named after
 
     def run(self) -> Synced:
         known = self._recognise()
         for row in self._rows:
             self._people[row] = known.get(row) or placing.enrol(self._change, "student")
             self._correct(row, self._people[row])
-        for sender, person, bot in tie_senders_to_rows(self._change, self._people):
-            self._names_before.setdefault(person, sender.name)
+        for person, bot in tie_senders_to_rows(self._change, self._people):
             self._say(f"The bot {bot} was handed in by {person.name}.")
         placed = [row for row in self._rows if self._people[row].stays]
         self._regroup(placed)
@@ -79,6 +86,9 @@ class _Sync:
             self._note_the_row(row, self._people[row])
         self._put_in_order()
         tie_waiting_groups(self._change)
+        for entry in placing.cover_personal_names(self._change):
+            if entry.people:
+                self._say(f"The bot {entry.covered_name} is now named {entry.name}, so that the site names nobody.")
 
         done = self._done
         done.people = [self._people[row] for row in self._rows]
@@ -127,7 +137,6 @@ class _Sync:
         ):
             if is_now and is_now != was:
                 self._say(f"The {what} of {person} is now {is_now}.")
-        self._names_before[person] = before.name
         describe(self._change, person, after)
 
     def _regroup(self, rows: list[Details]) -> None:
@@ -168,8 +177,8 @@ class _Sync:
             person = self._people[row]
             if row.bot and row.bot != _listed(person).bot:
                 wanted.setdefault(person.entry, row.bot)
-            elif not row.bot and person.entry.name == self._names_before.get(person) != person.name:
-                wanted.setdefault(person.entry, _wanted_name(row, person))  # It follows its author's name.
+            elif row.team and row.team != _listed(person).team and person.entry.name_origin != "typed":
+                wanted.setdefault(person.entry, row.team)
         wanted = {entry: name for entry, name in wanted.items() if name != entry.name}
         given_up = {name_key(entry.name) for entry in wanted}  # So two bots can swap their names.
         given_out: set[str] = set()
@@ -198,7 +207,7 @@ class _Sync:
             if team in entries:
                 self._change.add(Placed(person=person.id, entry=entries[team].id))
                 continue
-            entry = placing.give_an_entry(self._change, person, _wanted_name(row, person))
+            entry = placing.give_an_entry(self._change, person, _wanted_name(row))
             if team:
                 entries[team] = entry
 
@@ -226,12 +235,12 @@ class _Sync:
         left_out_by_name = {spelling: person for person in self._done.left_out for spelling in spellings(person.name)}
         for row, person in self._people.items():
             entry = person.entry
-            wanted = _wanted_name(row, person)
+            wanted = _wanted_name(row)
             if person.is_dropped:
                 yield Notice(
                     f"{person} is on the list, but was dropped, and stays out.", (BringBack(handle_of(person)),)
                 )
-            elif (row.bot or row in newcomers) and len(entry.people) == 1 and entry.name != wanted:
+            elif wanted and (row.bot or row in newcomers) and len(entry.people) == 1 and entry.name != wanted:
                 yield Notice(f"The bot of {row.name} (line {row.line}) is named '{entry.name}', and not '{wanted}'.")
             namesakes = {left_out_by_name[spelling] for spelling in spellings(row.name) & left_out_by_name.keys()}
             for namesake in namesakes if row in newcomers else ():
@@ -245,5 +254,5 @@ def _listed(person: Person) -> OnTheList:
     return person.listed or _NOT_LISTED
 
 
-def _wanted_name(row: Details, person: Person) -> str:
-    return row.bot or row.team or person.name
+def _wanted_name(row: Details) -> str | None:
+    return row.bot or row.team or None

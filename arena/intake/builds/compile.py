@@ -6,6 +6,7 @@ import shutil
 from pathlib import Path
 
 from arena.errors import HostError, MachineNotReady
+from arena.intake.wrapping import with_wrapped_paths
 from arena.languages import COMPILED, Compiled, c
 from arena.languages.language import OUTPUT
 from arena.program import File, Program
@@ -61,6 +62,7 @@ def build_with_tracer(source: Program) -> Program | None:
 
 def _compile(source: Program, language: Compiled, sandboxed: bool, options: tuple[str, ...] = ()) -> Program:
     """Run the compiler once. A failure of the source is returned, and one of the machine is raised."""
+    source = with_wrapped_paths(source)
     arranged = language.arrange(source)
     try:
         with Host(sandboxed=sandboxed) as host:

@@ -4,6 +4,7 @@ import re
 import signal
 import sys
 
+from arena.intake.check import causes_in_files
 from arena.program import Program
 from arena.referee.bot_seat import NOT_BUILT, OUT_OF_RESTARTS
 from arena.referee.records import Incident
@@ -13,7 +14,12 @@ from arena.sandbox.systems import system
 
 _REFUSAL = "Permission denied|Operation not permitted|Function not implemented|EACCES|EPERM|ENOSYS|gaierror"
 _REFUSED = rf"(?s)\A(?=.*(?:{_REFUSAL}))"
+_ENDED = ("start", "crash")  # the kinds of fault of a bot that failed to build, or stopped
+_OWN_CODE_FAILED = "Its own code failed: see the end of its log."
+_LOGGED_NOTHING = "It stopped, and logged nothing."
 _CANT_WRITE = "A bot can't write files: keep what it needs in memory, and give numba no cache=True."
+_ONLY_STRIPS = "Node only strips TypeScript's types, so it can't run"
+_OR_COMPILE = "or compile the bot with tsc and hand in the JavaScript."
 _CALLS_INPUT = re.compile(rb"""^[^#\n]{0,200}?(?<![\w.])input\(\s*f?["']""", re.MULTILINE)
 # The first pattern that the end of the log matches gives the cause.
 _CAUSES_IN_LOG = {
@@ -22,6 +28,33 @@ _CAUSES_IN_LOG = {
     ),
     r"CoreCLR|hostfxr|\.NET": "It is a .NET program, which Arena can't run. Write the bot in another language.",
     r"No usable temporary directory|cannot cache function": f"It wants a temporary file or a cache. {_CANT_WRITE}",
+    r"TypeScript parameter property is not supported": (
+        f"{_ONLY_STRIPS} a constructor's parameter properties, such as `private x`. Declare the field in the class "
+        f"and assign it in the constructor, {_OR_COMPILE}"
+    ),
+    r"ERR_UNSUPPORTED_TYPESCRIPT_SYNTAX": (
+        f"{_ONLY_STRIPS} an enum, a namespace, `import x = require()` or a cast written `<T>x`. Rewrite the line "
+        f"shown above, {_OR_COMPILE}"
+    ),
+    r"(?m)^[^\n'\"]{0,200}@\w.*\n[ \t]*\^\n\nSyntaxError: Invalid or unexpected token": (
+        f"{_ONLY_STRIPS} a decorator. Remove it, {_OR_COMPILE}"
+    ),
+    r"Cannot use import statement outside a module|SyntaxError: Unexpected token 'export'": (
+        'It uses import or export, but Node runs it as CommonJS. Put "type": "module" in package.json, in place of '
+        'any "type": "commonjs", or make the name of the file end in .mjs or .mts.'
+    ),
+    r"is not defined in ES module scope": (
+        "It uses require, module or __dirname, but Node runs it as an ES module. Use import and import.meta.dirname, "
+        'or else use no import, and take "type": "module" out of package.json.'
+    ),
+    r"does not provide an export named": (
+        "It imports a name that the module doesn't export. In TypeScript, a type must come by `import type`."
+    ),
+    r"ERR_INVALID_PACKAGE_CONFIG|Error parsing .*package\.json": "Its package.json isn't valid JSON. Mend it.",
+    r"(?:Cannot find module|Directory import) '(?:/[^']*/|(?=\.))([^']+)'": (
+        'The module {0} isn\'t available. Node needs the whole name of a file, as in "./odds.ts". '
+        "Hand in a folder or a zip that holds it beside the bot."
+    ),
     r"Cannot find (?:module|package) '([^']+)'": (
         "The module {0} isn't available. Hand in a folder or a zip that holds it beside the bot."
     ),
@@ -37,7 +70,7 @@ _CAUSES_IN_LOG = {
         "The sandbox refused a file or a system call. A bot can read its own files, and can write none: "
         "for a log, print to stderr."
     ),
-    r"FileNotFoundError|ENOENT": (
+    r"FileNotFound|NoSuchFileException|ENOENT": (
         "A file isn't there. A bot runs from a copy of itself: to bring data, make the bot a folder or a zip with it."
     ),
     r"SyntaxError: .*(null bytes|utf-8|UTF-8)|source code string cannot contain null": (
@@ -64,6 +97,31 @@ _CAUSES_BY_DETAIL = {
 
 def likely_cause(incident: Incident, program: Program) -> str:
     """Say in a sentence or two what probably caused a fault, and how to mend it."""
+    cause = _cause_in_files(incident, program) or _cause_in_evidence(incident, program)
+    # A library's error seldom names the file that it couldn't make sense of.
+    pointers = causes_in_files.lfs_pointers(program) if incident.kind in _ENDED else None
+    if not pointers:
+        return cause
+    return pointers if cause in (_OWN_CODE_FAILED, _LOGGED_NOTHING) else f"{cause} Also, {pointers}"
+
+
+def _cause_in_files(incident: Incident, program: Program) -> str | None:
+    """Find the cause of a crash or a failed build in what was handed in, if it is there."""
+    if incident.kind not in _ENDED or incident.detail in _CAUSES_BY_DETAIL:
+        return None
+    if incident.detail == NOT_BUILT:
+        return causes_in_files.wrong_encoding(incident.log, program)
+    last_words = _last_words(incident)
+    return (
+        causes_in_files.line_of_a_notebook(last_words, program)
+        or causes_in_files.wrong_encoding(last_words, program)
+        or (causes_in_files.bot_in_another_form(program) if incident.kind == "start" else None)
+        or causes_in_files.misplaced_file(last_words, program)
+    )
+
+
+def _cause_in_evidence(incident: Incident, program: Program) -> str:
+    """Guess the cause from the kind of fault, and from what the bot said."""
     if incident.detail == NOT_BUILT:
         return "The source doesn't compile. It is built with its language's standard library alone."
     if program.is_python and incident.kind != "illegal" and _waits_for_a_person(incident, program):
@@ -120,8 +178,10 @@ def _waits_for_a_person(incident: Incident, program: Program) -> bool:
     return any(_CALLS_INPUT.search(file.data) for file in program.files if file.path.endswith(".py"))
 
 
-def lacks_a_package(incident: Incident) -> bool:
+def lacks_a_package(incident: Incident, program: Program) -> bool:
     """Say whether the bot failed to import a module that a league's packages could supply."""
+    if _cause_in_files(incident, program):
+        return False
     module = _module_not_found(incident)
     return module is not None and _package_of(module) not in sys.stdlib_module_names
 
@@ -169,4 +229,4 @@ def _cause_of_exit(incident: Incident) -> str:
         return "It ended by itself. A bot must keep reading until its input ends; with the SDK, call run(play)."
     if incident.exit_status and incident.exit_status < 0 and incident.exit_status != system.KILLED[0]:
         return f"It was ended by a signal: {signal.strsignal(-incident.exit_status)}."
-    return "Its own code failed: see the end of its log." if incident.log.strip() else "It stopped, and logged nothing."
+    return _OWN_CODE_FAILED if incident.log.strip() else _LOGGED_NOTHING

@@ -56,7 +56,7 @@ class CheckResult:
     @property
     def remedies(self) -> list[Remedy]:
         """The ways on from a failed check that was made for no league."""
-        if any(map(lacks_a_package, self.notes.incidents)):
+        if any(lacks_a_package(incident, self.bot.program) for incident in self.notes.incidents):
             return [CheckForALeague()]
         return []
 

@@ -4,6 +4,7 @@ import contextlib
 import gzip
 import io
 import math
+import re
 import stat
 import struct
 import tarfile
@@ -18,7 +19,7 @@ from arena.errors import NotABot
 from arena.intake.reading.limits import MAX_BOT_PATH
 from arena.intake.reading.member import NOT_ORDINARY, Member, cleaned, portable
 
-__all__ = ["ARCHIVE_SUFFIXES", "HEAD_BYTES", "Member", "is_archive", "members", "without_archive_suffix"]
+__all__ = ["ARCHIVE_SUFFIXES", "HEAD_BYTES", "Member", "is_archive", "is_zip", "members", "without_archive_suffix"]
 
 ARCHIVE_SUFFIXES = (".tar.gz", ".tgz", ".tar", ".zip")
 HEAD_BYTES = 512  # as much of a file as `is_archive` looks at
@@ -37,6 +38,10 @@ _DAMAGE = (
 _HEADER_BYTES_A_FILE = 250  # on average, in a zip's directory
 _TAR_HEADER_BYTES = 20 << 10  # for one file
 _LONGEST_TAR_NAME = 4096
+_ENDLESS_NUMBER = re.compile(rb"(?<!\d)\d{1000}")
+# The CPU time for listing a tar. Real headers differ, so each adds to the packed size. Crafted ones pack to nothing.
+_SECONDS_FOR_ANY_TAR = 0.75
+_SECONDS_A_PACKED_BYTE = 50e-6
 # These three are from the zip format.
 _ENCRYPTED_FLAGS = 0x41
 _UTF8_FLAG = 0x800
@@ -52,27 +57,41 @@ def is_archive(name: str, head: bytes) -> bool:
     return head.startswith((*_ZIP, _GZIP)) or is_tar or name.lower().endswith(ARCHIVE_SUFFIXES)
 
 
+def is_zip(head: bytes) -> bool:
+    """Say whether a file starts as a zip does."""
+    return head.startswith(_ZIP)
+
+
 def without_archive_suffix(name: str) -> str:
     """Take .zip, .tar.gz or the like off the end of a name."""
     return next((name[: -len(suffix)] for suffix in ARCHIVE_SUFFIXES if name.lower().endswith(suffix)), name)
 
 
 def members(
-    file: BinaryIO, shown_as: str, *, most_files: int = 200_000, most_bytes: int = 16 << 30
+    file: BinaryIO,
+    shown_as: str,
+    *,
+    most_files: int = 200_000,
+    most_bytes: int = 16 << 30,
+    packed_bytes: float = math.inf,
 ) -> Iterator[Member]:
     """List an archive's files, without folders or litter. A bad one has a `problem`; a bad archive raises NotABot.
 
     They can be read while the file is open, by one thread at a time, and fastest in the order in which they come. The
-    default limits suit the download of a whole class.
+    default limits suit the download of a whole class. For an archive that came inside another, `packed_bytes` is the
+    size of the outermost.
     """
+    packed_bytes = min(packed_bytes, file.seek(0, io.SEEK_END))
     file.seek(0)
     head = file.read(HEAD_BYTES)
     file.seek(0)
-    if head.startswith(_ZIP):
+    if is_zip(head):
         found = _zip_members(file, shown_as, most_files)
     else:
         stream = _gunzipped(file, most_bytes) if head.startswith(_GZIP) else file
-        found = _tar_members(stream, shown_as, most_files, most_bytes)
+        seconds_at_the_limits = most_files / 2000 + most_bytes / 50e6
+        most_seconds = min(_SECONDS_FOR_ANY_TAR + packed_bytes * _SECONDS_A_PACKED_BYTE, seconds_at_the_limits)
+        found = _tar_members(stream, shown_as, most_seconds, most_bytes)
 
     def within_limits() -> Iterator[Member]:
         size = 0
@@ -91,6 +110,14 @@ def members(
             f"{shown_as} unpacks to more than {most_bytes >> 20:,} MB or {most_files:,} files, the limits for an "
             "archive; pack only the files that are needed to play"
         ) from None
+    except _TooSlow:
+        raise NotABot(
+            f"{shown_as} has too many headers to list; pack only the files that are needed to play, as a .zip"
+        ) from None
+
+
+class _TooSlow(Exception):
+    """A tar takes longer to list than any real one of its size."""
 
 
 class _Swollen(Exception):
@@ -122,6 +149,16 @@ class _Metered(io.RawIOBase):
 
     def seekable(self) -> bool:
         return True
+
+
+class _HeaderStream(_Metered):
+    """A tar's headers. Before Python 3.11.10, tarfile takes seconds over one that holds a very long number."""
+
+    def read(self, size: int = -1, /) -> bytes:
+        data = super().read(size)
+        if size > tarfile.BLOCKSIZE and _ENDLESS_NUMBER.search(data):
+            raise ValueError("an endless number")
+        return data
 
 
 @contextlib.contextmanager
@@ -205,13 +242,10 @@ def _gunzipped(file: BinaryIO, most_bytes: int) -> BinaryIO:
     return cast(BinaryIO, gzip.GzipFile(fileobj=metered, mode="rb"))
 
 
-def _tar_headers(stream: BinaryIO, most_files: int, most_bytes: int) -> Iterator[tarfile.TarInfo]:
-    """Read a tar's headers, within the limits.
-
-    Before Python 3.11.10 tarfile is slow on a crafted header even of modest size, so its CPU time is bounded too.
-    """
-    deadline = time.thread_time() + most_files / 2000 + most_bytes / 50e6
-    metered = _Metered(stream, lambda size: size if size >= 0 else math.inf, _TAR_HEADER_BYTES, ValueError)
+def _tar_headers(stream: BinaryIO, most_seconds: float, most_bytes: int) -> Iterator[tarfile.TarInfo]:
+    """Read a tar's headers, within limits on what it unpacks to and on the CPU time that tarfile takes."""
+    deadline = time.thread_time() + most_seconds
+    metered = _HeaderStream(stream, lambda size: size if size >= 0 else math.inf, _TAR_HEADER_BYTES, ValueError)
     archive = tarfile.TarFile(fileobj=metered, encoding="utf-8")
     for header in archive:
         if header.size < 0 or archive.offset < header.offset_data:
@@ -219,8 +253,10 @@ def _tar_headers(stream: BinaryIO, most_files: int, most_bytes: int) -> Iterator
         if max(len(header.name), len(header.linkname)) > _LONGEST_TAR_NAME:
             raise ValueError("an oversized name")
         paused = time.thread_time()
-        if archive.offset > most_bytes or paused > deadline:
+        if archive.offset > most_bytes:
             raise _Swollen
+        if paused > deadline:
+            raise _TooSlow
         yield header
         deadline += time.thread_time() - paused
         # Otherwise each file would keep a copy of all the global headers.
@@ -231,7 +267,7 @@ def _tar_headers(stream: BinaryIO, most_files: int, most_bytes: int) -> Iterator
         raise EOFError
 
 
-def _tar_members(stream: BinaryIO, shown_as: str, most_files: int, most_bytes: int) -> Iterator[Member]:
+def _tar_members(stream: BinaryIO, shown_as: str, most_seconds: float, most_bytes: int) -> Iterator[Member]:
     """List a tar's entries, with their names as they are spelt. A folder's ends in a slash."""
 
     def load(start: int, size: int) -> bytes:
@@ -242,7 +278,7 @@ def _tar_members(stream: BinaryIO, shown_as: str, most_files: int, most_bytes: i
                 raise EOFError
             return data
 
-    for header in _tar_headers(stream, most_files, most_bytes):
+    for header in _tar_headers(stream, most_seconds, most_bytes):
         problem = None
         link = None
         if header.issym():

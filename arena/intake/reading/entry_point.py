@@ -67,8 +67,10 @@ def _started_by(
     if language:
         refusals.refuse_disguised(start, shown_as)
         return language.program(start, files, is_folder=is_folder)
-    if kinds.is_jar(start) and not kinds.has_main_class(start, shown_as):
-        raise refusals.no_main_class(shown_as)
+    if kinds.is_jar(start):
+        refusals.refuse_disguised(start, shown_as)
+        if not kinds.has_main_class(start, shown_as):
+            raise refusals.no_main_class(shown_as)
     command = kinds.own_command(start)
     if command is None:
         if not start.executable or refusals.is_known(start):

@@ -5,7 +5,7 @@ import io
 import re
 
 from arena.errors import NotABot
-from arena.intake.reading.archives import members
+from arena.intake.reading.archives import is_zip, members
 from arena.languages import Compiled, Interpreted, language_of
 from arena.languages.source import ELF, interpreter_of, runs_by_itself, suffix_of
 from arena.program import File
@@ -51,6 +51,8 @@ def own_command(file: File) -> tuple[str, ...] | None:
 
 def has_main_class(jar: File, shown_as: str) -> bool:
     """Say whether a jar's manifest names a main class, and raise NotABot if the jar is damaged."""
+    if not is_zip(jar.data):
+        raise NotABot(f"{shown_as} is damaged, or not really a jar; export it again as a runnable jar")
     for member in members(io.BytesIO(jar.data), shown_as):
         if member.path.upper() == "META-INF/MANIFEST.MF":
             return bool(re.search(rb"(?i)(?:^|[\r\n])Main-Class:", member.read()))

@@ -13,6 +13,7 @@ from arena.text import choice, listing
 LANGUAGES = f"Hand in a bot written in {choice([language.name for language in languages.ALL])}"
 _SUFFIXES = choice([language.suffixes[0] for language in languages.ALL])
 _THE_SOURCE = f"Hand in the bot's source code, such as a {_SUFFIXES} file, or a .zip of it"
+FETCH_FROM_LFS = "Run `git lfs pull` in a clone of the repository, and hand in the files from there"
 _A_ZIP = "Pack the bot as a .zip, and hand that in"
 _SOURCE_AS_TEXT = re.compile(rf"({'|'.join(map(re.escape, (*languages.SUFFIXES, '.sh')))})\.txt$", re.IGNORECASE)
 
@@ -33,6 +34,9 @@ _NOTEBOOK = _Kind(
     is_code=True,
 )
 _DOT_NET = _Kind("C# or .NET, which Arena does not support", LANGUAGES, ".cs .csproj .sln .fs .vb .dll", is_code=True)
+_LFS_POINTER = _Kind(
+    "a Git LFS pointer, and not the file", FETCH_FROM_LFS, start=rb"version https://git-lfs\.github\.com/spec/"
+)
 # When a folder holds several of these, the first says the most about it.
 _KINDS = (
     _NOTEBOOK,
@@ -71,6 +75,7 @@ _KINDS = (
     _Kind("a Word or other office document", _THE_SOURCE, ".doc .docx .odt .pages .ppt .pptx .xls .xlsx"),
     _Kind("a web page", _THE_SOURCE, ".html .htm", rb"(?i)\s*+<(!doctype html|html)"),
     _Kind("a picture", _THE_SOURCE, ".png .jpg .jpeg .gif .heic", rb"\x89PNG|\xff\xd8\xff"),
+    _LFS_POINTER,
 )
 _SCRIPT_LINES = {".sh": "/bin/sh", ".rb": "/usr/bin/env ruby", ".pl": "/usr/bin/env perl", ".lua": "/usr/bin/env lua"}
 
@@ -122,6 +127,11 @@ def refuse_disguised(file: File, shown_as: str) -> None:
 def is_known(file: File) -> bool:
     """Say whether a file is something that people hand in by mistake."""
     return bool(_kind_of(file) or _SOURCE_AS_TEXT.search(file.path) or suffix_of(file) in _SCRIPT_LINES)
+
+
+def is_lfs_pointer(file: File) -> bool:
+    """Say whether a file is the few lines that Git keeps in place of a large one."""
+    return _kind_by_content(file) is _LFS_POINTER
 
 
 def is_other_code(file: File) -> bool:

@@ -1,6 +1,7 @@
 """From whatever was handed in, on disk or in memory, to a Program."""
 
 import io
+import math
 from collections.abc import Iterable
 from pathlib import Path
 from typing import BinaryIO
@@ -35,7 +36,7 @@ def take_snapshot(path: Path) -> Program:
                 head = File(path.name, False, stream.read(archives.HEAD_BYTES))
                 if _is_archive(head):
                     refusals.refuse_disguised(head, str(path))
-                    return _folder_or_archive_in_it(_unpack(stream, str(path)), str(path), depth=1)
+                    return _archive_program(stream, str(path), member.size)
         return file_program(_read_alone(member, str(path)), str(path))
     except OSError as error:
         raise ArenaError(f"{error.filename or path} can't be read: {error.strerror}") from None
@@ -54,7 +55,7 @@ def program_from_files(files: list[File], shown_as: str) -> Program:
     file = File(members[0].path, members[0].executable, members[0].load())
     refusals.refuse_disguised(file, shown_as)
     if _is_archive(file):
-        return _folder_or_archive_in_it(_unpack(io.BytesIO(file.data), shown_as), shown_as, depth=1)
+        return _archive_program(io.BytesIO(file.data), shown_as, len(file.data))
     return file_program(_read_alone(members[0], shown_as), shown_as)
 
 
@@ -63,10 +64,15 @@ def program_from_members(members: Iterable[Member], shown_as: str) -> Program:
 
     Only the bot's own files are read, and links may point among them. It refuses as `program_from_files` does.
     """
-    return _folder_or_archive_in_it(gather(members, shown_as), shown_as, depth=0)
+    return _folder_or_archive_in_it(gather(members, shown_as), shown_as, depth=0, packed_bytes=math.inf)
 
 
-def _folder_or_archive_in_it(files: list[File], shown_as: str, depth: int) -> Program:
+def _archive_program(stream: BinaryIO, shown_as: str, size: int) -> Program:
+    """Make a program of an archive that came by itself."""
+    return _folder_or_archive_in_it(_unpack(stream, shown_as, size), shown_as, depth=1, packed_bytes=size)
+
+
+def _folder_or_archive_in_it(files: list[File], shown_as: str, depth: int, packed_bytes: float) -> Program:
     """Make a program of the files, or of the one archive among them if none of them could start a bot."""
     packed = [] if has_likely_start(files) else list(filter(_is_archive, files))
     # A file that is merely compressed, such as weights.gz, isn't worth opening.
@@ -81,19 +87,22 @@ def _folder_or_archive_in_it(files: list[File], shown_as: str, depth: int) -> Pr
     (archive,) = packed
     shown_as = f"{shown_as}/{archive.path}"
     refusals.refuse_disguised(archive, shown_as)
-    inner = _unpack(io.BytesIO(archive.data), shown_as)
+    packed_bytes = min(packed_bytes, len(archive.data))
+    inner = _unpack(io.BytesIO(archive.data), shown_as, packed_bytes)
     taken = {archive.path, *(file.path for file in inner)}
     beside = [file for file in files if file.path not in taken and not is_paperwork(file.path)]
-    return _folder_or_archive_in_it(gather(map(as_member, inner + beside), shown_as), shown_as, depth + 1)
+    return _folder_or_archive_in_it(gather(map(as_member, inner + beside), shown_as), shown_as, depth + 1, packed_bytes)
 
 
 def _is_archive(file: File) -> bool:
     return archives.is_archive(file.path, file.data[: archives.HEAD_BYTES])
 
 
-def _unpack(stream: BinaryIO, shown_as: str) -> list[File]:
+def _unpack(stream: BinaryIO, shown_as: str, packed_bytes: float) -> list[File]:
     """Read a bot's own files out of an archive."""
-    members = archives.members(stream, shown_as, most_files=MAX_HANDED_IN_FILES, most_bytes=MAX_HANDED_IN_BYTES)
+    members = archives.members(
+        stream, shown_as, most_files=MAX_HANDED_IN_FILES, most_bytes=MAX_HANDED_IN_BYTES, packed_bytes=packed_bytes
+    )
     return gather(members, shown_as)
 
 

@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import NamedTuple
 
-from arena.course.marks.feedback import StoredFeedback
+from arena.course.marks.feedback import Feedback, StoredFeedback, name_of
 from arena.league import OpenLeague
 from arena.operations.entrant.access import Malformed, NotThere, asker
 from arena.program import Program
@@ -12,6 +12,7 @@ from arena.register.attachments import attachment_of
 from arena.register.drafts import Draft
 from arena.register.ledger.facts import VersionNamed
 from arena.register.ledger.work import Version, Work
+from arena.store.games import PlayedGame, games_in
 from arena.text import printable
 
 LONGEST_NAME = 60
@@ -21,6 +22,15 @@ _MOST_NAMINGS = 1000  # for each person, since each is kept for good
 class Released(NamedTuple):
     time: datetime
     feedback: StoredFeedback
+
+
+class GamesBehind(NamedTuple):
+    """One page of the games behind a figure of somebody's feedback."""
+
+    rival: str
+    total: int
+    games: list[PlayedGame]
+    pages: int
 
 
 def own_work(league: OpenLeague, person_id: int) -> Work:
@@ -72,6 +82,20 @@ def released_feedback(league: OpenLeague, person_id: int) -> Released:
     if release is None or feedback is None:
         raise NotThere("No feedback has been released to you.")
     return Released(release.time, feedback)
+
+
+def games_behind(league: OpenLeague, person_id: int, game_set: int, page: int) -> GamesBehind:
+    """Give one block of the games behind a figure of their released feedback. Both are counted from 1."""
+    feedback = released_feedback(league, person_id).feedback
+    game_sets = feedback.game_sets if isinstance(feedback, Feedback) else []
+    if not 1 <= game_set <= len(game_sets) or not 1 <= page <= len(game_sets[game_set - 1].blocks):
+        raise NotThere("Your feedback has no such games. It may have been released anew, so open it again.")
+    found = game_sets[game_set - 1]
+    with league.results() as (store, _):
+        blocks = [store.block_at(row) for row in found.blocks]
+        games = list(games_in(store, [blocks[page - 1]]))
+    total = sum(stored.block.games for stored in blocks)
+    return GamesBehind(name_of(found.rival, league.ledger()), total, games, len(blocks))
 
 
 def _version(work: Work, number: int) -> Version:

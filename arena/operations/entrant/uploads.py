@@ -7,6 +7,7 @@ from typing import NamedTuple
 from arena.jobs import queue
 from arena.league import OpenLeague
 from arena.operations.entrant.access import Closed, NotThere, TooSoon, asker, seconds_to_wait, why_closed
+from arena.operations.entrant.late_work import lateness_of
 from arena.register.attachments import Report, contents_of, report_of
 from arena.register.change import Change
 from arena.register.ledger.facts import Checked, HandIn
@@ -54,14 +55,13 @@ def upload(
         kept_files = change.register.files
         bytes_before = kept_files.bytes_added
         kept = [kept_files.keep(file) for file in files]
-        deadline = work.allowance.deadline
         hand_in = HandIn(
             senders=(person.id,),
             source="site",
             arrived=moment,
             timing="at",
             size=kept_files.bytes_added - bytes_before,
-            needs_extension=deadline is not None and moment >= deadline.end,
+            needs_extension=why_too_late(work, league.terms, moment) is not None,
         )
         hand_in = change.add_hand_in(hand_in, kept, listing([file.name[-100:] for file in files], most=4))
         queue.add_check(change.register, change.ledger, hand_in)
@@ -107,14 +107,21 @@ def read_upload(league: OpenLeague, hand_in_id: int) -> Upload:
         when = f"{hand_in.arrived:%Y-%m-%d %H:%M:%S}"
         report = Report(f"Your upload arrived at {when} UTC, and counts from then. It is stored for its check.")
     entry = ledger.entry_of(hand_in)
-    is_shut_out = ledger.work(entry, terms).is_shut_out(hand_in)
+    work = ledger.work(entry, terms)
+    is_shut_out = work.is_shut_out(hand_in)
+    lateness = lateness_of(attempt, work, terms)
     if hand_in.needs_extension and not is_shut_out and attempt.state == "accepted":  # Its check said otherwise.
-        report = Report(f"{entry.name} passed. It came after the deadline, and now counts as on time.", report.details)
+        standing = lateness or "It came after the deadline, and now counts as on time."
+        report = Report(f"{entry.name} passed. {standing}", report.details)
+    elif lateness:
+        report = Report(f"{report.message} {lateness}", report.details)
     return Upload(attempt, report, contents_of(league.register, hand_in).sent_as, is_shut_out)
 
 
 def why_too_late(work: Work | None, terms: Terms, moment: datetime) -> str | None:
-    """After the deadline the league plays on, but an upload doesn't."""
+    """After the deadline the league plays on, but an upload doesn't, unless the marks have a price for late work."""
+    if terms.late_per_day:
+        return None
     deadline = work.allowance.deadline if work else terms.deadline
     return f"the deadline was {deadline.words}" if deadline and moment >= deadline.end else None
 

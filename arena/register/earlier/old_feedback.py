@@ -8,12 +8,13 @@ from arena.config.paths import LeaguePaths
 from arena.register.attachments import EarlierPage
 from arena.register.change import Change
 from arena.register.earlier.records import OldEntry, OldPerson
-from arena.register.ledger.facts import FeedbackFiled, FeedbackReleased
+from arena.register.ledger.facts import FeedbackFiled, FeedbackReleased, MarkBasis
 from arena.register.ledger.people import Person
 
 # There, a rival's name stood alone in its element, and the bot's own name also began sentences about it.
 _AS_A_RIVAL = r'(?:(?<=class="name">)|(?<=<b>))(?:{})(?=<)'
 _AS_ITS_OWN = r'(?:(?<=<p>)|(?<=class="card">))(?:{})(?= )'
+_MARK = re.compile(r"<h2>Your mark: (?P<mark>[\d.]+) of (?P<out_of>[\d.]+)</h2>")
 
 
 def add_feedback(change: Change, entry: OldEntry, old: OldPerson, person: Person, paths: LeaguePaths) -> None:
@@ -22,13 +23,19 @@ def add_feedback(change: Change, entry: OldEntry, old: OldPerson, person: Person
     own_names = [entry.name, *entry.former_names] if was_shared else [entry.name]
     if old.feedback:
         time, page = old.feedback
-        change.add(FeedbackReleased(time=time, person=person.id), _as_data(page, change, own_names))
+        released = FeedbackReleased(time=time, person=person.id, basis=_mark_in(page))
+        change.add(released, _as_data(page, change, own_names))
     for written_to in old.feedback_files:
         path = _place_today(Path(written_to), paths.root)
         if path.is_file():
             page = path.read_text(encoding="utf-8", errors="replace")
             fact = FeedbackFiled(person=person.id, path=paths.from_root(path), root_inode=paths.root.stat().st_ino)
             change.add(fact, _as_data(page, change, own_names))
+
+
+def _mark_in(page: str) -> MarkBasis:
+    found = _MARK.search(page)
+    return MarkBasis(mark=float(found["mark"]), out_of=float(found["out_of"])) if found else MarkBasis()
 
 
 def _place_today(written_to: Path, root: Path) -> Path:

@@ -65,12 +65,7 @@ def take_in(change: Change, present: dict[str, str], sightings: list[Sighting]) 
 
 
 def _hand_in_if_new(change: Change, sighting: Sighting, digest: str) -> None:
-    entry = change.ledger.entry_named(sighting.name)
-    if entry and not entry.people:
-        entry = _entry_moved_to(change, entry)
-    if entry is None:
-        entry = change.ledger.all_entries[change.add(Opened(name=sighting.name)).id]
-        change.add(Placed(person=placing.enrol(change, "nameless").id, entry=entry.id))
+    entry = _entry_for(change, sighting.name)
     work = change.work(entry)
     if work.chosen and work.chosen.digest == digest:
         return
@@ -93,6 +88,25 @@ def _hand_in_if_new(change: Change, sighting: Sighting, digest: str) -> None:
     hand_in = change.add_hand_in(hand_in, kept)
     check = change.add(Checked(hand_in=hand_in.id, outcome="accepted", digest=digest, program=program))
     change.attach_report(check, "It was copied into the folder of submitted bots, so it plays without a check.")
+
+
+def _entry_for(change: Change, name: str) -> Entry:
+    """Find the bot or the one person that a file is named after. Otherwise it is a new bot, of nobody."""
+    ledger = change.ledger
+    entry = ledger.entry_named(name)
+    if entry and not entry.people:
+        entry = _entry_moved_to(change, entry)
+    if entry:
+        return entry
+    called = [person for person in change.personal_names.called(name) if person.stays and not person.is_erased]
+    entry = called[0].entry if len(called) == 1 else ledger.entry_covering(name)
+    if entry:
+        return entry
+    entry = ledger.all_entries[change.add(Opened(name=name, origin="borrowed")).id]
+    change.add(Placed(person=placing.enrol(change, "nameless").id, entry=entry.id))
+    if change.personal_names.says_who(name):
+        placing.cover(change, entry)
+    return entry
 
 
 def _entry_moved_to(change: Change, left: Entry) -> Entry | None:

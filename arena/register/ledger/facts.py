@@ -21,6 +21,9 @@ Timing = Literal["at", "by", "late", "on_time", "unknown"]
 # "unchecked" is never the entrant's fault: the check was interrupted, or the machine failed.
 CheckOutcome = Literal["accepted", "refused", "unchecked"]
 Obstacle = Literal["runtime", "full_league", "other"]
+# Where a bot's name is from. It was "typed" as a bot's name, or an earlier release had it. A "borrowed" one came with a
+# file or an invitation, and may be a person's. If it proves so, a neutral name takes its place as a "cover".
+NameOrigin = Literal["typed", "borrowed", "neutral", "cover"]
 Maker = int | Literal["organiser", "arena"]  # a person, whoever has the league's files, or Arena itself
 
 
@@ -40,6 +43,7 @@ class HandIn(Fact, frozen=True, kw_only=True):
     size: int = 0  # the bytes that keeping it took
     is_empty: bool = False  # No bytes came, or they were too many to take in.
     needs_extension: bool = False  # The site was closed to it, so it plays only if it turns out to be on time.
+    site: str = ""  # the course site of its download, if that is known
     sequence: int = 0  # a course site's number for it, which grows with time
     # These two are known at once, unless it came through the site. Then its check unpacks it.
     digest: str | None = None  # the same for all hand-ins of the same bytes
@@ -58,6 +62,7 @@ class Checked(Fact, frozen=True, kw_only=True):
     settings: str | None = None
     runtimes: str | None = None
     obstacle: Obstacle | None = None  # what left it unchecked
+    seconds_a_move: float = 0
 
 
 class Numbered(Fact, frozen=True, kw_only=True):
@@ -112,6 +117,12 @@ class OnTheList(AboutAPerson, frozen=True, kw_only=True):
     deadline: str | None = None
 
 
+class TimeListed(AboutAPerson, frozen=True, kw_only=True):
+    """Moodle's worksheet said when they last changed their work."""
+
+    clock: datetime  # It has no zone.
+
+
 class Tied(AboutAPerson, frozen=True, kw_only=True):
     """This sender, claim or nameless author is these people. With none, it stands for itself again."""
 
@@ -162,8 +173,32 @@ class VersionNamed(AboutAPerson, frozen=True, kw_only=True):
     name: str
 
 
+class MarkBasis(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """A mark as it was given out, and what it rested on."""
+
+    mark: float | None = None
+    out_of: float | None = None
+    status: str | None = None  # None for a page of release 1.2.0, of which only the mark is known
+    version: int | None = None
+    digest: str | None = None
+    days_late: int = 0
+    final: int | None = None  # None for the league as it stood
+    is_the_teachers: bool = False
+    is_held_back: bool = False  # by a question
+    points: tuple[tuple[str, float], ...] = ()  # for each kind of part. A baseline's name may have to be erased.
+
+
+class MarkExported(AboutAPerson, frozen=True, kw_only=True):
+    """A gradebook with a row for them was filled."""
+
+    basis: MarkBasis
+    cell: float | None = None  # what was written, on the column's scale. None if the cell was left as it was.
+
+
 class FeedbackReleased(AboutAPerson, frozen=True, kw_only=True):
     """They can read their feedback, which is attached, on the site."""
+
+    basis: MarkBasis = MarkBasis()
 
 
 class Erased(AboutAPerson, frozen=True, kw_only=True):
@@ -188,6 +223,15 @@ class Commented(Decision, frozen=True, kw_only=True):
     is_shared: bool = True  # with their team. Release 1.2.0 promised to show a comment to its person alone.
 
 
+class Dated(Decision, frozen=True, kw_only=True):
+    """A worksheet gave the time of a hand-in that came without one. From now on, the ledger has it with that time."""
+
+    hand_in: int
+    arrived: datetime
+    clock: datetime  # as the worksheet has it
+    is_firm: bool = False  # The worksheet came with the download, so a later one is about later work.
+
+
 class Ordered(Decision, frozen=True, kw_only=True):
     """The order of the class, as its lists give it."""
 
@@ -198,11 +242,13 @@ class Opened(Decision, frozen=True, kw_only=True):
     """An entry was made: one bot's place in the league."""
 
     name: str
+    origin: NameOrigin = "typed"
 
 
 class Renamed(Decision, frozen=True, kw_only=True):
     entry: int
     name: str
+    origin: NameOrigin = "typed"
 
 
 class Chosen(Decision, frozen=True, kw_only=True):
@@ -220,6 +266,8 @@ AnyFact = (
     | Enrolled
     | Described
     | OnTheList
+    | TimeListed
+    | Dated
     | Tied
     | Placed
     | Extended
@@ -229,6 +277,7 @@ AnyFact = (
     | Invited
     | Delivered
     | VersionNamed
+    | MarkExported
     | FeedbackFiled
     | FeedbackReleased
     | Erased

@@ -13,6 +13,7 @@ class Allowance(NamedTuple):
     league_deadline: Deadline | None
     extension: Deadline | None  # the latest that one of its people has
     excuse: Excused | None  # likewise
+    takes_late_work: bool = False  # The marks have a price for it.
 
     @property
     def is_extended(self) -> bool:

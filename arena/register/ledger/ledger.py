@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
+from msgspec.structs import replace
+
 from arena.intake.bots import name_key
 from arena.register.ledger import facts
 from arena.register.ledger.facts import AboutAPerson, Checked, Commented, Fact, HandIn, ListedBot
@@ -19,6 +21,7 @@ class Ledger:
         self.all_entries: dict[int, Entry] = {}  # with those that nobody is in now
         self.hand_ins: dict[int, HandIn] = {}
         self.checks: dict[int, list[Checked]] = defaultdict(list)  # by hand-in
+        self.dates: dict[int, facts.Dated] = {}  # by hand-in
         self.listed_bots: tuple[ListedBot, ...] = ()
         self.class_order: tuple[int, ...] = ()
         self.class_comment: Commented | None = None
@@ -71,6 +74,11 @@ class Ledger:
         entries = self._entries_by_name.get(name_key(name), [])
         return max(entries, key=lambda entry: (bool(entry.people), bool(entry.numbered)), default=None)
 
+    def entry_covering(self, name: str) -> Entry | None:
+        """Find the entry that came under this name, and was given a neutral one in its place."""
+        covered = (entry for entry in self.all_entries.values() if entry.covered_name and entry.people)
+        return next((entry for entry in covered if name_key(entry.covered_name) == name_key(name)), None)
+
     def owners_of(self, sender: int) -> list[Person]:
         """Say who a sender is: the people to whom it is tied, or else itself."""
         person = self.everyone[sender]
@@ -96,6 +104,8 @@ class Ledger:
                 person.described = fact
             case facts.OnTheList():
                 person.listed = fact
+            case facts.TimeListed():
+                person.time_listed = fact
             case facts.Placed():
                 self._end_stay(person, fact)
                 stay = Stay(person, self.all_entries[fact.entry], fact.time, fact.as_guest)
@@ -126,13 +136,13 @@ class Ledger:
     def _add_other(self, fact: Fact) -> None:
         match fact:
             case facts.Enrolled():
-                self.everyone[fact.id] = Person(fact.id, fact.role)
+                self.everyone[fact.id] = Person(fact.id, fact.role, fact.time)
             case facts.Opened():
-                entry = Entry(fact.id, fact.name)
+                entry = Entry(fact.id, [fact])
                 self.all_entries[entry.id] = entry
                 self._entries_by_name[name_key(entry.name)].append(entry)
             case facts.Renamed():
-                self._rename(self.all_entries[fact.entry], fact.name)
+                self._rename(self.all_entries[fact.entry], fact)
             case facts.Chosen():
                 for person in fact.people:
                     self.everyone[person].choices.append(fact)
@@ -140,6 +150,8 @@ class Ledger:
                 self.class_comment = fact if fact.text else None
             case Commented(person=int(person)):
                 self.everyone[person].comment = fact if fact.text else None
+            case facts.Dated():
+                self._date(fact)
             case facts.Ordered():
                 self.class_order = fact.people
             case facts.BotsListed():
@@ -148,11 +160,19 @@ class Ledger:
                 for reader in self.everyone.values():
                     reader.feedback = None
 
-    def _rename(self, entry: Entry, name: str) -> None:
+    def _date(self, fact: facts.Dated) -> None:
+        self.dates[fact.hand_in] = fact
+        undated = self.hand_ins[fact.hand_in]
+        dated = replace(undated, arrived=fact.arrived, timing="at")
+        self.hand_ins[dated.id] = dated
+        for sender in dated.senders:
+            hand_ins = self.everyone[sender].hand_ins
+            hand_ins[hand_ins.index(undated)] = dated
+
+    def _rename(self, entry: Entry, fact: facts.Renamed) -> None:
         self._entries_by_name[name_key(entry.name)].remove(entry)
-        entry.former_names.append(entry.name)
-        entry.name = name
-        self._entries_by_name[name_key(name)].append(entry)
+        entry.namings.append(fact)
+        self._entries_by_name[name_key(entry.name)].append(entry)
 
     def _tie(self, sender: Person, fact: facts.Tied) -> None:
         if sender.tie:

@@ -12,11 +12,15 @@ from arena.register.ledger.facts import (
     Extended,
     FeedbackReleased,
     HandIn,
+    NameOrigin,
     Numbered,
     OnTheList,
+    Opened,
     Overridden,
+    Renamed,
     Role,
     Tied,
+    TimeListed,
     VersionNamed,
 )
 from arena.text import listing
@@ -40,6 +44,7 @@ class Stay:
 class Person:
     id: int
     role: Role
+    enrolled: datetime
     described: Described | None = None
     listed: OnTheList | None = None  # None if they have been on no class list
     tie: Tied | None = None  # if they have turned out to be somebody else
@@ -53,6 +58,7 @@ class Person:
     hand_ins: list[HandIn] = field(default_factory=list)
     choices: list[Chosen] = field(default_factory=list)
     version_names: list[VersionNamed] = field(default_factory=list)
+    time_listed: TimeListed | None = None
     extension: Extended | None = None
     excuse: Excused | None = None
     comment: Commented | None = None
@@ -79,10 +85,13 @@ class Person:
 
     @property
     def name(self) -> str:
-        """Somebody nameless goes by the name of their first bot."""
+        """Somebody nameless goes by the name of their first bot, or by the name that this one covers."""
         if self.described:
             return self.described.name
-        return self.stays[0].entry.name if self.stays else ""
+        if not self.stays:
+            return ""
+        first_entry = self.stays[0].entry
+        return first_entry.covered_name or first_entry.name
 
     @property
     def ids(self) -> tuple[str, ...]:
@@ -121,6 +130,12 @@ class Person:
         return any(alias.has_token for alias in self.selves)
 
     @property
+    def own_mark(self) -> Overridden | None:
+        """The teacher's last mark for them, which may be from before their work was known to be theirs."""
+        marks = [alias.override for alias in self.selves if alias.override]
+        return max(marks, key=lambda mark: mark.id, default=None)
+
+    @property
     def released(self) -> FeedbackReleased | None:
         """The feedback that they can read, which may be from before their work was known to be theirs."""
         return next((alias.feedback for alias in self.selves if alias.feedback), None)
@@ -147,10 +162,26 @@ class Entry:
     """One bot's place in a league."""
 
     id: int
-    name: str
-    former_names: list[str] = field(default_factory=list)  # the oldest first
+    namings: list[Opened | Renamed]  # the oldest first
     stays: list[Stay] = field(default_factory=list)
     numbered: list[Numbered] = field(default_factory=list)
+
+    @property
+    def name(self) -> str:
+        return self.namings[-1].name
+
+    @property
+    def name_origin(self) -> NameOrigin:
+        return self.namings[-1].origin
+
+    @property
+    def former_names(self) -> list[str]:
+        return [naming.name for naming in self.namings[:-1]]
+
+    @property
+    def covered_name(self) -> str | None:
+        """The name under which it came, if that said who somebody is. The organiser can still call it so."""
+        return self.former_names[-1] if self.name_origin == "cover" else None
 
     @property
     def key(self) -> str | None:

@@ -17,6 +17,7 @@ class Terms(NamedTuple):
 
     deadline: Deadline | None = None
     settings: str = ""  # a digest of all that a check depends on
+    late_per_day: float = 0  # the share of a mark that each late day costs
 
 
 class Attempt(NamedTuple):
@@ -65,6 +66,7 @@ class Work:
     chosen: Version | None  # what plays, or would if somebody of the entry were in the class
     because: Deed | None  # the hand-in or the choice that settled that
     questions: list[Question]  # on what plays
+    timely: Version | None = None  # if any version is late: what would play without those
 
     @property
     def playing(self) -> Version | None:
@@ -125,7 +127,26 @@ def work_of(entry: Entry, checks: Mapping[int, Sequence[Checked]], terms: Terms)
     if course.undated:
         questions.append(Question("undated", course.undated.hand_in, versions[course.undated.digest]))
     by_number = sorted(versions.values(), key=lambda version: version.number)
-    return Work(entry, allowance, list(attempts.values()), by_number, chosen, course.because, questions)
+    timely = _last_timely([teams_own, *brought], attempts, allowance, versions)
+    return Work(entry, allowance, list(attempts.values()), by_number, chosen, course.because, questions, timely)
+
+
+def _last_timely(
+    sources: list[list[Deed]], attempts: dict[int, Attempt], allowance: Allowance, versions: dict[str | None, Version]
+) -> Version | None:
+    """Follow the deeds again as if no late version had come."""
+    late = {digest for digest, version in versions.items() if version.is_late}
+    if not late:
+        return None
+
+    def is_timely(deed: Deed) -> bool:
+        return (deed.digest if isinstance(deed, Chosen) else attempts[deed.id].digest) not in late
+
+    for deeds in sources:
+        course = _follow([deed for deed in deeds if is_timely(deed)], attempts, allowance)
+        if course.because:
+            return versions.get(course.digest)
+    return None
 
 
 def attempt_of(hand_in: HandIn, checks: Sequence[Checked], terms: Terms) -> Attempt:
@@ -153,6 +174,7 @@ def _allowance_of(entry: Entry, terms: Terms) -> Allowance:
         terms.deadline,
         extension=max(extensions, key=lambda deadline: deadline.end, default=None),
         excuse=max(excuses, key=lambda excuse: excuse.time, default=None),
+        takes_late_work=terms.late_per_day > 0,
     )
 
 
@@ -241,7 +263,7 @@ def _may_redate(attempt: Attempt, version: Version, allowance: Allowance) -> boo
 
 
 def _is_shut_out(hand_in: HandIn, allowance: Allowance) -> bool:
-    return hand_in.needs_extension and allowance.days_late(hand_in) > 0
+    return hand_in.needs_extension and not allowance.takes_late_work and allowance.days_late(hand_in) > 0
 
 
 def _versions(

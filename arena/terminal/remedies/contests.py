@@ -3,7 +3,10 @@
 from arena.contests.remedies import (
     AddWorkToFinal,
     ChooseOneSeed,
+    FinishTheFinal,
     GoOnAsItBegan,
+    GradeThatFinal,
+    LimitTheTime,
     PlayAnotherFinal,
     PlayFirstFinal,
     StartAnotherPlayoff,
@@ -62,3 +65,18 @@ def _add_work_to_final(remedy: AddWorkToFinal) -> str:
 @as_command.register
 def _start_another_playoff(remedy: StartAnotherPlayoff) -> str:
     return "To start another playoff on new dice, add --new. This one stays stored."
+
+
+@as_command.register
+def _finish_the_final(_: FinishTheFinal) -> str:
+    return f"To finish it: {league_command('final')}"
+
+
+@as_command.register
+def _grade_that_final(remedy: GradeThatFinal) -> str:
+    return f"For the marks of that final, under its own deadline: {league_command(f'grades --final {remedy.number}')}"
+
+
+@as_command.register
+def _limit_the_time(_: LimitTheTime) -> str:
+    return "To stop after a while and go on later, add --max-time, as in --max-time 1h."

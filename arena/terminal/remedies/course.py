@@ -2,13 +2,31 @@
 
 from arena.course import remedies
 from arena.league.remedies import EnterForeignBots, StartNextAssignment
-from arena.terminal.remedies.words import as_command, league_command
+from arena.league.serving import is_served
+from arena.terminal.commands import command_on
+from arena.terminal.playing import advice_on_playing
+from arena.terminal.remedies.words import as_command, league_command, league_in_hand
 from arena.text import for_a_shell
 
 
 @as_command.register
 def _see_the_class(_: remedies.SeeTheClass) -> str:
     return f"To see who is in: {league_command('entrants list')}"
+
+
+@as_command.register
+def _add_an_entrant(_: remedies.AddAnEntrant) -> str:
+    return "For a guest or a bot of your own, give --add. A new student belongs on the class list."
+
+
+@as_command.register
+def _replace_tokens(_: remedies.ReplaceTokens) -> str:
+    return f"To replace everyone's, add --replace. For one that is lost: {league_command('invite', 'WHO')}"
+
+
+@as_command.register
+def _rename_a_bot(_: remedies.RenameABot) -> str:
+    return f"To give a bot another name: {league_command('entrants rename', 'WHO', 'NAME')}"
 
 
 @as_command.register
@@ -43,6 +61,12 @@ def _give_the_time(remedy: remedies.GiveTheTime) -> str:
 
 
 @as_command.register
+def _give_own_mark(remedy: remedies.GiveOwnMark) -> str:
+    points = "POINTS" if remedy.points is None else f"{remedy.points:g}"
+    return f"To make it their mark: {league_command('entrants mark', remedy.who, points)} --reason TEXT"
+
+
+@as_command.register
 def _submit_one_bot(_: remedies.SubmitOneBot) -> str:
     return "For one bot, use `arena submit`."
 
@@ -59,7 +83,10 @@ def _submit_late(_: remedies.SubmitLate) -> str:
 
 @as_command.register
 def _import_late(_: remedies.ImportLate) -> str:
-    return "To import all the same, add --late: it marks new work late, unless the download says that it was on time."
+    return (
+        "To import all the same, add --late or --on-time, which say how new work counts if its time is unknown. "
+        "For Moodle's times, give its grading worksheet with --roster."
+    )
 
 
 @as_command.register
@@ -69,17 +96,19 @@ def _finish_the_import(_: remedies.FinishTheImport) -> str:
 
 @as_command.register
 def _check_work(_: remedies.CheckWork) -> str:
+    if is_served(league_in_hand()):
+        return "The league is being served, and the server checks it. Its log says what is in the way, if anything is."
     return f"To check it, or to learn what is in the way: {league_command('run')}"
 
 
 @as_command.register
 def _update_standings(_: remedies.UpdateStandings) -> str:
-    return f"To update the standings: {league_command('run')}"
+    return advice_on_playing(league_in_hand(), "To update the standings")
 
 
 @as_command.register
-def _finish_the_final(_: remedies.FinishTheFinal) -> str:
-    return f"To finish it: {league_command('final')}"
+def _withdraw(remedy: remedies.Withdraw) -> str:
+    return f"To take it out, which gives it a mark of 0: {league_command('withdraw', remedy.who)}"
 
 
 @as_command.register
@@ -125,3 +154,13 @@ def _start_next_assignment(_: StartNextAssignment) -> str:
 @as_command.register
 def _enter_foreign_bots(remedy: EnterForeignBots) -> str:
     return f"To let them play here, delete the file {remedy.owner_file}"
+
+
+@as_command.register
+def _erase_there_too(remedy: remedies.EraseThereToo) -> str:
+    return f"To erase them there too: {command_on(remedy.paths, 'entrants erase --yes', remedy.who)}"
+
+
+@as_command.register
+def _see_the_log(remedy: remedies.SeeTheLog) -> str:
+    return f"To see their hand-ins: {league_command('entrants log', remedy.who)}"

@@ -1,7 +1,14 @@
 """Words the remedies for class lists and gradebooks."""
 
-from arena.course.people.remedies import ChooseColumn, ExportAgain, NameEncoding
-from arena.terminal.remedies.words import as_command
+from arena.course.people.remedies import (
+    ChooseColumn,
+    ExportAgain,
+    FillFromTheLeague,
+    NameEncoding,
+    OverwriteCells,
+    PlayTheFinalFirst,
+)
+from arena.terminal.remedies.words import as_command, league_command
 from arena.text import for_a_shell
 
 
@@ -17,4 +24,19 @@ def _choose_column(remedy: ChooseColumn) -> str:
 
 @as_command.register
 def _export_again(remedy: ExportAgain) -> str:
-    return f"Export it again, and print to another file: `> {remedy.file_name}` empties it before it is read."
+    return f"Export it again, and use --output: `> {remedy.file_name}` empties it before it is read."
+
+
+@as_command.register
+def _overwrite_cells(_: OverwriteCells) -> str:
+    return "To replace all such values with Arena's marks, add --overwrite."
+
+
+@as_command.register
+def _play_the_final_first(_: PlayTheFinalFirst) -> str:
+    return f"To play it: {league_command('final')}"
+
+
+@as_command.register
+def _fill_from_the_league(_: FillFromTheLeague) -> str:
+    return "For the marks of the league as it is now, add --current."

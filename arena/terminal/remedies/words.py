@@ -31,7 +31,12 @@ def with_remedies(message: str, remedies: Iterable[Remedy], paths: LeaguePaths |
         _given_league.reset(before)
 
 
+def league_in_hand() -> LeaguePaths:
+    """Give the league whose remedies are being worded."""
+    paths: LeaguePaths = _given_league.get() or click.get_current_context().meta["league"]
+    return paths
+
+
 def league_command(name: str, *arguments: str) -> str:
     """Spell out an `arena` command on the league whose remedies are being worded."""
-    paths: LeaguePaths = _given_league.get() or click.get_current_context().meta["league"]
-    return command_on(paths, name, *arguments)
+    return command_on(league_in_hand(), name, *arguments)

@@ -23,6 +23,7 @@ from arena.store.writer import AlreadyRunning
 from arena.terminal.remedies import with_remedies
 from arena.terminal.standings import write_standings_files
 from arena.text import printable
+from arena.web.site.republishing import take_down_withheld_names
 
 log = logging.getLogger(__name__)
 
@@ -120,4 +121,9 @@ def _play(league: OpenLeague, listener: Listener, *, jobs: int) -> None:
         return True
 
     stop_if_closed()
-    run_league(league, RunOptions(jobs=jobs), listener, has_changed, partial(write_standings_files, paths=league.paths))
+    try:
+        write_tables = partial(write_standings_files, paths=league.paths)
+        run_league(league, RunOptions(jobs=jobs), listener, has_changed, write_tables)
+    finally:
+        for notice in take_down_withheld_names(league):
+            listener(notice)

@@ -4,8 +4,11 @@ import flask
 from flask import request
 from werkzeug.exceptions import NotFound
 
+from arena.intake.bots import MAX_NAME
 from arena.lab.review.words import ReviewInWords
-from arena.operations.entrant.own_work import own_work, released_feedback
+from arena.operations.entrant.bot_name import rename_own_bot, why_name_is_fixed
+from arena.operations.entrant.late_work import cost_of_uploading
+from arena.operations.entrant.own_work import games_behind, own_work, released_feedback
 from arena.register.change import now
 from arena.register.ledger.people import Entry, Person
 from arena.text import timestamp
@@ -31,11 +34,15 @@ def add_entrant_routes(app: flask.Flask, live: LiveLeague) -> None:
             return reviews.of(store, view, bot)
 
     def show(person: Person | None) -> str:
+        moment = now()
         view = live.view()
         with live.open() as league:
             work = own_work(league, person.id) if person else None
             deadline = work.allowance.deadline if work else league.terms.deadline
             mine = entrant_page(live, league, work) if work else None
+            late = cost_of_uploading(work, league.terms, moment)
+            name_is_fixed = why_name_is_fixed(league.ledger(), work, person, moment) if work and person else None
+        changes_at = late.rises if late else deadline.end if deadline else None
         return render(
             "upload.html",
             live.name,
@@ -43,7 +50,10 @@ def add_entrant_routes(app: flask.Flask, live: LiveLeague) -> None:
             has_playoff=bool(view and view.bracket),
             closed=live.why_uploads_are_refused(work),
             deadline=deadline,
-            seconds_left=(deadline.end - now()).total_seconds() if deadline else None,
+            late=late,
+            seconds_left=(changes_at - moment).total_seconds() if changes_at else None,
+            name_is_fixed=name_is_fixed,
+            longest_name=MAX_NAME,
             is_extended=work is not None and work.allowance.is_extended,
             megabytes=live.options.max_megabytes,
             proof=sign_in.form_proof(),
@@ -65,6 +75,26 @@ def add_entrant_routes(app: flask.Flask, live: LiveLeague) -> None:
             released = released_feedback(league, person.id)
             html = feedback_on_the_site(released.feedback, league.ledger())
         return render("feedback_released.html", live.name, links_from_here(), html=html, time=timestamp(released.time))
+
+    @app.get("/feedback/games-<int:game_set>.html")
+    def games_behind_a_figure(game_set: int) -> str | flask.Response:
+        if wants_a_page() and not (request.authorization or sign_in.signed_in_as()):
+            return see_other("../upload#log")
+        person = sign_in.require()
+        page = request.args.get("page", 1, type=int)
+        with live.open() as league:
+            found = games_behind(league, person.id, game_set, page)
+        return render("feedback_games.html", live.name, links_from_here(), page=page, **found._asdict())
+
+    @app.post("/rename")
+    def rename() -> flask.Response:
+        person = sign_in.require()
+        with live.open(by=person.id) as league:
+            name = rename_own_bot(league, person.id, request.form.get("name", ""), now())
+        live.background.wake()  # It takes the old name out of the tables and the static site, if that is a person's.
+        if wants_a_page():
+            return see_other("upload")
+        return respond(live.name, 200, "Renamed", f"Your bot is now named {name}.")
 
     @app.post("/sign-in")
     def enter() -> flask.Response:

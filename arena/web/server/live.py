@@ -16,14 +16,15 @@ from arena.errors import USE_THE_CONTAINER, ArenaError, SandboxUnavailable, TooF
 from arena.intake.privacy import require_private
 from arena.jobs import queue
 from arena.league import OpenLeague, open_results
+from arena.league.serving import ServingLock
 from arena.league.watch import Watch
 from arena.operations.entrant import access
 from arena.operations.entrant.uploads import QUOTA_MEGABYTES, why_too_late
 from arena.referee.block import Identity
 from arena.register.change import now
-from arena.register.ledger.facts import Maker
+from arena.register.ledger.facts import HandIn, Maker
 from arena.register.ledger.ledger import Ledger
-from arena.register.ledger.people import Person
+from arena.register.ledger.people import Entry, Person
 from arena.register.ledger.work import Work
 from arena.register.opening import has_register
 from arena.sandbox.self_test import require_working_sandbox
@@ -77,6 +78,7 @@ class LiveLeague:
         self.has_sandbox = _has_sandbox(paths)
         self.has_bench = options.tries > 0 and not self.why_closed()
         self.background = BackgroundPlay(paths, options.jobs, may_play=lambda: not self.why_closed())
+        self._serving = ServingLock(paths)
         self.jobs = JobRunner(
             paths, is_open=self._may_do_jobs, takes_tries=options.tries > 0, on_entry=self.background.wake
         )
@@ -89,6 +91,7 @@ class LiveLeague:
         if not self.why_closed():
             with self.open() as league:  # A damaged register is better found now than at the first upload.
                 league.ledger()
+        self._show_whether_it_plays()
         watch = Watch(self.paths)
         self.jobs.start_afresh()
         self.background.start()
@@ -151,6 +154,7 @@ class LiveLeague:
             for work in (ledger.work(entry, terms) for entry in ledger.entries()):
                 if work.playing and work.playing.hash:
                     entered.append((_identity_of(work, work.playing.hash), work.playing.number))
+        entered.sort(key=lambda pair: pair[0].name)  # The order of the class would tell whose each bot is.
         return activities(self.view(), being_checked, entered, self.background.progress)
 
     def status(self) -> dict[str, Any]:
@@ -163,7 +167,7 @@ class LiveLeague:
             "state": state,
             "games": games,
             "games_planned": planned,
-            "checks": sum(each.state == "checking" for each in bots),
+            "checks": self._checks_waiting(),
             "revision": revision,
             "uploads": self._entrants_revision() + self._file_revision(),
             "needs_entrants": state == "stalled" and isinstance(failure, TooFewBots),
@@ -175,11 +179,19 @@ class LiveLeague:
         while True:
             time.sleep(_SECONDS_BETWEEN_LOOKS)
             if watch.what_plays_has_changed():
+                self._show_whether_it_plays()
                 self.background.wake()
             if watch.file_has_changed():
                 self.jobs.start_afresh()
             if watch.register_has_changed():
                 self.jobs.follow_the_register()
+
+    def _show_whether_it_plays(self) -> None:
+        with contextlib.suppress(ArenaError, OSError):  # A run meets the same problem, and logs it.
+            if self.why_closed():
+                self._serving.release()
+            else:
+                self._serving.hold()
 
     def _may_do_jobs(self) -> bool:
         try:
@@ -187,19 +199,23 @@ class LiveLeague:
         except ArenaError:  # Each job then meets the same problem, and tells whoever waits for it.
             return True
 
+    def _checks_waiting(self) -> int:
+        if not has_register(self.paths):
+            return 0
+        with self.open() as league:
+            return len(_waiting_for_a_check(league))
+
     def _places_in_the_queue(self, league: OpenLeague) -> list[tuple[str, int]]:
-        """Name the bots whose uploads wait for a check. All that are being checked have place 1."""
-        checks = queue.open_checks(league.register)
-        ledger = league.ledger()
+        """Name the bots whose uploads wait for a check. All that are being checked have place 1.
+
+        A download's work is left out. It is checked in the order of its authors' names, which would give them away.
+        """
+        waiting = _waiting_for_a_check(league)
         running = self.jobs.runner.running()
-        waiting = {
-            job.id: ledger.entry_of(ledger.hand_ins[hand_in]).name
-            for hand_in, job in checks.items()
-            if not job.failures and hand_in in ledger.hand_ins
-        }
-        places = [(name, 1) for job, name in waiting.items() if job in running]
-        behind = [name for job, name in waiting.items() if job not in running]
-        return places + [(name, place) for place, name in enumerate(behind, 2 if places else 1)]
+        places = [(work, 1) for job, work in waiting.items() if job in running]
+        behind = [work for job, work in waiting.items() if job not in running]
+        places += [(work, place) for place, work in enumerate(behind, 2 if places else 1)]
+        return [(entry.name, place) for (hand_in, entry), place in places if hand_in.source != "import"]
 
     def _current(self, state: str) -> Reading:
         """During play the results change all the time. Readers then share a recent reading, and don't queue for it."""
@@ -229,7 +245,7 @@ class LiveLeague:
             ledger = league.ledger()
             if ledger is not self._names[0]:
                 labels = league.labels()
-                self._names = ledger, zlib.crc32(ascii([labels.names, labels.former_names]).encode())
+                self._names = ledger, zlib.crc32(ascii([labels.names, labels.redirects]).encode())
         return self._names[1]
 
     def _entrants_revision(self) -> int:
@@ -255,6 +271,18 @@ class LiveLeague:
             return Reading(revision, time.monotonic(), None)
         self.name = schedule.name
         return Reading(revision, time.monotonic(), pages)
+
+
+def _waiting_for_a_check(league: OpenLeague) -> dict[int, tuple[HandIn, Entry]]:
+    """Give the hand-ins in the queue, with their entries, by their jobs' ids."""
+    checks = queue.open_checks(league.register)
+    ledger = league.ledger()
+    waiting = {}
+    for hand_in_id, job in checks.items():
+        hand_in = ledger.hand_ins.get(hand_in_id)
+        if hand_in and not job.failures:
+            waiting[job.id] = hand_in, ledger.entry_of(hand_in)
+    return waiting
 
 
 def _identity_of(work: Work, content_hash: str) -> Identity:

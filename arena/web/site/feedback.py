@@ -8,6 +8,7 @@ from markupsafe import escape
 from arena.course.marks.feedback import Feedback, StoredFeedback, name_of
 from arena.register.attachments import EarlierPage
 from arena.register.ledger.ledger import Ledger
+from arena.text import timestamp
 from arena.web.site.links import Links
 from arena.web.site.pages import render
 
@@ -32,6 +33,7 @@ def feedback_on_the_site(feedback: StoredFeedback, ledger: Ledger) -> str:
 
 
 def _render(template: str, feedback: Feedback, ledger: Ledger, links: Links, **values: object) -> str:
+    values |= {"timestamp": timestamp}
     return render(
         template, feedback.league, links, feedback=feedback, name_of=partial(name_of, ledger=ledger), **values
     )

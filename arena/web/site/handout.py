@@ -44,7 +44,7 @@ def _baselines(file: Tournament) -> Iterator[tuple[str, str]]:
     """Copies count, as `arena init` makes them. A bot with params of its own is the organiser's secret."""
     with contextlib.suppress(ArenaError):  # A run tells the organiser of a bot that can't be loaded.
         for bot in listed_bots(file):
-            if bot.origin == f"{HOUSE}starter":
+            if bot.origin in (f"{HOUSE}starter", f"{HOUSE}guide"):
                 yield bot.name, bot.origin
             elif reference := _public_bots().get(bot.program.content_hash()):
                 yield bot.name, reference

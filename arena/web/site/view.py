@@ -27,11 +27,11 @@ class LeagueView:
         self.labels = store.labels
         self.by_former_slug = {
             slug(former): self.by_name[today]
-            for former, today in reversed(self.labels.former_names)
+            for former, today in reversed(self.labels.redirects)
             if today in self.by_name and slug(former) not in self.by_slug
         }
         gone = {name for name in store.names_ever_rated() if not schedule.find_bot(name)}
-        known_as = [*(each for each in self.labels.former_names if each[1] in gone), *((name, name) for name in gone)]
+        known_as = [*(each for each in self.labels.redirects if each[1] in gone), *((name, name) for name in gone)]
         taken = self.by_slug | self.by_former_slug
         self.left_by_slug = {slug(address): name for address, name in known_as if slug(address) not in taken}
         known = earlier.history if earlier and earlier.labels.names == self.labels.names else []

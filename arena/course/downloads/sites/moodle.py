@@ -14,9 +14,9 @@ from collections.abc import Iterator
 from arena.course.downloads.download_items import Item
 from arena.course.downloads.sites.part import Part
 from arena.course.people.sender import Sender
-from arena.course.people.spelling import is_blind
 from arena.errors import NotABot
 from arena.intake.reading.member import Member
+from arena.register.spelling import is_blind
 
 _NAME = re.compile(
     r"(?P<name>.*?)(?:_(?P<id>\d{1,20}))?_assignsubmission_(?P<plugin>[a-z]+)(?:_(?P<file>.*))?", re.DOTALL

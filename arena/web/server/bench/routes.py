@@ -11,6 +11,8 @@ from werkzeug.exceptions import BadRequest
 from arena.lab.tries.play import GAMES
 from arena.league import OpenLeague
 from arena.operations.entrant import own_work, tries
+from arena.operations.entrant.late_work import cost_of_uploading
+from arena.register.change import now
 from arena.register.drafts import Draft
 from arena.register.ledger.people import Person
 from arena.register.ledger.work import Attempt, Work
@@ -37,6 +39,7 @@ def add_bench_routes(app: flask.Flask, live: LiveLeague) -> None:
         senders = [league.ledger().owners_of(sender)[0] for sender in last.hand_in.senders] if last else []
         sender = senders[0] if last and last.hand_in.source in ("site", "import") else None
         last_try = tries.last_try(league, person)
+        late = cost_of_uploading(work, league.terms, now())
         return {
             "draft": own_work.own_draft(league, person.id),
             "last_upload": last.hand_in.id if last else 0,
@@ -44,6 +47,7 @@ def add_bench_routes(app: flask.Flask, live: LiveLeague) -> None:
             "last_upload_words": _in_words(work, last, sender, person) if last else "",
             "is_last_upload_own": sender is not None and sender.id == person.id,
             "closed": live.why_uploads_are_refused(work),
+            "late": late.words if late else None,
             "tries_left": tries.tries_left(league, person, live.options.tries),
             "last_try": f"tries/{last_try.address}" if last_try else None,
             "versions": _versions(work),

@@ -42,6 +42,8 @@ function showState() {
   byId("tries-left").textContent = state.tries_left;
   byId("closed").hidden = !state.closed;
   byId("closed").textContent = `Uploads are closed: ${state.closed}. You can still try a bot.`;
+  byId("late").hidden = !state.late;
+  byId("late").textContent = state.late ?? "";
   byId("news").hidden = !isBehind();
   byId("news").textContent = `${lastUploadInWords()} Your draft predates that version, which is under Versions.`;
   versions.show(state.versions);
@@ -118,6 +120,8 @@ async function sendTry() {
 // Returns whether it passed its check.
 async function handIn(address, fields) {
   await refresh();
+  const mayBeNew = address === "upload"; // An earlier version is as late or as timely as it was.
+  if (mayBeNew && state.late && !(await ask(state.late, "Enter it late"))) return false;
   if (isBehind() && !(await ask(`${lastUploadInWords()} This would take its place. Under Versions you can compare them first.`, "Enter mine"))) return false;
   begin("Handing it in…");
   const receipt = await request(address, fields);
