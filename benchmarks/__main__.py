@@ -9,6 +9,7 @@ from benchmarks.common import machine
 # The last exits when it is done.
 ALL = [
     "speed",
+    "cores",
     "layers",
     "startup",
     "imports",

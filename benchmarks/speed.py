@@ -76,9 +76,8 @@ def main() -> None:
             print(f"{name}: {moves / median(column):,.0f} moves a second; of the bare pipe, {summary(shares)}")
 
         long = write_league(folder / "long.yaml", [BOTS / "trivial_raw.py"] * 2, games=_SCALING_GAMES)
-        times = [(fresh_run(long, 2), fresh_run(long, 1), on_one_core()(fresh_run)(long, 1)) for _ in range(3)]
-        print(f"2 workers against 1, {_SCALING_GAMES:,} games: {summary([one / two for two, one, _ in times])}")
-        print(f"the same, with the 1 held to one core: {summary([held / two for two, _, held in times])}")
+        speed_ups = [fresh_run(long, 1) / fresh_run(long, 2) for _ in range(3)]
+        print(f"2 workers against 1, {_SCALING_GAMES:,} games: {summary(speed_ups)}")
 
 
 if __name__ == "__main__":

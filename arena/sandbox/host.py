@@ -21,6 +21,7 @@ from arena.sandbox.inside import confine
 from arena.sandbox.launchers import MOST_PRELOADED, Launcher, package_orders, preloaded_launcher
 from arena.sandbox.process import Pipes, Process
 from arena.sandbox.runtimes import find_runtime, runtime_name
+from arena.sandbox.shared_core import SharedCore
 from arena.sandbox.syscalls import FilterKind, compiled_filter
 from arena.sandbox.systems import system
 from arena.sandbox.watchdog import Watchdog
@@ -65,6 +66,7 @@ class Host:
         self._imports: dict[Program, Imports] = {}
         self._bytecode: dict[Program, bytes] = {}
         self._watchdog = Watchdog()
+        self._core = SharedCore()
         self.is_paused = self.is_abandoned = False
         self.seconds_paused = 0.0
         self._may_go_on = threading.Event()
@@ -88,6 +90,10 @@ class Host:
         """Leave the launchers as a killed harness would, and wait while the plain one cleans up."""
         for launcher in filter(None, [*self._preloaded.values(), self._launcher]):
             launcher.hang_up()
+
+    def sharing_a_core(self) -> contextlib.AbstractContextManager[None]:
+        """Keep this thread and its bots on one core, where that pays. It must start no other thread or process."""
+        return self._core.in_use()
 
     def pause(self) -> None:
         """From any thread, like `resume` and `abandon`. Whoever plays sees `is_paused`, and waits between two moves."""
@@ -174,7 +180,8 @@ class Host:
         key = program.packages, imports.libraries
         if key not in self._preloaded:
             self._drop_an_idle_launcher()
-            self._preloaded[key] = preloaded_launcher(program, imports.libraries, self.sandboxed)
+            with self._core.suspended():
+                self._preloaded[key] = preloaded_launcher(program, imports.libraries, self.sandboxed)
         return self._preloaded[key] or self._launcher
 
     def _drop_an_idle_launcher(self) -> None:
@@ -230,6 +237,7 @@ class Host:
 
     def _watch(self, pid: int, pipes: Pipes, clock: Clock, launcher: Launcher, tidy: Callable[[], None]) -> Process:
         process = Process(pid, pipes, clock, self.sandboxed, self._reap)
+        process.on_ready = self._core.add
         self._running[process] = launcher, tidy
         self._watchdog.add(process)
         if self.is_abandoned:
@@ -238,6 +246,7 @@ class Host:
 
     def _reap(self, process: Process) -> int:
         self._watchdog.remove(process)
+        self._core.remove(process)
         launcher, tidy = self._running.pop(process)
         try:
             return launcher.end(process.pid)

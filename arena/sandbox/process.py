@@ -42,6 +42,7 @@ class Process:
         self.log_pipe: int | None = pipes.stderr  # None once it has ended
         self.unread = b""
         self.exit_status: int | None = None
+        self.on_ready: Callable[[Process], None] | None = None  # called once it has answered its greeting
         self._stdin, self._stdout, self._stderr = pipes
         self._untaken = 0  # bytes of log
         self._log_lock = threading.RLock()  # The watchdog drains the log too.
@@ -86,6 +87,8 @@ class Process:
             self._move_to_log(self.unread.rfind(b"\n", 0, found.start()) + 1)
         line = self._next_line()
         self.clock.answered()
+        if self.on_ready:
+            self.on_ready(self)
         return line
 
     def run_to_its_end(self) -> bytes:

@@ -26,7 +26,8 @@ class JobInPlay:
         if job.trial_of is not None:
             program = self._programs[job.block.bots[job.trial_of].hash]
             return Tried(job.id, try_starting(program, job.block, self.host))
-        records, notes = self._play.play(job.legs)
+        with self.host.sharing_a_core():
+            records, notes = self._play.play(job.legs)
         is_whole = len(job.legs) == job.block.seats
         packed = pack_block(job.block, records, notes) if is_whole else (pack(records), pack(notes), b"")
         return Played(self.progress(), (packed[0], packed[1], packed[2]))
