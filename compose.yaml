@@ -30,6 +30,7 @@ services:
     environment:
       SITE_HOST: ${SITE_HOST:-localhost}
       SITE_PATH: ${SITE_PATH:-/}
+      HTTPS_PORT: ${HTTPS_PORT:-443}
     ports:
       - ${HTTP_PORT:-80}:8080
       - ${HTTPS_PORT:-443}:8443

@@ -1,77 +1,201 @@
-"""Deadline night: 200 entrants upload the starters of every language, at random moments of the last minute."""
+"""Deadline night: 200 entrants upload at random moments of the last minute, while slow connections crowd the server.
 
+All of it goes to a server that this starts, on loopback.
+"""
+
+import argparse
+import contextlib
 import csv
 import datetime
 import io
 import json
 import random
 import re
+import resource
+import socket
 import statistics
 import subprocess
+import threading
 import time
 import urllib.request
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from werkzeug.datastructures import FileStorage
 from werkzeug.test import encode_multipart
 
 from arena import languages
-from benchmarks.common import ARENA, scratch_folder
+from benchmarks.common import ARENA, machine, scratch_folder
 
 ENTRANTS = 200
-STARTERS = sorted(
-    language.starter for language in languages.ALL if language.name != "TypeScript"
-)  # It needs a new Node.
+TRICKLERS = 2000
+SLOW_READERS = 200
+# TypeScript needs a new Node.
+STARTERS = sorted(language.starter for language in languages.ALL if language.name != "TypeScript")
 DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+UNFINISHED_POST = (
+    b"POST /upload HTTP/1.1\r\nHost: localhost\r\nContent-Type: multipart/form-data; boundary=b\r\n"
+    b"Content-Length: 9000000\r\n\r\n"
+)
+
+
+class Crowd:
+    """Connections with no token. In each second some send a byte, and the others read 4 KB of the wheel."""
+
+    def __init__(self, port: int, wheel_path: str) -> None:
+        self._port = port
+        self._download = f"GET /{wheel_path} HTTP/1.1\r\nHost: localhost\r\n\r\n".encode()
+        self._connections = [self._connect(number) for number in range(TRICKLERS + SLOW_READERS)]
+        self.should_leave = threading.Event()
+        self.times_dropped = 0
+
+    def stay(self) -> None:
+        while not self.should_leave.is_set():
+            for number in range(len(self._connections)):
+                self._nudge(number)
+                if number % (len(self._connections) // 100) == 0:
+                    time.sleep(0.01)
+        for connection in self._connections:
+            connection.close()
+
+    def _connect(self, number: int) -> socket.socket:
+        connection = socket.socket()
+        connection.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 8192)
+        connection.connect(("127.0.0.1", self._port))
+        connection.sendall(UNFINISHED_POST if number < TRICKLERS else self._download)
+        connection.setblocking(False)
+        return connection
+
+    def _nudge(self, number: int) -> None:
+        connection = self._connections[number]
+        try:
+            is_open = bool(connection.send(b"x") if number < TRICKLERS else connection.recv(4096))
+        except BlockingIOError:
+            is_open = True
+        except ConnectionError:
+            is_open = False
+        if not is_open:
+            connection.close()
+            self.times_dropped += 1
+            self._connections[number] = self._connect(number)
+
+
+@contextlib.contextmanager
+def crowding(address: str) -> Iterator[Crowd]:
+    _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
+    wheel_path = re.findall(r'href="([^"]*\.whl)"', fetch(address + "start.html").decode())[0]
+    crowd = Crowd(urlsplit(address).port or 0, wheel_path)
+    with ThreadPoolExecutor(1) as thread:
+        staying = thread.submit(crowd.stay)
+        try:
+            yield crowd
+        finally:
+            crowd.should_leave.set()
+        staying.result()
 
 
 def output_of(*arguments: str | Path) -> str:
     return subprocess.run([ARENA, *arguments], check=True, capture_output=True, encoding="utf-8-sig").stdout
 
 
-def seconds_to_receipt(address: str, token: str, number: int, moment: float) -> float:
-    starter = STARTERS[number % len(STARTERS)]
-    remark = f"{'#' if starter.suffix == '.py' else '//'} {number}\n"  # so that no build is shared
-    file = FileStorage(io.BytesIO(starter.read_bytes() + remark.encode()), f"Bot{starter.suffix}")
-    boundary, body = encode_multipart({"bot": file, "token": token})
+def fetch(address: str) -> bytes:
+    with DIRECT.open(address, timeout=60) as response:
+        return bytes(response.read())
+
+
+def post(address: str, token: str, field: str, file_name: str, data: bytes) -> bytes:
+    """Send a file as a browser's form does, with the token in the body."""
+    boundary, body = encode_multipart({"token": token, field: FileStorage(io.BytesIO(data), file_name)})
     headers = {"Content-Type": f'multipart/form-data; boundary="{boundary}"', "Prefer": "respond-async"}
+    with DIRECT.open(urllib.request.Request(address, body, headers), timeout=60) as response:
+        return bytes(response.read())
+
+
+def seconds_to_receipt(address: str, token: str, starter: Path, number: int, moment: float) -> float:
+    remark = f"{'#' if starter.suffix == '.py' else '//'} {number}\n"  # so that no build is shared
     time.sleep(max(0.0, moment - time.time()))
-    with DIRECT.open(urllib.request.Request(address + "upload", body, headers)) as response:
-        assert response.status == 202
+    receipt = post(address + "upload", token, "bot", f"Bot{starter.suffix}", starter.read_bytes() + remark.encode())
+    assert b"reports/" in receipt
     return time.time() - moment
 
 
-def checks_left(address: str) -> int:
-    with DIRECT.open(address + "status.json") as response:
-        return int(json.load(response)["checks"])
+def browse_and_type(address: str, token: str, end: float) -> tuple[list[float], list[float]]:
+    """Load the front page and save a draft, again and again. Give the seconds that the pages and the saves took."""
+    pages, saves = [], []
+    revision = 0
+    while time.time() < end:
+        started = time.monotonic()
+        fetch(address)
+        pages.append(time.monotonic() - started)
+        draft = {"files": [{"path": "bot.py", "text": f"# {revision}"}], "revision": revision}
+        started = time.monotonic()
+        answer = post(address + "bench/draft.json", token, "draft", "draft", json.dumps(draft).encode())
+        saves.append(time.monotonic() - started)
+        revision = json.loads(answer)["revision"]
+        time.sleep(0.5)
+    return pages, saves
 
 
-def main() -> None:
+def in_words(seconds: list[float]) -> str:
+    return f"{statistics.median(seconds) * 1000:.0f} ms, and at most {max(seconds) * 1000:.0f} ms"
+
+
+def last_moments(address: str, tokens: list[str], starters: list[Path], start: float, end: float) -> None:
+    chance = random.Random(0)
+    time.sleep(max(0.0, start - 3 - time.time()))
+    with crowding(address) as crowd, ThreadPoolExecutor(ENTRANTS + 1) as threads:
+        browsing = threads.submit(browse_and_type, address, tokens[0], end)
+        uploads = []
+        for number, token in enumerate(tokens):
+            starter = starters[number % len(starters)]
+            moment = chance.uniform(start, end - 0.5)
+            uploads.append(threads.submit(seconds_to_receipt, address, token, starter, number, moment))
+        waits = [upload.result() for upload in uploads]
+        pages, saves = browsing.result()
+    print(f"{TRICKLERS} connections trickled and {SLOW_READERS} read slowly; {crowd.times_dropped} were dropped")
+    print(f"a receipt took {in_words(waits)}")
+    print(f"the front page took {in_words(pages)}")
+    print(f"saving a draft took {in_words(saves)}")
+
+
+def peak_megabytes(pid: int) -> int:
+    return int(re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[0]) >> 10
+
+
+def main(is_quick: bool = False) -> None:
+    starters = [starter for starter in STARTERS if starter.suffix == ".py" or not is_quick]
+    window = 20 if is_quick else 60
     with scratch_folder() as folder:
-        file, roster = folder / "class.yaml", folder / "class.csv"
-        last_minute = datetime.datetime.fromtimestamp((time.time() + 10) // 60 * 60 + 60, datetime.UTC)
+        file = folder / "class.yaml"
+        roster = folder / "class.csv"
+        end = (time.time() + 15 + window) // 60 * 60 + 60
+        last_minute = datetime.datetime.fromtimestamp(end - 60, datetime.UTC)
         file.write_text(f"bots: [house:honest, house:threshold]\ndeadline: {last_minute:%Y-%m-%d %H:%M} UTC\n")
         roster.write_text("name,id\n" + "".join(f"Student {n},{n}\n" for n in range(ENTRANTS)))
         tokens = [row["token"] for row in csv.DictReader(io.StringIO(output_of("invite", file, "--roster", roster)))]
-        chance, start = random.Random(0), last_minute.timestamp()
-        moments = [start + chance.uniform(0, 59.5) for _ in tokens]
         command = [ARENA, "serve", str(file), "--port", "0"]
         with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
             try:
                 assert server.stdout
                 address = server.stdout.readline().split()[-1]
-                with ThreadPoolExecutor(ENTRANTS) as pool:
-                    waits = list(pool.map(seconds_to_receipt, [address] * ENTRANTS, tokens, range(ENTRANTS), moments))
-                while checks_left(address):
+                last_moments(address, tokens, starters, end - window, end)
+                print(f"by the deadline the server's process took at most {peak_megabytes(server.pid)} MB", flush=True)
+                while json.loads(fetch(address + "status.json"))["checks"]:
                     time.sleep(2)
-                seconds = time.time() - start - 60
-                peak = re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{server.pid}/status").read_text())[0]
+                print(f"the last check ended {time.time() - end:.0f} s after the deadline")
+                print(f"by then the server's process took at most {peak_megabytes(server.pid)} MB")
             finally:
                 server.terminate()
         entries = json.loads(output_of("entrants", "list", file, "--format", "json"))["entries"]
-    on_time = sum(each["playing"] and not each["late"] for entry in entries for each in entry["versions"])
-    print(f"{on_time} of {ENTRANTS} were entered on time, in {len(STARTERS)} languages")
-    print(f"a receipt took {statistics.median(waits) * 1000:.0f} ms, and at most {max(waits) * 1000:.0f} ms")
-    print(f"the last check ended {seconds:.0f} s after the deadline")
-    print(f"the server's process took at most {int(peak) >> 10} MB")
+    on_time = sum(version["playing"] and not version["late"] for entry in entries for version in entry["versions"])
+    print(f"{on_time} of {ENTRANTS} were entered on time, in {len(starters)} of the languages")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--quick", action="store_true", help="only Python bots, and all in the last 20 seconds")
+    print(machine())
+    main(parser.parse_args().quick)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import secrets
 import subprocess
 import time
 import urllib.request
@@ -76,7 +77,9 @@ def _weigh_idle_tables(address: str, server: psutil.Process) -> None:
 
 
 def _send(address: str, path: str, **fields: object) -> Any:
-    shown = json.load(_DIRECT.open(address + path, urlencode(fields, doseq=True).encode()))
+    as_a_new_browser = {"Cookie": f"arena_guest={secrets.token_hex(8)}"}
+    request = urllib.request.Request(address + path, urlencode(fields, doseq=True).encode(), as_a_new_browser)
+    shown = json.load(_DIRECT.open(request))
     while "game" not in shown:
         shown = json.load(_DIRECT.open(f"{address}tables/{shown['table']}"))
     return shown

@@ -1,6 +1,5 @@
 """The live site as a Flask application: its public routes, its errors and its headers."""
 
-import contextlib
 import io
 import logging
 
@@ -8,7 +7,6 @@ import flask
 from werkzeug import Response
 from werkzeug.exceptions import HTTPException, NotFound, RequestEntityTooLarge
 
-from arena.config.tournament import read_tournament
 from arena.errors import ArenaError
 from arena.game import Rules
 from arena.operations.entrant.access import TurnedAway
@@ -34,6 +32,7 @@ log = logging.getLogger(__name__)
 
 _GAMES_A_PAGE = 100
 _ROOM_FOR_THE_FORM = 16 << 10
+_OWN_CERTIFICATE = "Arena-Own-Certificate"  # a header from a proxy whose certificate no installer trusts
 _HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
@@ -75,9 +74,7 @@ def _add_page_routes(app: flask.Flask, league: LiveLeague) -> None:
     def front_page() -> str:
         revision, _, pages = league.reading()
         if pages is None:
-            deadline = None
-            with contextlib.suppress(ArenaError):  # The page says that play is on hold, and the log says why.
-                deadline = read_tournament(league.paths).deadline
+            deadline = league.tournament().deadline
             words = deadline and deadline.words
             return render("waiting.html", league.name, links_from_here(), revision=revision, deadline=words)
         return pages.standings(revision)
@@ -157,19 +154,16 @@ def _add_author_routes(app: flask.Flask, league: LiveLeague) -> None:
     def start() -> str:
         pages = league.reading().pages
         handout = read_handout(league.paths, pages.view.schedule if pages else None)
+        handout = handout._replace(has_own_certificate=_OWN_CERTIFICATE in flask.request.headers)
         return pages.start(handout) if pages else start_page(handout, links_from_here())
 
     @app.get("/rules.html")
     def rules() -> str:
         pages = league.reading().pages
-        return (
-            pages.rules()
-            if pages
-            else rules_page(schedule_of_no_bots(read_tournament(league.paths)), links_from_here())
-        )
+        return pages.rules() if pages else rules_page(schedule_of_no_bots(league.tournament()), links_from_here())
 
     @app.get("/starter/<name>")
-    def download(name: str) -> flask.Response:
+    def download(name: str) -> Response:
         if name == (wheel := own_wheel()).name:
             data = wheel.data
         else:
@@ -177,8 +171,17 @@ def _add_author_routes(app: flask.Flask, league: LiveLeague) -> None:
             if name not in files:
                 raise NotFound("There is no such file. The start page lists those that there are.")
             data = files[name]
-        # As a file, which the server sends without a copy for each reader.
-        return flask.send_file(io.BytesIO(data), "application/octet-stream", as_attachment=True, download_name=name)
+        return _as_a_download(name, data)
+
+
+def _as_a_download(name: str, data: bytes) -> Response:
+    """Send bytes as a file, so that all readers share one copy. Werkzeug would copy a bare BytesIO, to measure it."""
+    file = io.BufferedReader(io.BytesIO(data))
+    response = flask.send_file(
+        file, "application/octet-stream", as_attachment=True, download_name=name, conditional=False
+    )
+    response.content_length = len(data)
+    return response.make_conditional(flask.request, accept_ranges=True, complete_length=len(data))
 
 
 def _add_data_routes(app: flask.Flask, league: LiveLeague) -> None:

@@ -27,6 +27,7 @@ from arena.register.ledger.ledger import Ledger
 from arena.register.ledger.people import Entry, Person
 from arena.register.ledger.work import Work
 from arena.register.opening import has_register
+from arena.register.tokens import hash_of
 from arena.sandbox.self_test import require_working_sandbox
 from arena.store.formats import RESULTS
 from arena.store.reader import NotRunYet, Store
@@ -83,6 +84,7 @@ class LiveLeague:
             paths, is_open=self._may_do_jobs, takes_tries=options.tries > 0, on_entry=self.background.wake
         )
         self._names: tuple[Ledger | None, int] = (None, 0)  # a digest of the bots' names in this ledger
+        self._known_ledger: Ledger | None = None
         self._refreshing = threading.Lock()
         self._reading = self._read(self._revision(self.background.state), None)
 
@@ -93,6 +95,7 @@ class LiveLeague:
                 league.ledger()
         self._show_whether_it_plays()
         watch = Watch(self.paths)
+        self._learn_the_tokens()
         self.jobs.start_afresh()
         self.background.start()
         threading.Thread(target=self._follow_changes, args=[watch], name="league's files", daemon=True).start()
@@ -143,6 +146,11 @@ class LiveLeague:
         with self.open() as league:
             return access.holder_of(league, token)
 
+    def known_holder_of(self, token: str) -> int | None:
+        """Give the id of a token's person from memory. That never waits, and may be a moment out of date."""
+        person = self._known_ledger.holder_of(hash_of(token)) if self._known_ledger else None
+        return person.id if person else None
+
     def activities(self) -> list[Activity]:
         being_checked: list[tuple[str, int]] = []
         entered: list[tuple[Identity, int]] = []
@@ -184,7 +192,13 @@ class LiveLeague:
             if watch.file_has_changed():
                 self.jobs.start_afresh()
             if watch.register_has_changed():
+                self._learn_the_tokens()
                 self.jobs.follow_the_register()
+
+    def _learn_the_tokens(self) -> None:
+        if has_register(self.paths):
+            with contextlib.suppress(ArenaError, OSError), self.open() as league:  # A request logs the same problem.
+                self._known_ledger = league.ledger()
 
     def _show_whether_it_plays(self) -> None:
         with contextlib.suppress(ArenaError, OSError):  # A run meets the same problem, and logs it.

@@ -1,10 +1,12 @@
 """The routes by which a visitor plays against bots."""
 
+import ipaddress
+import secrets
+
 import flask
 from flask import request
 from werkzeug.exceptions import BadRequest, Forbidden
 
-from arena.config.tournament import read_tournament
 from arena.game import IllegalMove
 from arena.human.games import DEFAULT_RIVAL
 from arena.human.words import read_move
@@ -14,11 +16,12 @@ from arena.text import plural
 from arena.web.server.live import LiveLeague
 from arena.web.server.responses import links_from_here
 from arena.web.server.sign_in import SignIn
-from arena.web.server.tables import Tables
+from arena.web.server.tables import Guest, Tables
 from arena.web.site.pages import Lobby, play_page
 from arena.web.site.sights import sight_for_a_page
 
 _OWN = "own"
+_BROWSER_COOKIE = "arena_guest"
 _RIVALS = {
     "random_bot": "plays at random",
     "honest": "never bluffs",
@@ -59,15 +62,19 @@ def add_play_routes(app: flask.Flask, league: LiveLeague) -> None:
         return flask.jsonify(table=key, prompt=prompt.number, game=game)
 
     @routes.get("/play.html")
-    def play() -> str:
-        file, view = read_tournament(league.paths), league.view()
+    def play() -> flask.Response:
+        file, view = league.tournament(), league.view()
         rivals = {name: f"{name}: {words}" for name, words in _RIVALS.items()}
         person = sign_in.signed_in_as()
         if person and has_a_bot(person):
             rivals[_OWN] = f"{person.entry.name}: your own bot"
         closed = None if league.has_sandbox else _NO_SANDBOX
         lobby = Lobby(file.rules, file.seats, rivals, DEFAULT_RIVAL.removeprefix(HOUSE), sign_in.form_proof(), closed)
-        return play_page(league.name, links_from_here(), lobby, has_playoff=bool(view and view.bracket))
+        page = play_page(league.name, links_from_here(), lobby, has_playoff=bool(view and view.bracket))
+        response = flask.Response(page)
+        if not person and _BROWSER_COOKIE not in request.cookies:
+            response.set_cookie(_BROWSER_COOKIE, secrets.token_hex(8), path=None, httponly=True, samesite="Lax")
+        return response
 
     @routes.post("/tables")
     def sit_down() -> flask.Response:
@@ -75,12 +82,12 @@ def add_play_routes(app: flask.Flask, league: LiveLeague) -> None:
             raise Forbidden(_NO_SANDBOX)
         if person := sign_in.signed_in_as():
             sign_in.require_own_form()
-        file, names = read_tournament(league.paths), request.form.getlist("rival")
+        file, names = league.tournament(), request.form.getlist("rival")
         if len(names) != file.seats - 1:
             raise BadRequest(f"A table in this league now has {plural(file.seats - 1, 'rival')}. Load the page again.")
         bots = {name: rival(name, person) for name in set(names)}
         previous = request.form.get("previous", "")
-        return shown(tables.open([bots[name] for name in names], file, person.id if person else None, previous))
+        return shown(tables.open([bots[name] for name in names], file, person.id if person else _guest(), previous))
 
     routes.add_url_rule("/tables/<key>", view_func=shown)
 
@@ -100,3 +107,21 @@ def add_play_routes(app: flask.Flask, league: LiveLeague) -> None:
         return flask.jsonify(table=key)
 
     app.register_blueprint(routes)
+
+
+def _guest() -> Guest:
+    return Guest(_network_of_the_sender(), request.cookies.get(_BROWSER_COOKIE, ""))
+
+
+def _network_of_the_sender() -> str:
+    """Give the sender's address, or in IPv6 its network. A neighbour that forwards a request is taken for a proxy."""
+    try:
+        address = ipaddress.ip_address(request.remote_addr or "")
+        forwarded = request.headers.get("X-Forwarded-For", "").rpartition(",")[2].strip()
+        if forwarded and address.is_private:
+            address = ipaddress.ip_address(forwarded)
+    except ValueError:
+        return ""
+    if isinstance(address, ipaddress.IPv6Address):
+        return str(address.ipv4_mapped or ipaddress.IPv6Network((int(address), 64), strict=False))
+    return str(address)

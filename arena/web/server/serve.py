@@ -1,34 +1,23 @@
 """Serves a league on waitress."""
 
-import datetime
 import ipaddress
 import logging
 import resource
 import socket
 from collections.abc import Callable
-from typing import Any
-
-from waitress.channel import HTTPChannel
-from waitress.parser import HTTPRequestParser
-from waitress.server import create_server
-from waitress.task import ErrorTask, ThreadedTaskDispatcher, WSGITask
-from waitress.utilities import RequestEntityTooLarge
 
 from arena.config.paths import LeaguePaths
 from arena.errors import ArenaError
-from arena.intake.reading.snapshot import MAX_BOT_BYTES
 from arena.text import printable
 from arena.web.server.app import create_app
+from arena.web.server.connections import BoundedServer
 from arena.web.server.live import LiveLeague, ServerOptions
-from arena.web.server.upload_routes import ARRIVED, MOST_WAITING, TooLarge
+from arena.web.server.pool import Bounds
 from arena.web.site.own_wheel import own_wheel
 
 log = logging.getLogger(__name__)
 
-_THREADS_FOR_PAGES, _THREADS_FOR_RECEIPTS = 8, 4
-_MOST_CONNECTIONS = 1000  # An open page keeps one, to ask how play is going.
-# Above this, waitress answers at once and hangs up. Below it, a browser finishes sending, and so shows the answer.
-_LARGEST_BODY = MAX_BOT_BYTES + (14 << 20)
+_FILES_A_CONNECTION = 2.5  # its socket, a body or an answer on the disk, and some over for the league itself
 
 
 def serve_league(
@@ -38,7 +27,9 @@ def serve_league(
     _log_to_stderr()
     with _listen(host, port) as listener:
         league = LiveLeague(paths, options)
-        server = _create_server(league, listener)
+        server = BoundedServer(
+            create_app(league), listener, league.known_holder_of, _bounds_here(), options.max_megabytes
+        )
         address, port = listener.getsockname()[:2]
         if not ipaddress.ip_address(address).is_loopback:
             log.warning("Warning: this is plain HTTP, so tokens travel in the clear. Put a proxy with TLS in front.")
@@ -51,70 +42,16 @@ def serve_league(
         server.run()
 
 
-def _allow_many_files() -> int:
-    """A connection may need a second descriptor, for a large body. Returns how many may be open."""
+def _bounds_here() -> Bounds:
+    """Ask the system for enough open files, and take fewer connections if it gives too few."""
+    bounds = Bounds()
+    wanted = int(bounds.connections * _FILES_A_CONNECTION)
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    most = max(soft, 3 * _MOST_CONNECTIONS if hard == resource.RLIM_INFINITY else min(hard, 3 * _MOST_CONNECTIONS))
-    resource.setrlimit(resource.RLIMIT_NOFILE, (most, hard))
-    return most
-
-
-def _create_server(league: LiveLeague, listener: socket.socket) -> Any:
-    server: Any = create_server(
-        create_app(league),
-        sockets=[listener],
-        threads=_THREADS_FOR_PAGES + MOST_WAITING,  # So many tries may wait for their results.
-        max_request_body_size=_LARGEST_BODY,
-        inbuf_overflow=128 << 10,  # A larger body waits on the disk.
-        connection_limit=min(_MOST_CONNECTIONS, _allow_many_files() // 3),
-        channel_timeout=30,
-        asyncore_use_poll=True,
-        ident="arena",
-    )
-    server.channel_class = _channel_for(league.options.max_megabytes)
-    # Uploads have threads of their own, so that a class that reloads its pages can't keep a receipt waiting.
-    for_uploads = ThreadedTaskDispatcher()
-    for_uploads.set_thread_count(MOST_WAITING + _THREADS_FOR_RECEIPTS)
-
-    def add_task(channel: Any) -> None:
-        (for_uploads if _is_upload(channel.requests[0]) else server.task_dispatcher).add_task(channel)
-
-    server.add_task = add_task
-    return server
-
-
-def _is_upload(request: Any) -> bool:
-    return (getattr(request, "command", ""), getattr(request, "path", "")) == ("POST", "/upload")
-
-
-def _channel_for(max_megabytes: int) -> type[HTTPChannel]:
-    class Parser(HTTPRequestParser):
-        def received(self, data: bytes) -> int:
-            self.arrived = datetime.datetime.now(datetime.UTC)
-            return super().received(data)
-
-    class Task(WSGITask):
-        def get_environment(self) -> Any:
-            request: Any = self.request
-            environment = super().get_environment()
-            environment[ARRIVED] = request.arrived
-            return environment
-
-    class Refusal(ErrorTask):
-        """A body too large to take in is refused by waitress itself, which would name its own limit."""
-
-        def execute(self) -> None:
-            request: Any = self.request  # waitress's type stubs take it for the error itself.
-            if isinstance(request.error, RequestEntityTooLarge):
-                request.error = RequestEntityTooLarge(TooLarge(max_megabytes).description or "")
-            if _is_upload(request):
-                log.warning("Upload: refused from an unknown sender: %s", request.error.body)
-            super().execute()
-
-    class Channel(HTTPChannel):
-        parser_class, task_class, error_task_class = Parser, Task, Refusal
-
-    return Channel
+    if soft == resource.RLIM_INFINITY or soft >= wanted:
+        return bounds
+    allowed = wanted if hard == resource.RLIM_INFINITY else min(hard, wanted)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (allowed, hard))
+    return bounds._replace(connections=int(allowed / _FILES_A_CONNECTION))
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -21,6 +21,7 @@ class Handout(NamedTuple):
     deadline: str | None
     marks: Scheme | None
     baselines: dict[str, str]  # the league's bots that come with Arena: house:NAME, by the name that it has here
+    has_own_certificate: bool = False  # The site's is signed by no authority that an entrant's tools know.
 
 
 def read_handout(paths: LeaguePaths, last_run: Schedule | None) -> Handout:

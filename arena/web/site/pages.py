@@ -92,6 +92,7 @@ def start_page(handout: Handout, links: Links, **values: object) -> str:
         systems=[(system, start_lines.lines_for(system, handout, wheel.name)) for system in start_lines.SYSTEMS],
         blank=start_lines.ADDRESS,
         token=start_lines.TOKEN,
+        has_own_certificate=handout.has_own_certificate,
         **values,
     )
 

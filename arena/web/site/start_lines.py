@@ -59,7 +59,15 @@ def lines_for(system: System, handout: Handout, wheel_name: str) -> Lines:
         return f'"$site/{Links(live=False).download(file_name)}"'
 
     enter = [system.activate, *filter(None, [system.no_sandbox])]
-    wanted = " ".join([address(wheel_name), *map(system.quote, handout.schedule.packages_named)])
+    curl = system.curl
+    wheel = address(wheel_name)
+    fetch_wheel = []
+    if handout.has_own_certificate:
+        # Only curl is told to accept it, so that the installers still check the certificates of everybody else.
+        curl += " --insecure"
+        fetch_wheel = [f"{curl} -fsS -o {wheel_name} {wheel}"]
+        wheel = f"./{wheel_name}"
+    wanted = " ".join([wheel, *map(system.quote, handout.schedule.packages_named)])
     installers = {
         "pip": (f"{system.python} -m venv .venv", "python -m pip"),
         "uv": ("uv venv --python '>=3.11'", "uv pip"),
@@ -68,15 +76,15 @@ def lines_for(system: System, handout: Handout, wheel_name: str) -> Lines:
     rival = next((each for each in handout.baselines.values() if each != "house:starter"), "house:random_bot")
     return Lines(
         install={
-            name: [system.set_site, "mkdir dice", "cd dice", make_venv, *enter, f"{pip} install {wanted}"]
+            name: [system.set_site, "mkdir dice", "cd dice", make_venv, *enter, *fetch_wheel, f"{pip} install {wanted}"]
             for name, (make_venv, pip) in installers.items()
         },
         try_out=[
-            f"{system.curl} -fsSO {address(LEAGUE_FILE)}",
+            f"{curl} -fsSO {address(LEAGUE_FILE)}",
             "arena new mybot.py",
             f"arena check mybot.py --for {LEAGUE_FILE}",
             f"arena duel mybot.py {rival} --for {LEAGUE_FILE}",
         ],
-        upload=[f'{system.curl} -sS -H "Authorization: Bearer {TOKEN}" -F "bot=@mybot.py" "$site/upload"'],
+        upload=[f'{curl} -sS -H "Authorization: Bearer {TOKEN}" -F "bot=@mybot.py" "$site/upload"'],
         come_back=[system.set_site, "cd dice", *enter],
     )

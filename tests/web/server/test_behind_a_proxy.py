@@ -1,6 +1,8 @@
 """The Caddyfile that ships and the nginx configuration in docs/hosting.md, over HTTPS on loopback."""
 
 import contextlib
+import html
+import os
 import re
 import socket
 import subprocess
@@ -8,6 +10,8 @@ from urllib.parse import urlsplit
 
 import pytest
 
+from arena.web.server.connections import IDLE_SECONDS
+from arena.web.site.own_wheel import own_wheel
 from tests.commands import write
 from tests.support import REPOSITORY, raw_bot, require_tool, wait_until
 from tests.web.helpers import serving
@@ -37,6 +41,7 @@ def caddy(folder, upstream, path):
         "CADDY_ADDRESS": "127.0.0.1",
         "CADDY_HTTP_PORT": str(http_port),
         "CADDY_HTTPS_PORT": str(port),
+        "HTTPS_PORT": str(port),
         "ARENA_ADDRESS": urlsplit(upstream).netloc,
     }
     site = f"https://127.0.0.1:{port}{path}/"
@@ -46,6 +51,7 @@ def caddy(folder, upstream, path):
             wait_until(lambda: process.poll() is not None or curl(f"{site}status.json")[2] == "200")
             authority = folder / ".local/share/caddy/pki/authorities/local/root.crt"
             assert curl("--no-insecure", "--cacert", authority, f"{site}status.json")[2] == "200"
+            assert curl(f"http://127.0.0.1:{http_port}{path}/status.json?a=b")[1] == f"{site}status.json?a=b"
             yield site
         finally:
             process.kill()
@@ -114,3 +120,26 @@ def test_uploads_reports_and_the_cookie_work_and_too_much_is_refused_by_the_leag
                 large.truncate(int(megabytes * 2**20))
             body, _, status = curl(*bearer, "-F", f"bot=@{tmp_path / 'large.py'}", f"{through}upload")
             assert (status, "A bot can be at most 10 MB here." in body) == ("413", True), megabytes
+
+
+def test_the_start_pages_lines_work_with_caddys_own_certificate(league, tmp_path):
+    with serving(league.write(games=2)) as server, caddy(tmp_path, server.address, "") as site:
+        assert "--insecure" not in server.text("start.html")
+        linux = curl(f"{site}start.html")[0].partition('id="linux"')[2]
+        blocks = re.findall(r'<pre data-step="\w+">(.*?)</pre>', linux, re.DOTALL)
+        lines = html.unescape(re.sub("<.*?>", "", "\n".join(blocks))).splitlines()
+        fetches = [line for line in lines if "$site" in line]
+        assert len(fetches) == 4 and all(line.startswith("curl ") for line in fetches)
+        script = "\n".join([f"site={site.rstrip('/')}", *fetches])
+        said = subprocess.check_output(
+            ["sh", "-ec", f"echo pass > mybot.py\n{script}"], cwd=tmp_path, env={"PATH": os.defpath}
+        )
+    wheel = own_wheel()
+    assert f"python -m pip install ./{wheel.name}" in "\n".join(lines)
+    assert (tmp_path / wheel.name).read_bytes() == wheel.data
+    assert (tmp_path / "league.yaml").exists() and b"That token is not valid" in said
+
+
+def test_caddy_lets_go_of_an_idle_connection_before_the_server_does():
+    seconds = re.search(r"keepalive (\d+)s", (REPOSITORY / "Caddyfile").read_text())[1]
+    assert int(seconds) < IDLE_SECONDS

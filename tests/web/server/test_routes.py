@@ -1,10 +1,12 @@
 import re
+import tracemalloc
 from urllib.parse import unquote
 
 import pytest
 
 from arena.store.games import games_in
 from arena.text import slug
+from arena.web.site.own_wheel import own_wheel
 from tests.web.helpers import MARKUP_NAME, bearer
 
 AS_A_BROWSER = {"Accept": "text/html,*/*;q=0.8"}
@@ -43,6 +45,39 @@ def test_the_downloads_are_those_of_the_static_site(played, client):
         response = client.get(f"/{link}")
         assert response.data == (played.site / unquote(link)).read_bytes()
         assert response.headers["Content-Disposition"].startswith("attachment")
+
+
+def test_readers_of_the_wheel_share_one_copy_and_may_ask_for_a_part(league, open_client):
+    client = open_client(league.write())
+    wheel = own_wheel()
+    tracemalloc.start()
+    unread = [client.get(f"/starter/{wheel.name}") for _ in range(5)]
+    held, _ = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert held < len(wheel.data)
+    assert {response.content_length for response in unread} == {len(wheel.data)}
+    part = client.get(f"/starter/{wheel.name}", headers={"Range": "bytes=100-199"})
+    assert (part.status_code, part.data) == (206, wheel.data[100:200])
+
+
+def test_the_server_knows_tokens_from_memory_and_learns_of_new_ones(league, open_client, monkeypatch):
+    client = open_client(league.write())
+    first = client.invite("Rusty")
+    client.live._learn_the_tokens()
+    person = client.live.owner_of(first).id
+    assert client.live.known_holder_of(first) == person
+    second = client.invite("Rusty")
+    client.live._learn_the_tokens()
+    monkeypatch.delattr(type(client.live), "open")
+    assert [client.live.known_holder_of(token) for token in (first, second)] == [None, person]
+
+
+def test_the_pages_keep_the_last_good_settings_while_the_file_has_a_typo(league, open_client):
+    client = open_client(league.write(deadline="2099-03-01 23:59 Europe/Oslo"))
+    league.file.write_text("bots: [")
+    assert 'id="upload"' in client.get("/upload").text
+    assert "2099-03-01 23:59 Europe/Oslo" in client.get("/").text
+    assert [client.get(page).status_code for page in ("/status.json", "/rules.html", "/play.html")] == [200] * 3
 
 
 def test_the_rules_and_the_downloads_are_there_before_the_first_bot(league, open_client):

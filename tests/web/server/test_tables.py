@@ -117,6 +117,33 @@ def test_tables_are_limited_and_some_are_kept_for_entrants(site, monkeypatch):
     assert client.get(f"/tables/{second}").status_code == 404
 
 
+def test_a_browser_that_asks_for_more_than_its_share_replaces_its_own_tables(site, monkeypatch):
+    monkeypatch.setattr(tables, "MOST_TABLES", 3)
+    monkeypatch.setattr(tables, "MOST_TABLES_OF_A_BROWSER", 1)
+    greedy = site()
+    first, second = (ready(greedy, sit(greedy, "honest"))["table"] for _ in range(2))
+    neighbour = greedy.application.test_client()
+    ready(neighbour, sit(neighbour, "honest"))
+    assert [greedy.get(f"/tables/{key}").status_code for key in (first, second)] == [404, 200]
+
+
+def test_an_address_with_all_the_guests_tables_gives_way_to_another_until_they_are_level(site, monkeypatch):
+    monkeypatch.setattr(tables, "MOST_TABLES", 3)
+    client = site()
+
+    def sit_from(address):
+        browser = client.application.test_client()
+        browser.environ_base["HTTP_X_FORWARDED_FOR"] = address
+        return sit(browser, "honest")
+
+    first = ready(client, sit_from("2001:db8::1"))["table"]
+    ready(client, sit_from("2001:db8::2"))
+    assert sit_from("2001:db8::3").status_code == 503
+    ready(client, sit_from("192.0.2.1"))
+    assert client.get(f"/tables/{first}").status_code == 404
+    assert sit_from("192.0.2.1").status_code == sit_from("2001:db8::1").status_code == 503
+
+
 def test_an_idle_table_ends(site, monkeypatch):
     monkeypatch.setattr(tables, "IDLE_SECONDS", 0.5)
     client = site()

@@ -111,7 +111,7 @@ def add_bench_routes(app: flask.Flask, live: LiveLeague) -> None:
 def _draft_sent() -> Draft:
     try:
         draft = msgspec.json.decode(request.files["draft"].read(), type=Draft)
-    except (msgspec.DecodeError, UnicodeDecodeError):
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
         raise BadRequest("That is not a draft.") from None
     if not sources.fits_a_draft([len((file.path + file.text).encode()) for file in draft.files]):
         raise BadRequest(f"A draft can have at most {sources.MOST_FILES} files and {sources.MOST_KILOBYTES} KB.")

@@ -33,6 +33,13 @@ def state(client, token):
     return client.get("/bench/state.json", headers=bearer(token)).json
 
 
+def test_a_draft_of_deeply_nested_json_is_a_bad_request(league, open_client):
+    client = open_client(league.write())
+    draft = io.BytesIO(b'{"unknown": ' + b"[" * 100_000)
+    answer = client.post("/bench/draft.json", data={"draft": (draft, "blob")}, headers=bearer(client.invite("Ada")))
+    assert (answer.status_code, answer.json["message"]) == (400, "That is not a draft.")
+
+
 def test_a_try_plays_under_the_leagues_rules_enters_nothing_and_is_private(league, open_client):
     client = open_client(league.write(seats=3, rules={"dice": 2}))
     ada, bo = client.invite("Ada"), client.invite("Bo")
