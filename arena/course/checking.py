@@ -13,6 +13,7 @@ from arena.intake.bots import Bot, name_key
 from arena.intake.builds.cache import BuildCache
 from arena.intake.check.check import CheckResult, check_bot
 from arena.intake.listed import listed_bots
+from arena.intake.reading.caps import FOR_AN_UPLOAD, capped
 from arena.intake.reading.file_kinds import runs_by_its_suffix
 from arena.intake.reading.member import portable
 from arena.intake.reading.snapshot import program_from_files
@@ -136,7 +137,12 @@ def refuse_name_among(listed: Iterable[Bot], tournament: Tournament, name: str) 
 
 
 def uploaded_program(files: list[File]) -> Program:
-    """Read the bot in files whose paths are whatever a browser or a script called them."""
+    """Read the bot in files whose paths are whatever a browser or a script called them, under the caps."""
+    with capped(FOR_AN_UPLOAD, "Your upload"):
+        return _unpacked(files)
+
+
+def _unpacked(files: list[File]) -> Program:
     if len(files) != 1:
         return program_from_files(files, "Your upload")
     (file,) = files

@@ -1,10 +1,8 @@
 """Plays a league's games, and examines them: a run, a final, an audit, and the check of all that is stored."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from arena.audit.audit import Audit
-from arena.contests.final.play import FinalOutcome
 from arena.contests.league.plan import RunOptions
 from arena.contests.league.run import run_league
 from arena.contests.league.standings import Standings
@@ -21,6 +19,11 @@ from arena.register.opening import has_register
 from arena.store.reader import NotRunYet
 from arena.store.verify import verify_results
 
+# A run needs neither, and shouldn't wait for them to load.
+if TYPE_CHECKING:
+    from arena.audit.audit import Audit
+    from arena.contests.final.play import FinalOutcome
+
 
 class Verified(NamedTuple):
     games: int
@@ -35,8 +38,10 @@ def run(
     return run_league(league, options, listener, publish=publish)
 
 
-def play_final(league: OpenLeague, task: PlayFinal, means: Means, listener: Listener) -> FinalOutcome:
+def play_final(league: OpenLeague, task: PlayFinal, means: Means, listener: Listener) -> "FinalOutcome":
     """Check the work that waits, and play the final that is asked for, or find it played."""
+    from arena.contests.final.play import FinalOutcome
+
     if has_register(league.paths) and queue.open_jobs(league.register, ImportDownload):
         raise ArenaError("an import is unfinished, so a final would leave its work out.", FinishTheImport())
     _check_what_waits(league, means, listener)
@@ -46,8 +51,10 @@ def play_final(league: OpenLeague, task: PlayFinal, means: Means, listener: List
     return outcome
 
 
-def audit(league: OpenLeague, handed_out: Sequence[Bot], means: Means, listener: Listener) -> Audit:
+def audit(league: OpenLeague, handed_out: Sequence[Bot], means: Means, listener: Listener) -> "Audit":
     """Look for copies and collusion. What is in the bots that the class was given is no evidence."""
+    from arena.audit.audit import Audit
+
     with league.results():  # A league that hasn't been run is refused before anything is stored for it.
         starters = tuple((bot.name, league.register.files.keep_program(bot.program)) for bot in handed_out)
     queue.remove_abandoned(league, AuditLeague)

@@ -5,7 +5,8 @@ from dataclasses import replace
 from functools import cache
 
 from arena.game.rules import Rules
-from arena.intake.bots import HOUSE, Bot, house_bots, load_bot
+from arena.intake.bots import Bot, house_bots
+from arena.intake.reading.snapshot import take_snapshot
 from arena.store.migration import RELEASED_HOUSE_BOTS, pin_in_earlier_format
 from arena.store.pins import listing_of
 from arena.store.reader import Store
@@ -32,12 +33,16 @@ def _as_pinned(bot: Bot, rules: Rules, store: Store) -> Bot:
 
 def is_house_bot(bot: Bot) -> bool:
     """Tell whether a listed bot is a house bot, or a copy of one, such as a new league has in its own folder."""
-    return bot.path is None or bot.program.with_params("").content_hash() in _house_hashes()
+    return bot.path is None or bot.program.with_params("").content_hash() in _house_hashes(bot.program.is_folder)
 
 
 @cache
-def _house_hashes() -> set[str]:
-    """The starter is left out, since it is any entrant's first version."""
-    today = {load_bot(HOUSE + name).program.with_params("").content_hash() for name in house_bots()}
+def _house_hashes(is_folder: bool) -> set[str]:
+    """List the hashes that a folder, or a single file, may share with a house bot. The folders are slow to read.
+
+    The starter is left out, since it is any entrant's first version.
+    """
+    paths = {path for path in house_bots().values() if path.is_dir() == is_folder}
+    today = {take_snapshot(path).content_hash() for path in paths}
     released = {content_hash for content_hash, name in RELEASED_HOUSE_BOTS.items() if name != "starter"}
     return today | released

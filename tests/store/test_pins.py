@@ -82,3 +82,4 @@ def test_a_copy_of_a_house_bot_is_one_and_the_starter_is_not(tmp_path):
 
     assert is_house_bot(copy_of("reader"))
     assert not is_house_bot(copy_of("starter"))
+    assert is_house_bot(bots.load_bot(bots.house_bots()["champion"]))  # a folder, listed by its path

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from arena.course.remedies import SubmitOneBot
 from arena.errors import ArenaError
 from arena.intake.reading import archives
+from arena.intake.reading.caps import FOR_A_DOWNLOAD, capped
 from arena.intake.reading.folders import file_member, folder_members
 from arena.intake.reading.limits import is_left_out
 from arena.intake.reading.member import Member, is_system_litter, portable
@@ -35,7 +36,9 @@ def open_items(source: Path, shown_as: str) -> Iterator[list[Item]]:
     with source.open("rb") as file:
         if not archives.is_archive(source.name, file.read(archives.HEAD_BYTES)):
             raise ArenaError(f"{shown_as} is not a folder, a .zip or a .tar.gz", SubmitOneBot())
-        yield _in_archive(list(archives.members(file, shown_as)))
+        with capped(FOR_A_DOWNLOAD, shown_as):
+            items = _in_archive(list(archives.members(file, shown_as)))
+        yield items
 
 
 def unwrapped(items: list[Item], folder: str, is_entrant: Callable[[Item, str], bool]) -> tuple[list[Item], str]:

@@ -18,6 +18,7 @@ from arena.course.people.worksheet_times import date_work
 from arena.errors import NotABot
 from arena.events import Counted, Listener, Notice
 from arena.intake.listed import listed_bots
+from arena.intake.reading.caps import FOR_A_DOWNLOAD, capped
 from arena.intake.reading.limits import MAX_BOT_BYTES, MAX_BOT_FILES
 from arena.league import OpenLeague
 from arena.league.lineup import note_listed
@@ -107,7 +108,8 @@ def _read(kept: KeptFiles, delivery: Delivery) -> _Read:
     program: Program | None = None
     problem = None
     try:
-        program = as_kept(delivery.program(), "The submission")
+        with capped(FOR_A_DOWNLOAD, "The submission"):
+            program = as_kept(delivery.program(), "The submission")
     except NotABot as refusal:
         problem = str(refusal)
     files = [kept.keep(file) for file in _files_as_they_came(delivery, holds_a_bot=program is not None)]

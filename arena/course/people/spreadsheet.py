@@ -123,8 +123,8 @@ def read_sheets(data: bytes, file_name: str) -> dict[str, list[Row]]:
         done = subprocess.run(reader, input=data, capture_output=True, check=True, timeout=_MOST_SECONDS_FOR_A_WORKBOOK)
     except subprocess.SubprocessError:
         raise ArenaError(
-            f"{file_name} is a workbook that is damaged, or too large to read. One stray cell far from the list, even "
-            "a space, makes it so; copy only the list's cells into a new workbook"
+            f"{file_name} is a workbook that is damaged, or too large to read. In an .ods or an .xls, one stray cell "
+            "far from the list makes it so; copy only the list's cells into a new workbook, and save that as .xlsx"
         ) from None
     answer = json.loads(done.stdout)
     if "error" in answer:
@@ -138,10 +138,11 @@ def _refuse_if_huge(data: bytes, file_name: str) -> None:
 
 
 def _sheet_rows(sheet: list[tuple[int, list[str]]]) -> list[Row]:
-    """Tidy a sheet's numbered rows, and make them equally long."""
-    width = max((len(cells) for _, cells in sheet), default=0)
-    rows = (Row(line, [_tidy(cell) for cell in cells] + [""] * (width - len(cells))) for line, cells in sheet)
-    return [row for row in rows if any(row.cells)]
+    """Tidy a sheet's numbered rows, and give each a cell for every column in which the sheet holds anything."""
+    tidied = (Row(line, [_tidy(cell) for cell in cells]) for line, cells in sheet)
+    rows = [row for row in tidied if any(row.cells)]
+    columns = sorted({column for row in rows for column, cell in enumerate(row.cells) if cell})
+    return [Row(row.line, [row.cell(column) for column in columns]) for row in rows]
 
 
 def _tidy(cell: str) -> str:

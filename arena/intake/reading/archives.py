@@ -73,13 +73,14 @@ def members(
     *,
     most_files: int = 200_000,
     most_bytes: int = 16 << 30,
+    most_seconds: float = 100,
     packed_bytes: float = math.inf,
 ) -> Iterator[Member]:
     """List an archive's files, without folders or litter. A bad one has a `problem`; a bad archive raises NotABot.
 
     They can be read while the file is open, by one thread at a time, and fastest in the order in which they come. The
-    default limits suit the download of a whole class. For an archive that came inside another, `packed_bytes` is the
-    size of the outermost.
+    default limits suit the download of a whole class. `most_seconds` is the CPU time for listing a tar, of which a
+    small one gets less. For an archive that came inside another, `packed_bytes` is the size of the outermost.
     """
     packed_bytes = min(packed_bytes, file.seek(0, io.SEEK_END))
     file.seek(0)
@@ -89,8 +90,7 @@ def members(
         found = _zip_members(file, shown_as, most_files)
     else:
         stream = _gunzipped(file, most_bytes) if head.startswith(_GZIP) else file
-        seconds_at_the_limits = most_files / 2000 + most_bytes / 50e6
-        most_seconds = min(_SECONDS_FOR_ANY_TAR + packed_bytes * _SECONDS_A_PACKED_BYTE, seconds_at_the_limits)
+        most_seconds = min(_SECONDS_FOR_ANY_TAR + packed_bytes * _SECONDS_A_PACKED_BYTE, most_seconds)
         found = _tar_members(stream, shown_as, most_seconds, most_bytes)
 
     def within_limits() -> Iterator[Member]:
@@ -112,7 +112,8 @@ def members(
         ) from None
     except _TooSlow:
         raise NotABot(
-            f"{shown_as} has too many headers to list; pack only the files that are needed to play, as a .zip"
+            f"{shown_as} has too many headers to list in {most_seconds:.1f} s, the limit for a tar of its size; pack "
+            "only the files that are needed to play, as a .zip"
         ) from None
 
 

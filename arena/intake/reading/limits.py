@@ -11,6 +11,7 @@ MAX_BOT_PATH = 800
 MAX_HANDED_IN_BYTES = 500 << 20
 MAX_HANDED_IN_FILES = 50_000
 MAX_NESTED_ARCHIVES = 3
+MAX_SECONDS_TO_LIST_A_TAR = 5  # of CPU time
 
 # Adding to this would change the hash of a bot that holds such a file. See `gathering` for what can be added to.
 _LEFT_OUT = re.compile(

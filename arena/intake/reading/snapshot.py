@@ -16,6 +16,7 @@ from arena.intake.reading.limits import (
     MAX_HANDED_IN_BYTES,
     MAX_HANDED_IN_FILES,
     MAX_NESTED_ARCHIVES,
+    MAX_SECONDS_TO_LIST_A_TAR,
     is_left_out,
 )
 from arena.intake.reading.member import Member, cleaned
@@ -101,7 +102,12 @@ def _is_archive(file: File) -> bool:
 def _unpack(stream: BinaryIO, shown_as: str, packed_bytes: float) -> list[File]:
     """Read a bot's own files out of an archive."""
     members = archives.members(
-        stream, shown_as, most_files=MAX_HANDED_IN_FILES, most_bytes=MAX_HANDED_IN_BYTES, packed_bytes=packed_bytes
+        stream,
+        shown_as,
+        most_files=MAX_HANDED_IN_FILES,
+        most_bytes=MAX_HANDED_IN_BYTES,
+        most_seconds=MAX_SECONDS_TO_LIST_A_TAR,
+        packed_bytes=packed_bytes,
     )
     return gather(members, shown_as)
 

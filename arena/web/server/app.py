@@ -18,11 +18,11 @@ from arena.web.server.bench.routes import add_bench_routes
 from arena.web.server.entrant_routes import add_entrant_routes
 from arena.web.server.live import LiveLeague
 from arena.web.server.play_routes import add_play_routes
-from arena.web.server.responses import as_http_error, links_from_here, respond
+from arena.web.server.responses import as_http_error, has_own_certificate, links_from_here, respond
 from arena.web.server.sign_in import sign_in_revision
 from arena.web.server.upload_routes import TooLarge, add_upload_routes
 from arena.web.site.downloads import downloads
-from arena.web.site.handout import read_handout, schedule_of_no_bots
+from arena.web.site.handout import handout_of, schedule_of_no_bots
 from arena.web.site.heatmap import bands
 from arena.web.site.own_wheel import own_wheel
 from arena.web.site.pages import Pages, Pairing, render, rules_page, start_page
@@ -32,7 +32,6 @@ log = logging.getLogger(__name__)
 
 _GAMES_A_PAGE = 100
 _ROOM_FOR_THE_FORM = 16 << 10
-_OWN_CERTIFICATE = "Arena-Own-Certificate"  # a header from a proxy whose certificate no installer trusts
 _HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
@@ -153,8 +152,8 @@ def _add_author_routes(app: flask.Flask, league: LiveLeague) -> None:
     @app.get("/start.html")
     def start() -> str:
         pages = league.reading().pages
-        handout = read_handout(league.paths, pages.view.schedule if pages else None)
-        handout = handout._replace(has_own_certificate=_OWN_CERTIFICATE in flask.request.headers)
+        handout = handout_of(league.tournament(), pages.view.schedule if pages else None)
+        handout = handout._replace(has_own_certificate=has_own_certificate())
         return pages.start(handout) if pages else start_page(handout, links_from_here())
 
     @app.get("/rules.html")
@@ -167,7 +166,7 @@ def _add_author_routes(app: flask.Flask, league: LiveLeague) -> None:
         if name == (wheel := own_wheel()).name:
             data = wheel.data
         else:
-            files = downloads(read_handout(league.paths, view.schedule if (view := league.view()) else None))
+            files = downloads(handout_of(league.tournament(), view.schedule if (view := league.view()) else None))
             if name not in files:
                 raise NotFound("There is no such file. The start page lists those that there are.")
             data = files[name]

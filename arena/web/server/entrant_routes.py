@@ -14,7 +14,7 @@ from arena.register.ledger.people import Entry, Person
 from arena.text import timestamp
 from arena.web.server.entrant_page import entrant_page
 from arena.web.server.live import LiveLeague
-from arena.web.server.responses import links_from_here, respond, see_other, wants_a_page
+from arena.web.server.responses import has_own_certificate, links_from_here, respond, see_other, wants_a_page
 from arena.web.server.reviews import Reviews
 from arena.web.server.sign_in import SignIn
 from arena.web.site.feedback import feedback_on_the_site
@@ -56,6 +56,7 @@ def add_entrant_routes(app: flask.Flask, live: LiveLeague) -> None:
             longest_name=MAX_NAME,
             is_extended=work is not None and work.allowance.is_extended,
             megabytes=live.options.max_megabytes,
+            has_own_certificate=has_own_certificate(),
             proof=sign_in.form_proof(),
             mine=mine,
             review=review_of(work.entry) if work else None,

@@ -11,6 +11,13 @@ from arena.text import printable
 from arena.web.site.links import Links
 from arena.web.site.pages import render
 
+_OWN_CERTIFICATE = "Arena-Own-Certificate"  # a header that the proxy adds
+
+
+def has_own_certificate() -> bool:
+    """Say whether the request came through a proxy whose certificate no tool of an entrant's trusts."""
+    return _OWN_CERTIFICATE in flask.request.headers
+
 
 def links_from_here() -> Links:
     root = "../" * (flask.request.path.count("/") - 1)

@@ -1,5 +1,6 @@
 """Serves a league on waitress."""
 
+import ctypes
 import ipaddress
 import logging
 import resource
@@ -18,6 +19,7 @@ from arena.web.site.own_wheel import own_wheel
 log = logging.getLogger(__name__)
 
 _FILES_A_CONNECTION = 2.5  # its socket, a body or an answer on the disk, and some over for the league itself
+_M_ARENA_MAX = -8  # mallopt(3)'s name for the number of heaps
 
 
 def serve_league(
@@ -25,6 +27,7 @@ def serve_league(
 ) -> None:
     """Returns when it is interrupted. `announce` is given the site's address, once that answers."""
     _log_to_stderr()
+    _share_one_heap()
     with _listen(host, port) as listener:
         league = LiveLeague(paths, options)
         server = BoundedServer(
@@ -40,6 +43,17 @@ def serve_league(
         league.start()
         announce(f"http://{f'[{address}]' if ':' in address else address}:{port}/")
         server.run()
+
+
+def _share_one_heap() -> None:
+    """Let every thread reuse the memory that another has freed.
+
+    glibc would keep up to eight heaps for each core. The threads take turns to work out the standings, and each heap
+    would stay as large as that had made it. Python runs one thread at a time, so they seldom wait for the one heap.
+    """
+    mallopt = getattr(ctypes.CDLL(None), "mallopt", None)
+    if mallopt:
+        mallopt(_M_ARENA_MAX, 1)
 
 
 def _bounds_here() -> Bounds:

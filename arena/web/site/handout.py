@@ -32,6 +32,11 @@ def read_handout(paths: LeaguePaths, last_run: Schedule | None) -> Handout:
         if last_run is None:
             raise
         return Handout(last_run, last_run.deadline, None, {})  # Results can be shown without their file.
+    return handout_of(file, last_run)
+
+
+def handout_of(file: Tournament, last_run: Schedule | None) -> Handout:
+    """Make the handout from settings that have been read. The rules and limits are the last run's, if there was one."""
     deadline = file.deadline.words if file.deadline else None
     return Handout(last_run or schedule_of_no_bots(file), deadline, file.marks, dict(_baselines(file)))
 

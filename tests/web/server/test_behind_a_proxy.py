@@ -140,6 +140,15 @@ def test_the_start_pages_lines_work_with_caddys_own_certificate(league, tmp_path
     assert (tmp_path / "league.yaml").exists() and b"That token is not valid" in said
 
 
+def test_the_upload_pages_line_works_with_caddys_own_certificate(league, tmp_path):
+    with serving(league.write(games=2)) as server, caddy(tmp_path, server.address, "") as site:
+        assert "--insecure" not in server.text("upload")
+        line = re.search(r'<pre>(curl .*?)<span id="address">', curl(f"{site}upload")[0])[1]
+        script = f"echo pass > mybot.py\n{html.unescape(line)}{site}upload"
+        said = subprocess.check_output(["sh", "-ec", script], cwd=tmp_path, env={"PATH": os.defpath, "TOKEN": "wrong"})
+    assert b"That token is not valid" in said
+
+
 def test_caddy_lets_go_of_an_idle_connection_before_the_server_does():
     seconds = re.search(r"keepalive (\d+)s", (REPOSITORY / "Caddyfile").read_text())[1]
     assert int(seconds) < IDLE_SECONDS

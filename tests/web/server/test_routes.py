@@ -77,6 +77,10 @@ def test_the_pages_keep_the_last_good_settings_while_the_file_has_a_typo(league,
     league.file.write_text("bots: [")
     assert 'id="upload"' in client.get("/upload").text
     assert "2099-03-01 23:59 Europe/Oslo" in client.get("/").text
+    start = client.get("/start.html").text
+    assert "2099-03-01 23:59 Europe/Oslo" in start
+    downloads = re.findall(r'href="([^"]*)" download', start)
+    assert {client.get(f"/{link}").status_code for link in downloads} == {200}
     assert [client.get(page).status_code for page in ("/status.json", "/rules.html", "/play.html")] == [200] * 3
 
 
