@@ -35,8 +35,8 @@ RUN python3 -m venv /opt/arena \
 USER arena
 WORKDIR /league
 VOLUME /league
-ENV PATH=/opt/arena/bin:${PATH} LANG=C.UTF-8 LEAGUE_FILE=tournaments/spring.yaml
+ENV PATH=/opt/arena/bin:${PATH} LANG=C.UTF-8 LEAGUE_FILE=tournaments/spring.yaml PUBLIC_ADDRESS=http://localhost:8000/
 EXPOSE 8000
 # tini passes signals on, and reaps what a stopped run leaves behind.
 ENTRYPOINT ["tini", "--"]
-CMD ["sh", "-c", "ls tournaments/*.yaml >/dev/null 2>&1 || arena init; exec arena serve \"$LEAGUE_FILE\" --host 0.0.0.0 $SERVE_OPTIONS"]
+CMD ["sh", "-c", "exec arena serve \"$LEAGUE_FILE\" --lay-out --host 0.0.0.0 --public-address \"$PUBLIC_ADDRESS\" $SERVE_OPTIONS"]

@@ -1,4 +1,5 @@
 # A league over HTTPS: docker compose up --detach --build
+# The link that signs its first teacher in: docker compose logs arena
 # docs/hosting.md ("In a container") explains the variables, which go in a file named .env beside this one.
 # None has an empty default, which older versions of podman-compose misread.
 
@@ -14,6 +15,7 @@ services:
         PACKAGES: ${PACKAGES:-numpy}
     environment:
       LEAGUE_FILE: ${LEAGUE_FILE:-tournaments/spring.yaml}
+      PUBLIC_ADDRESS: https://${SITE_HOST:-localhost}:${HTTPS_PORT:-443}${SITE_PATH:-/}
       SERVE_OPTIONS: ${SERVE_OPTIONS:---max-upload=10}
     volumes:
       - league:/league

@@ -36,6 +36,11 @@ def printable(text: str) -> str:
     return "".join(ascii(each)[1:-1] if each not in "\n\t" and is_unsafe(each) else each for each in text)
 
 
+def csv_bytes(text: str) -> bytes:
+    """Make a file of a CSV's text. Without the byte-order mark, Excel garbles accents."""
+    return f"{printable(text)}\n".encode("utf-8-sig", "backslashreplace")
+
+
 def plural(number: int, noun: str, many: str | None = None) -> str:
     return f"{number:,} {noun if number == 1 else many or noun + 's'}"
 

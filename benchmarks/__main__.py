@@ -26,6 +26,8 @@ ALL = [
     "site",
     "tables",
     "ledger",
+    "marks",
+    "console",
     "deadline",
     "backup",
     "workbench",

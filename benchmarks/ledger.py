@@ -43,18 +43,23 @@ def build_class(folder: Path) -> Path:
     file = folder / "class.yaml"
     file.write_text(yaml.safe_dump(_LEAGUE))
     students = [Details(f"Student {number:04}", (f"7{number:05}",)) for number in range(STUDENTS)]
-    with open_league(LeaguePaths(file)) as league:
-        people.sync(league, students)
-        with league.changing("upload") as change:
-            for attempt in range(HAND_INS):
-                for person in change.ledger.people():
-                    _add_accepted_upload(change, person, attempt)
+    enter_class(file, students)
     seconds_for(ARENA, "final", file)
     # Under these marks the final itself would play on for hours, to tell 1,000 bots of one strength apart.
     file.write_text(yaml.safe_dump(_LEAGUE | {"marks": {"rank": 50, "sound": 50, "late_per_day": 0.1}}))
     rows = [f"{student.name},{student.id}," for student in students]
     file.with_name("gradebook.csv").write_text("\n".join(["name,id,Dice", *rows]))
     return file
+
+
+def enter_class(file: Path, students: list[Details]) -> None:
+    """Enrol the students, and give each their hand-ins."""
+    with open_league(LeaguePaths(file)) as league:
+        people.sync(league, students)
+        with league.changing("upload") as change:
+            for attempt in range(HAND_INS):
+                for person in change.ledger.people():
+                    add_accepted_upload(change, person, attempt)
 
 
 def measure(file: Path) -> None:
@@ -88,7 +93,7 @@ def measure(file: Path) -> None:
         _show_uploads(f"during {name}", seconds)
 
 
-def _add_accepted_upload(change: Change, person: Person, attempt: int) -> None:
+def add_accepted_upload(change: Change, person: Person, attempt: int) -> None:
     """One student in twenty hands in their last version a day late."""
     source = _SOURCE + f"# {person.id} {attempt}\n".encode()
     program = uploaded_program([File("bot.py", False, source)])

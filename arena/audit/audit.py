@@ -15,6 +15,7 @@ from arena.events import Counted, Listener
 from arena.intake.bots import Bot, name_key
 from arena.intake.builds.cache import BuildCache
 from arena.intake.preparation import prepare_play
+from arena.referee.block import Identity
 from arena.sandbox.host import Host
 from arena.schedule.schedule import Schedule
 from arena.store import sample
@@ -45,6 +46,7 @@ class Audit:
     originality: Originality
     games_read: int | None  # None at two seats, where nobody can collude
     collusion: list[Collusion]
+    versions: tuple[Identity, ...]  # of all the league's bots, at the time
 
 
 def audit_league(
@@ -69,7 +71,7 @@ def audit_league(
     ]
     originality = check_originality(bots, handed_out, league, schedule.conditions.seed, sandboxed, report)
     if schedule.seats == 2:
-        return Audit(len(bots), originality, games_read=None, collusion=[])
+        return Audit(len(bots), originality, games_read=None, collusion=[], versions=schedule.bots)
     favours = Favours(schedule.conditions.rules)
     for stored, game in sample.for_audit(store, schedule):
         favours.add(game, (stored.row, game.leg))
@@ -80,7 +82,7 @@ def audit_league(
         for pair, evidence in find_collusion(favours).items()
         if names.issuperset(pair)
     ]
-    return Audit(len(bots), originality, favours.games, collusion)
+    return Audit(len(bots), originality, favours.games, collusion, schedule.bots)
 
 
 def check_originality(

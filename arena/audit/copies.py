@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from arena.audit.same_play import Likeness, PlayComparison
-from arena.audit.same_source import SharedSource, SourceComparison
+from arena.audit.same_source import Lines, SharedSource, SourceComparison
 from arena.intake.bots import FROM_THE_MANUAL, HOUSE, Bot, house_bots, load_bot
 from arena.lab.starters import starter_programs
 from arena.languages import Interpreted
@@ -22,6 +22,7 @@ class Copy(NamedTuple):
     source: SharedSource | None
     is_same_play: bool
     play: Likeness | None
+    shared_lines: tuple[Lines, Lines]
 
 
 class Follower(NamedTuple):
@@ -52,7 +53,9 @@ def find_copies(bots: Sequence[Bot], given: Sequence[Bot], play: PlayComparison)
         is_alike = is_identical or pair in same_play
         has_a_follower = first.name in followers or second.name in followers
         if pair in same_source or (is_alike and not has_a_follower):
-            copies.append(Copy(pair, is_identical, same_source.get(pair), pair in same_play, play.likeness(*pair)))
+            lines = sources.shared_lines(first.name, second.name), sources.shared_lines(second.name, first.name)
+            likeness = play.likeness(*pair)
+            copies.append(Copy(pair, is_identical, same_source.get(pair), pair in same_play, likeness, lines))
     return Originality(copies, list(followers.values()), play.too_few_answers)
 
 

@@ -18,6 +18,7 @@ _LEAST_SHARE = 0.7  # of the smaller bot's own words
 _LEAST_FILE = 4096  # bytes
 
 Phrase = tuple[str | int, ...]
+Lines = dict[str, list[int]]  # their numbers, from 1, by file
 
 
 class SharedSource(NamedTuple):
@@ -72,6 +73,15 @@ class SourceComparison:
             shared = self._shared_by(first, second)
             if shared:
                 yield (first, second), shared
+
+    def shared_lines(self, name: str, other_name: str) -> Lines:
+        """Find a bot's lines that hold a phrase of the other's, apart from what any given bot has."""
+        source = self._sources[name]
+        lines = defaultdict(set)
+        for position in source.shared_with(self._sources[other_name]) & self._own[name]:
+            word = source.words[position]
+            lines[word.file].add(word.line)
+        return {file: sorted(numbers) for file, numbers in lines.items()}
 
     def _shared_by(self, first_name: str, second_name: str) -> SharedSource | None:
         """Describe what two bots share, or return None if it is too little to suggest a copy."""

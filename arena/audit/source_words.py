@@ -32,7 +32,7 @@ class Word(NamedTuple):
 
 def is_source(file: File) -> bool:
     """Say whether a file is in a language whose words can be read."""
-    return _language(file) is not None
+    return lexer_name(file) is not None
 
 
 def source_words(program: Program) -> list[Word]:
@@ -41,14 +41,14 @@ def source_words(program: Program) -> list[Word]:
     room = _MOST_BYTES
     deadline = time.thread_time() + _MOST_SECONDS
     for file in sorted(program.files, key=lambda file: len(file.data)):
-        language = _language(file)
+        language = lexer_name(file)
         if language and room > 0:
             words += _words(file.path, file.data[:room].decode(errors="replace"), language, deadline)
             room -= len(file.data)
     return words
 
 
-def _language(file: File) -> str | None:
+def lexer_name(file: File) -> str | None:
     """Name the lexer for a file, or return None if it isn't source."""
     language = language_of(file)
     if language:

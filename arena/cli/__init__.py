@@ -12,7 +12,7 @@ from typing import Any
 import click
 
 import arena
-from arena.cli import authors, backups, entrants, grading, hosting, lab, organisers, playoff, readers
+from arena.cli import authors, backups, entrants, grading, hosting, inviting, lab, organisers, playoff, readers
 from arena.cli.common import warn, warn_of_remedies
 from arena.cli.no_sandbox import way_without_a_sandbox
 from arena.errors import ArenaError, HostError, SandboxUnavailable
@@ -31,7 +31,7 @@ _COMMANDS_BY_AUDIENCE: dict[str, list[click.Command]] = {
         organisers.next_,
         hosting.report,
         hosting.serve,
-        hosting.invite,
+        inviting.invite,
         grading.final,
         grading.grades,
         grading.audit,

@@ -13,7 +13,7 @@ import click
 from arena.config.paths import KEPT_DUEL, LeaguePaths
 from arena.cores import available_cores
 from arena.errors import Remedy
-from arena.text import printable
+from arena.text import csv_bytes, printable
 
 if TYPE_CHECKING:
     from arena.config.tournament import Tournament
@@ -166,8 +166,7 @@ def show(text: str) -> None:
 
 
 def show_csv(text: str) -> None:
-    """Without the byte-order mark, Excel garbles accents."""
-    click.echo(f"{printable(text)}\n".encode("utf-8-sig", "backslashreplace"), nl=False)
+    click.echo(csv_bytes(text), nl=False)
 
 
 def warn(text: str) -> None:

@@ -1,6 +1,5 @@
 """`arena entrants`: commands that show and change who is in a league."""
 
-import re
 from pathlib import Path
 
 import click
@@ -8,6 +7,7 @@ import click
 from arena.cli.common import (
     dry_run_option,
     encoding_option,
+    in_words,
     league_argument,
     opened,
     rows_format_option,
@@ -18,6 +18,7 @@ from arena.cli.common import (
     warn_of,
 )
 from arena.config.paths import LeaguePaths
+from arena.errors import ArenaError
 from arena.terminal.commands import command_on
 
 
@@ -101,6 +102,93 @@ def sync(paths: LeaguePaths, roster: Path, encoding: str | None, dry_run: bool) 
     class_list = class_list_rows(roster, encoding)
     with opened(paths, dry_run=dry_run) as league:
         show_outcome(league, people.sync(league, class_list))
+
+
+@entrants.command()
+@league_argument
+def claims(paths: LeaguePaths) -> None:
+    """Print the claims that wait, and what is unclear about each.
+
+    \b
+    Example:
+      arena entrants claims tournaments/spring.yaml
+    """
+    from arena.operations.claims import describe_open_claims
+
+    with opened(paths) as league:
+        show(in_words(describe_open_claims(league)) or "No claim is waiting.")
+
+
+@entrants.command()
+@league_argument
+@click.argument("who", nargs=-1)
+@click.option("--all", "all_clear", is_flag=True, help="Each that fits one student, and that nobody contests.")
+@click.option("--as", "student", metavar="STUDENT", help="The student who it is, whatever the claim typed.")
+@click.option("--add", is_flag=True, help="Add them to the class, as a new student.")
+@click.option("--undo", is_flag=True, help="Part the claim and its work from the student.")
+@dry_run_option
+def confirm(
+    paths: LeaguePaths, who: tuple[str, ...], all_clear: bool, student: str | None, add: bool, undo: bool, dry_run: bool
+) -> None:
+    """Accept claims that came through the class's link.
+
+    WHO is a claim's bot, the student whom it names, or what it typed. Its token and its work become the student's.
+
+    \b
+    Examples:
+      arena entrants confirm tournaments/spring.yaml --all
+      arena entrants confirm tournaments/spring.yaml "Cobalt Otter" --as 1001
+    """
+    from arena.operations import claims
+
+    if bool(who) == all_clear:
+        raise click.UsageError("give either WHO or --all")
+    if [all_clear, student is not None, add, undo].count(True) > 1:
+        raise click.UsageError("give only one of --all, --as, --add and --undo")
+    with opened(paths, dry_run=dry_run) as league:
+        if all_clear:
+            outcome = claims.confirm_clear(league)
+        elif add:
+            outcome = claims.add_to_the_class(league, who)
+        elif undo:
+            outcome = claims.take_back_confirmation(league, who)
+        else:
+            outcome = claims.confirm(league, who, student)
+        show_outcome(league, outcome)
+
+
+@entrants.command()
+@league_argument
+@click.argument("who", nargs=-1)
+@click.option("--strangers", is_flag=True, help="Each that fits no student by id, address or name.")
+@click.option("--all", "everybody", is_flag=True, help="Each that waits. With no class list, all who have joined.")
+@click.option("--undo", is_flag=True, help="Let them wait again, with their tokens and their work.")
+@dry_run_option
+def reject(
+    paths: LeaguePaths, who: tuple[str, ...], strangers: bool, everybody: bool, undo: bool, dry_run: bool
+) -> None:
+    """Turn away claims that came through the class's link.
+
+    Their tokens are refused, their bots are withdrawn, and the link has room again.
+
+    \b
+    Example:
+      arena entrants reject tournaments/spring.yaml --strangers
+    """
+    from arena.operations import claims
+
+    if [bool(who), strangers, everybody].count(True) != 1:
+        raise click.UsageError("give one of WHO, --strangers and --all")
+    if undo and strangers:
+        raise click.UsageError("--undo goes with WHO or --all")
+    with opened(paths, dry_run=dry_run) as league:
+        if undo:
+            outcome = claims.take_back_rejection(league, who or None)
+        elif who:
+            outcome = claims.reject(league, who)
+        else:
+            outcome = claims.reject_many(league, only_strangers=strangers)
+        show_outcome(league, outcome)
 
 
 @entrants.command()
@@ -271,19 +359,21 @@ def mark(paths: LeaguePaths, who: str, points: str | None, reason: str | None, u
     Example:
       arena entrants mark tournaments/spring.yaml 1001 0 --reason "Copied from a classmate."
     """
-    from arena.operations.own_marks import give_mark, take_back_mark
+    from arena.operations.own_marks import give_mark, read_points, take_back_mark
 
     if undo == (points is not None) or (undo and reason):
         raise click.UsageError("give either POINTS with --reason TEXT, or --undo")
     if points is not None and reason in (None, "", "TEXT"):  # The last is from a suggested command, pasted as it was.
         raise click.UsageError("say why in your own words after --reason, which the student will read")
-    if points is not None and not re.fullmatch(r"\d{1,6}([.,]\d{1,2})?", points.strip(), re.ASCII):
-        raise click.UsageError("POINTS must be a number with at most two decimals, such as 0 or 87.5")
+    try:
+        number = None if points is None else read_points(points, "POINTS")
+    except ArenaError as error:
+        raise click.UsageError(str(error)) from None
     with opened(paths, dry_run=dry_run) as league:
-        if points is None:
+        if number is None:
             show_outcome(league, take_back_mark(league, who))
         else:
-            show_outcome(league, give_mark(league, who, float(points.replace(",", ".")), reason or ""))
+            show_outcome(league, give_mark(league, who, number, reason or ""))
 
 
 @entrants.command()

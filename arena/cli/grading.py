@@ -128,17 +128,14 @@ def _take_back(paths: LeaguePaths) -> None:
 
 
 def _show_grades(found: "Grades", style: str) -> None:
-    from arena.cli.reports.grades import render_grades
+    from arena.course.marks.grade_tables import render_grades
 
     (show_csv if style == "csv" else show)(render_grades(found, style))
     _warn_of_grades(found)
 
 
 def _warn_of_grades(found: "Grades") -> None:
-    """A team's question is asked once."""
-    held_back = [grade for grade in found.rows if not grade.override]
-    questions = dict.fromkeys(question for grade in held_back for question in grade.questions)
-    warn_of([*found.notes, *questions])
+    warn_of([*found.notes, *found.open_questions()])
 
 
 @click.command()

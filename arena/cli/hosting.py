@@ -1,27 +1,24 @@
 """Commands that put a league on the web."""
 
+import socket
 import sys
 from pathlib import Path
 
 import click
 
 from arena.cli.common import (
-    add_option,
-    encoding_option,
     jobs_option,
     league_argument,
+    league_paths,
     no_code_option,
-    opened,
-    refresh_what_is_public,
+    results_option,
     show,
-    show_csv,
     warn,
-    warn_of,
 )
+from arena.cli.serving import PublicAddress, file_to_serve
 from arena.config.paths import LeaguePaths
 from arena.errors import SandboxUnavailable
 from arena.terminal.commands import command_on
-from arena.text import printable
 
 
 @click.command()
@@ -42,8 +39,11 @@ def report(paths: LeaguePaths) -> None:
 
 
 @click.command()
-@league_argument
+@click.argument("file", type=click.Path(path_type=Path), required=False)
+@results_option
+@click.option("--lay-out", is_flag=True, help="If this folder has no league, make FILE one for a class.")
 @click.option("--host", metavar="ADDRESS", default="127.0.0.1", help="Listen here. 0.0.0.0 lets other machines in.")
+@click.option("--public-address", metavar="URL", type=PublicAddress(), help="Where browsers reach it, behind a proxy.")
 @click.option("--port", metavar="N", type=click.IntRange(0, 65535), default=8000, help="0 takes any free port.")
 @click.option("--max-upload", metavar="MB", type=click.IntRange(1, 50), default=10, help="The largest bot to take.")
 @click.option("--quota", metavar="MB", type=click.IntRange(1), default=250, help="Room for all of one bot's uploads.")
@@ -53,14 +53,26 @@ def report(paths: LeaguePaths) -> None:
 @jobs_option(default="cores less 1", spare=1)
 @no_code_option
 def serve(
-    paths: LeaguePaths, host: str, port: int, max_upload: int, quota: int, tries: int, no_code: bool, jobs: int
+    file: Path | None,
+    results: Path | None,
+    lay_out: bool,
+    host: str,
+    public_address: str | None,
+    port: int,
+    max_upload: int,
+    quota: int,
+    tries: int,
+    no_code: bool,
+    jobs: int,
 ) -> None:
     """Serve the site live, and take entrants' uploads.
 
     It plays what is unplayed in the background: at the start, and after each upload that passes its check.
+    With no FILE it serves this folder's league, and lays out one for a class if there is none.
 
     \b
     Examples:
+      arena serve
       arena serve tournaments/spring.yaml
       arena serve tournaments/spring.yaml --host 0.0.0.0 --port 8080
     """
@@ -69,78 +81,22 @@ def serve(
     from arena.web.server.live import ServerOptions
     from arena.web.server.serve import serve_league
 
-    def announce(address: str) -> None:
+    def announce(address: str, first_link: str | None) -> None:
+        address = public_address or address
         show(f"Serving at {address}")
+        if host in ("0.0.0.0", "::") and not public_address:
+            warn(f"On another machine, put this one's name or address in its place, such as {socket.gethostname()}.")
+        if first_link:
+            warn("To run the league in a browser, open this link. It signs you in as its teacher, once:")
+            warn(address + first_link)
+        else:
+            warn(f"The organiser's console is at {address}console.html")
         warn(f"Ctrl-C stops it. To let someone upload a bot: {command_on(paths, 'invite', 'NAME')}")
 
     if not host.strip():  # To the system, that would mean every address.
         raise click.BadParameter("give an address, such as 127.0.0.1", param_hint="--host")
+    paths = league_paths(file_to_serve(file, lay_out=lay_out), results)
     click.get_current_context().meta["how_to_go_on"] = "Uploads and games are stored: serve again to go on."
     options = ServerOptions(jobs, max_upload, quota, tries, with_code=not no_code)
     serve_league(paths, host, port, options, announce)
     raise KeyboardInterrupt  # waitress has swallowed the real one
-
-
-@click.command()
-@league_argument
-@click.argument("name", required=False)
-@click.option("--roster", metavar="CSV", type=click.Path(path_type=Path), help="Invite everyone on this class list.")
-@click.option("--new-only", is_flag=True, help="With --roster: only those who have no token yet. This is the default.")
-@click.option("--replace", is_flag=True, help="With --roster: everyone, which ends the tokens that they have.")
-@add_option
-@encoding_option
-def invite(
-    paths: LeaguePaths,
-    name: str | None,
-    roster: Path | None,
-    new_only: bool,
-    replace: bool,
-    add: bool,
-    encoding: str | None,
-) -> None:
-    """Print a token that lets an entrant upload one bot.
-
-    NAME is a bot's name, or a person's name, id or address. The token is shown only now, and replaces any that they
-    had. With --roster, it prints a CSV for a mail merge, of those who have none yet.
-
-    \b
-    Examples:
-      arena invite tournaments/spring.yaml Rusty
-      arena invite tournaments/spring.yaml --roster class.csv > tokens.csv
-      arena invite tournaments/spring.yaml --roster class.csv --replace > new-tokens.csv
-    """
-    from arena.cli.sheets import class_list_rows
-    from arena.operations.entrant.access import has_fixed_seed
-    from arena.operations.invitations import confirm_delivery, invite_class, invite_one
-    from arena.report.formats import csv_table
-
-    if (name is None) == (roster is None):
-        raise click.UsageError("give either a bot's NAME or --roster CSV")
-    if new_only and not roster:
-        raise click.UsageError("--new-only goes with --roster CSV")
-    if replace and not roster:
-        raise click.UsageError("--replace goes with --roster CSV; inviting one NAME again always replaces their token")
-    if new_only and replace:
-        raise click.UsageError("give either --new-only or --replace")
-    if add and roster:
-        raise click.UsageError("--add goes with a NAME; everyone on a class list is added anyway")
-    if name and name.lower().endswith(".csv"):
-        raise click.UsageError(f"to invite everyone on a class list, put --roster before {printable(name)}")
-    with opened(paths) as league:
-        if roster:
-            invitations = invite_class(league, class_list_rows(roster, encoding), replace=replace)
-            rows = [[one.name, one.shown_id, one.email, one.entry.name, token] for one, token in invitations.made]
-            show_csv(csv_table(["name", "id", "email", "bot", "token"], rows))
-        else:
-            invitations = invite_one(league, name or "", add=add)
-            show(invitations.made[0].token)
-        confirm_delivery(league, invitations)
-        warn_of(invitations.notices)
-        refresh_what_is_public(league)
-        if has_fixed_seed(league):
-            warn("Warning: this league has a fixed seed, and takes no uploads while it has.")
-        deadline = league.tournament.deadline
-        if deadline and deadline.has_passed and league.terms.late_per_day:
-            warn(f"Warning: the deadline was {deadline.words}, so uploads are late without `arena entrants extend`.")
-        elif deadline and deadline.has_passed:
-            warn(f"Warning: the deadline was {deadline.words}, so uploads need `arena entrants extend`.")

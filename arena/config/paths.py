@@ -1,10 +1,12 @@
 """Where a league keeps its files."""
 
 import os
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
 from arena.errors import ArenaError, Remedy
+from arena.text import unicode_text
 
 KEPT_DUEL = "duel.yaml"  # in the folder of `arena duel --keep`
 
@@ -12,6 +14,24 @@ KEPT_DUEL = "duel.yaml"  # in the folder of `arena duel --keep`
 @dataclass(frozen=True)
 class LayOutALeague(Remedy):
     """Make a new league, with a tournament file and starter bots."""
+
+
+def leagues_in(folder: Path) -> list[Path]:
+    """Find the tournament files of a folder. Outside `tournaments`, YAML that lists no bots is something else."""
+    endings = (".yaml", ".yml")
+    found = [path for path in folder.glob("tournaments/[!.]*") if path.suffix.lower() in endings]
+    found += [path for path in folder.glob("[!.]*") if path.suffix.lower() in endings and _seems_a_league(path)]
+    return sorted(path for path in found if path.is_file())
+
+
+def _seems_a_league(file: Path) -> bool:
+    if (file.parent / "results" / file.stem).is_dir():
+        return True
+    try:
+        text = unicode_text(file.read_bytes()) if file.is_file() else None
+    except OSError:
+        return False
+    return bool(text and re.search(r"""(?im)^["']?bots["']?\s*:""", text))
 
 
 @dataclass(frozen=True)

@@ -87,11 +87,20 @@ class Tournament:
 
 
 def read_tournament(paths: LeaguePaths) -> Tournament:
+    return parse_tournament(read_bytes(paths), paths)
+
+
+def read_bytes(paths: LeaguePaths) -> bytes:
+    """Read the tournament file, or enough of it to show that it is too large."""
     try:
         with paths.file.open("rb") as file:
-            data = file.read(yaml_file.MAX_BYTES + 1)
+            return file.read(yaml_file.MAX_BYTES + 1)
     except OSError as error:
         raise ArenaError(f"{paths.file} can't be read: {error.strerror}") from None
+
+
+def parse_tournament(data: bytes, paths: LeaguePaths) -> Tournament:
+    """Read these bytes as if the tournament file held them."""
     values = yaml_file.parse(data, str(paths.file)).mapping(KEYS, _HOMES)
     if "bots" not in values:
         raise ArenaError(f"{paths.file}: there is no list of bots; add a line such as bots: [house:threshold, my.py]")

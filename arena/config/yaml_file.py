@@ -82,7 +82,7 @@ class Value:
     def items(self) -> list["Value"]:
         """A list's items. A single value counts as a list of one."""
         nodes = self.node.value if self.is_list else [self.node]
-        return [Value(node, self.file, f"an entry of {self.key}") for node in nodes if not _is_empty(node)]
+        return [Value(node, self.file, f"an entry of {self.key}") for node in nodes if not is_empty(node)]
 
     def mapping(self, known: Collection[str], homes: dict[str, str] | None = None) -> dict[str, "Value"]:
         """The keys that have a value, in their usual spelling. `homes` says where misplaced keys belong."""
@@ -92,7 +92,7 @@ class Value:
         lines: dict[str, int] = {}
         for key_node, node in self.node.value:
             written = Value(key_node, self.file, "a key")
-            key = re.sub(r"[\s-]+", "_", written.text().lower())
+            key = usual_spelling(written.text())
             if key not in known:
                 fix = f"it belongs {homes[key]}" if homes and key in homes else suggestion(key, known)
                 fix = "put a space after the colon" if ":" in key else fix
@@ -100,9 +100,13 @@ class Value:
             if key in lines:
                 raise written.error(f"{key} is already set on line {lines[key]}; remove one of them")
             lines[key] = key_node.start_mark.line + 1
-            if not _is_empty(node):
+            if not is_empty(node):
                 values[key] = Value(node, self.file, key)
         return values
+
+
+def usual_spelling(key: str) -> str:
+    return re.sub(r"[\s-]+", "_", key.lower())
 
 
 def suggestion(word: str, options: Collection[str]) -> str:
@@ -132,12 +136,12 @@ def parse(data: bytes, file: str) -> Value:
         raise ArenaError(f"{file}, line {line}: there is a control character; save the file as plain text") from None
     except (ValueError, OverflowError):  # PyYAML lets these through from an escape such as "\\UFFFFFFFF"
         raise ArenaError(f"{file}: a quoted value has an invalid \\ escape; use single quotes") from None
-    if root is None or _is_empty(root):
+    if root is None or is_empty(root):
         raise ArenaError(f"{file} is empty")
     return Value(root, file, "the file")
 
 
-def _is_empty(node: yaml.Node) -> bool:
+def is_empty(node: yaml.Node) -> bool:
     return node.tag.endswith(":null") and node.value == ""
 
 

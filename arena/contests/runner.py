@@ -98,7 +98,7 @@ def open_runner(league: OpenLeague, listener: Listener, jobs: int) -> Iterator[R
     paths = league.paths
 
     def say_that_it_waits() -> None:
-        listener(Notice(f"Other games are being played in {paths.results}. Waiting for a turn."))
+        listener(Notice("Other games are being played in this league. Waiting for a turn."))
 
     with league.writer(say_that_it_waits) as writer, logging_to(paths.results / LOG_NAME):
         yield Runner(paths, writer, logging_events(listener), jobs)

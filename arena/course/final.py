@@ -8,6 +8,7 @@ from arena.contests.remedies import LimitTheTime
 from arena.cores import available_cores
 from arena.course.marks.class_roll import baselines_in, graded_rows
 from arena.course.marks.grading import compute_grades
+from arena.course.people.claims import notes_on_claims
 from arena.course.people.finding import find
 from arena.course.questions import in_words
 from arena.course.remedies import Withdraw
@@ -19,7 +20,7 @@ from arena.league import OpenLeague
 from arena.league.lineup import load_lineup
 from arena.referee.block import Identity
 from arena.register.ledger.work import Work
-from arena.text import duration
+from arena.text import duration, listing
 
 _SLOW_SECONDS_A_MOVE = 0.1
 _LONG_WAIT_SECONDS = 300
@@ -40,7 +41,15 @@ def field_of_final(league: OpenLeague, beat: Sequence[str], listener: Listener) 
         _warn_if_slow(league, work, len(lineup), listener)
     for note in league.notes_on_the_folder():
         listener(note)
-    return Field(lineup, baselines, [row.bot for row in rows], [row.bot for row in rows if row.is_ranked])
+    # A claim's bot gets a result, so that the claim can be confirmed afterwards.
+    of_claims = [bot for bot in _bots_of_claims(league) if name_key(bot) in playing]
+    if of_claims:
+        warning = "Warning: these bots are from claims, and take no place in the class until those are confirmed"
+        listener(Notice(f"{warning}: {listing(of_claims)}."))
+        for note in notes_on_claims(ledger, league.terms):
+            listener(note)
+    graded = [row.bot for row in rows] + of_claims
+    return Field(lineup, baselines, graded, [row.bot for row in rows if row.is_ranked])
 
 
 def latecomers(league: OpenLeague, whose: Sequence[str]) -> list[Latecomer]:
@@ -95,7 +104,13 @@ def leavers_among(league: OpenLeague, bots: Sequence[Identity]) -> list[Identity
 def _unranked_bots(league: OpenLeague) -> list[str]:
     """Name the bots that get a grade, but take no place in the class."""
     ledger = league.ledger()
-    return [row.bot for row in graded_rows(ledger, league.terms, ledger.listed_bots, ()) if not row.is_ranked]
+    rows = graded_rows(ledger, league.terms, ledger.listed_bots, ())
+    return [row.bot for row in rows if not row.is_ranked] + _bots_of_claims(league)
+
+
+def _bots_of_claims(league: OpenLeague) -> list[str]:
+    entries = [entry for entry in league.ledger().entries() if entry.members]
+    return [entry.name for entry in entries if all(person.is_open_claim for person in entry.members)]
 
 
 def _warn_if_slow(league: OpenLeague, work: Work, bots: int, listener: Listener) -> None:

@@ -22,28 +22,38 @@ class LogEvent(NamedTuple):
     kind: str  # "hand_in", or the name of the operation
     who: str
     text: str
+    fact: int  # its id
 
 
 def log_of(ledger: Ledger, terms: Terms, people: list[Person] | None = None) -> list[LogEvent]:
     """List every hand-in and decision, or those that bear on these people, the oldest first."""
     teller = _Teller(ledger, terms)
+    hand_ins = None if people is None else _hand_ins_bearing_on(people, ledger, terms)
     events = []
     told: tuple[list[Person], str] | None
     for fact in ledger.facts:
         if isinstance(fact, HandIn):
+            if hand_ins is not None and fact.id not in hand_ins:
+                continue
             fact = ledger.hand_ins[fact.id]  # It may have been dated since.
             told = teller.hand_in(fact)
+        elif isinstance(fact, facts.JobOrdered) and people is not None:
+            continue  # A student's feedback mustn't tell of an audit or a backup.
         elif isinstance(fact, Decision):
             told = teller.decision(fact)
         else:
             continue
-        if told and (people is None or teller.bears_on(fact, told[0], people)):
-            events.append((fact.id, teller.event(fact, *told)))
-    return [event for _, event in sorted(events, key=lambda pair: (pair[1].time, pair[0]))]
+        if told and (people is None or isinstance(fact, HandIn) or teller.bears_on(fact, told[0], people)):
+            events.append(teller.event(fact, *told))
+    return sorted(events, key=lambda event: (event.time, event.fact))
 
 
 def maker_of(decision: Decision, ledger: Ledger) -> str:
-    return decision.by if isinstance(decision.by, str) else _name_of(ledger.owners_of(decision.by)[0])
+    return _name_of_maker(decision.by, ledger)
+
+
+def setting_in_words(change: facts.SettingChange) -> str:
+    return f"{change.label}: from {change.old or 'none'} to {change.new or 'none'}."
 
 
 def arrival_in_words(work: Work, hand_in: HandIn) -> str:
@@ -56,6 +66,13 @@ def arrival_in_words(work: Work, hand_in: HandIn) -> str:
     return "on time" if hand_in.timing in ("at", "on_time") else "of unknown time, and not counted as late"
 
 
+def _hand_ins_bearing_on(people: list[Person], ledger: Ledger, terms: Terms) -> set[int]:
+    """Give the ids of what they have sent, and of what their teams have."""
+    sent = {hand_in.id for person in people for alias in person.selves for hand_in in alias.hand_ins}
+    works = [ledger.work(person.entry, terms) for person in people]
+    return sent | {attempt.hand_in.id for work in works for attempt in work.attempts}
+
+
 class _Teller:
     """It is told each fact in turn, so that it knows what a bot was called at the time."""
 
@@ -65,20 +82,23 @@ class _Teller:
         self._bots_names: dict[int, str] = {}
         self._described: set[int] = set()
         self._entries: dict[int, int] = {}  # by person
+        self._confirmed_as: dict[int, tuple[int, ...]] = {}  # by claim
 
     def event(self, fact: HandIn | Decision, people: list[Person], text: str) -> LogEvent:
         who = listing([_name_of(person) for person in people]) or "the class"
         if isinstance(fact, HandIn):
-            by = _name_of(people[0]) if fact.source == "site" else "organiser"
-            return LogEvent(happened(fact), by, "hand_in", who, text)
+            by = _name_of(people[0]) if fact.source == "site" else _name_of_maker(fact.entered_by, self._ledger)
+            return LogEvent(happened(fact), by, "hand_in", who, text, fact.id)
         by = maker_of(fact, self._ledger)
-        return LogEvent(fact.time, by, fact.command, who, f"{text} Reason: {fact.reason}" if fact.reason else text)
+        if fact.reason:
+            text = f"{text} Reason: {fact.reason}"
+        return LogEvent(fact.time, by, fact.command, who, text, fact.id)
 
-    def bears_on(self, fact: HandIn | Decision, subjects: list[Person], people: list[Person]) -> bool:
+    def bears_on(self, fact: Decision, subjects: list[Person], people: list[Person]) -> bool:
+        if isinstance(fact, facts.LinkSet):
+            return False
         if not subjects or set(subjects) & set(people):
             return True
-        if isinstance(fact, HandIn):
-            return any(self._work(person.entry).attempt(fact.id) for person in people)
         is_shared = isinstance(fact, facts.Extended | facts.Excused | facts.Chosen | facts.Placed | facts.Renamed)
         mates = {stay.person for person in people for stay in person.entry.stays}
         return is_shared and not mates.isdisjoint(subjects)
@@ -117,16 +137,44 @@ class _Teller:
                 senders = self._owners(*self._ledger.hand_ins[fact.hand_in].senders)
                 clock = f"{fact.clock:%Y-%m-%d %H:%M}"
                 return senders, f"Moodle's worksheet says that hand-in {fact.hand_in} came at {clock}."
+            case facts.SettingsChanged():
+                return [], " ".join(map(setting_in_words, fact.changes)) or "The settings were accepted as they were."
+            case facts.JobOrdered():
+                return [], f"The {fact.kind} was {'stopped' if fact.is_undone else 'started'}."
             case facts.FeedbackTakenBack():
                 return [], "The released feedback was taken back."
+            case facts.LinkSet():
+                return [], "A new link was made for the class." if fact.code else "The class's link was closed."
+            case facts.Tied() if self._ledger.everyone[fact.person].came_by_link:
+                return self._confirmation(fact)
             case facts.AboutAPerson():
                 text = next(self._about_a_person(fact), None)
                 return (self._owners(fact.person), text) if text else None
         return None
 
+    def _confirmation(self, fact: facts.Tied) -> tuple[list[Person], str]:
+        """It stays in the student's log after an undo."""
+        students = self._owners(*(fact.people or self._confirmed_as.get(fact.person, (fact.person,))))
+        self._confirmed_as[fact.person] = fact.people
+        self._entries.pop(fact.person, None)
+        claim = f"The claim that came with the bot {self._ledger.everyone[fact.person].entry.first_name}"
+        if fact.people:
+            return students, f"{claim} was confirmed as theirs."
+        return students, f"{claim} was parted from them, with its work."
+
     def _about_a_person(self, fact: facts.AboutAPerson) -> Iterator[str]:
         person = self._ledger.everyone[fact.person]
         match fact:
+            case facts.Described() if person.is_staff:
+                yield f"Joined the staff as {'a teacher' if person.role == 'teacher' else 'an assistant'}."
+            case facts.Dropped() if person.is_staff:
+                yield "Taken off the staff."
+            case facts.Described() if person.came_by_link:
+                yield f"Joined through the class's link, as {person}."
+            case facts.Delivered() if person.came_by_link and fact.command == "join":
+                return
+            case facts.Dropped() if person.role == "claim":
+                yield "Their claim is no longer rejected." if fact.is_undone else "Their claim was rejected."
             case facts.Described():
                 is_correction = fact.person in self._described
                 self._described.add(fact.person)
@@ -181,5 +229,11 @@ class _Teller:
         return self._ledger.work(entry, self._terms)
 
 
+def _name_of_maker(maker: facts.Maker, ledger: Ledger) -> str:
+    return maker if isinstance(maker, str) else _name_of(ledger.owners_of(maker)[0])
+
+
 def _name_of(person: Person) -> str:
-    return "somebody who was erased" if person.is_erased else str(person)
+    if person.is_erased:
+        return "somebody who was erased"
+    return f"{person}, unconfirmed" if person.is_unconfirmed else str(person)

@@ -127,6 +127,11 @@ class GradeTheLeague(Remedy):
 
 
 @dataclass(frozen=True)
+class SetTheMarks(Remedy):
+    """Say what each result is worth."""
+
+
+@dataclass(frozen=True)
 class ReleaseFeedback(Remedy):
     """Let students read their feedback as it is now."""
 
@@ -169,3 +174,40 @@ class SeeTheLog(Remedy):
     """Read what has been handed in and decided for somebody."""
 
     who: str
+
+
+@dataclass(frozen=True)
+class ConfirmClaim(Remedy):
+    """Accept the claim that has this bot as this student."""
+
+    bot: str
+    student: str | None  # None if only the teacher knows who
+
+
+@dataclass(frozen=True)
+class AddClaimant(Remedy):
+    """Accept the claim that has this bot as a new student."""
+
+    bot: str
+
+
+@dataclass(frozen=True)
+class RejectClaim(Remedy):
+    """Turn away the claim that has this bot."""
+
+    bot: str
+
+
+@dataclass(frozen=True)
+class ConfirmClearClaims(Remedy):
+    """Accept each claim that fits one student, and that nobody contests."""
+
+
+@dataclass(frozen=True)
+class SeeTheClaims(Remedy):
+    """Look at the claims that wait."""
+
+
+@dataclass(frozen=True)
+class ReplaceTheLink(Remedy):
+    """Make a new link for the class, which ends the present one."""

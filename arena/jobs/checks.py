@@ -42,7 +42,6 @@ def finish_checks(
         league.paths,
         in_this_process(league.paths),
         means,
-        on_event=lambda _: None,
         on_ending=note,
         takes=lambda job, _: job.id in to_do,
     )

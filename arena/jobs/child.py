@@ -19,13 +19,14 @@ from multiprocessing.connection import Connection, Pipe
 from typing import NamedTuple
 
 from arena.config.paths import LeaguePaths
-from arena.errors import ArenaError, HostError
+from arena.errors import Abandoned, ArenaError, HostError
 from arena.events import Built, Listener
 from arena.jobs.tasks import CheckHandIn, Task, TookTooLong
 from arena.league import OpenLeague, open_league
 
 Order = Callable[[OpenLeague, Listener], object]  # It must be fit to pickle.
 _MOST_IDLE = 2
+_SECONDS_BETWEEN_LOOKS = 0.25  # at whether an order has been called off
 
 
 class _Done(NamedTuple):
@@ -51,12 +52,18 @@ class Child:
     def is_alive(self) -> bool:
         return self._process.poll() is None
 
-    def do(self, order: Order, listener: Listener, most_seconds: float = math.inf) -> object:
+    def do(
+        self,
+        order: Order,
+        listener: Listener,
+        most_seconds: float = math.inf,
+        called_off: threading.Event | None = None,
+    ) -> object:
         """Pass the order's events on, and return its outcome or raise its error. Its time starts once it has built."""
         deadline = math.inf
         try:
             self._connection.send((self._paths, order))
-            while self._connection.poll(None if deadline == math.inf else max(0, deadline - time.monotonic())):
+            while self._wait_for_a_message(deadline, called_off):
                 message = self._connection.recv()
                 if isinstance(message, _Done):
                     break
@@ -72,6 +79,17 @@ class Child:
         if message.error:
             raise message.error
         return message.outcome
+
+    def _wait_for_a_message(self, deadline: float, called_off: threading.Event | None) -> bool:
+        """Return False if none has come by the deadline. If the order is called off, the child is ended."""
+        while not (called_off and called_off.is_set()):
+            seconds_left = max(0, deadline - time.monotonic())
+            if self._connection.poll(min(seconds_left, _SECONDS_BETWEEN_LOOKS)):
+                return True
+            if seconds_left <= _SECONDS_BETWEEN_LOOKS:
+                return False
+        self.end()
+        raise Abandoned("it was stopped")
 
     def kill(self) -> None:
         """Its workers and their bots end with it. Any thread may call this."""
@@ -93,10 +111,10 @@ class Children:
         self._is_closed = False
         self._lock = threading.Lock()
 
-    def __call__(self, order: Order, listener: Listener, task: Task) -> object:
+    def __call__(self, order: Order, listener: Listener, task: Task, called_off: threading.Event) -> object:
         child = self._take()
         try:
-            return child.do(order, listener, task.most_seconds)
+            return child.do(order, listener, task.most_seconds, called_off)
         finally:
             # Only a check is sure to leave nothing behind, such as workers or much memory.
             self._give_back(child, is_clean=isinstance(task, CheckHandIn))

@@ -9,21 +9,23 @@ import math
 import threading
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple
 
 from arena.config.paths import LeaguePaths
-from arena.errors import ArenaError
+from arena.errors import Abandoned, ArenaError
 from arena.events import Built, Event, Listener
 from arena.jobs import queue
 from arena.jobs.child import Order
-from arena.jobs.tasks import Means, Task
+from arena.jobs.progress import Progress
+from arena.jobs.tasks import LongTask, Means, Task
 from arena.league import open_league
 from arena.register.change import now
 from arena.register.storage.jobs import Job
 
-Place = Callable[[Order, Listener, Task], object]  # It does an order: in a child process, or in this one.
+# It does an order, in a child process or in this one, until the event calls it off.
+Place = Callable[[Order, Listener, Task, threading.Event], object]
 _SECONDS_BETWEEN_LOOKS = 0.25  # Nothing announces that a job drags on, or that another process has ended one.
 
 
@@ -41,6 +43,8 @@ class _Running:
     job: Job
     task: Task
     since: float  # when its build ended
+    progress: Progress = field(default_factory=Progress)
+    called_off: threading.Event = field(default_factory=threading.Event)
 
     def is_on_a_core(self) -> bool:
         return time.monotonic() - self.since < self.task.seconds_on_a_core
@@ -49,9 +53,14 @@ class _Running:
 def in_this_process(paths: LeaguePaths) -> Place:
     """A command is a process of its own already, so its jobs need no other."""
 
-    def do(order: Order, listener: Listener, task: Task) -> object:
+    def do(order: Order, listener: Listener, task: Task, called_off: threading.Event) -> object:
+        def listen(event: Event) -> None:
+            if called_off.is_set():
+                raise Abandoned("it was stopped")
+            listener(event)
+
         with open_league(paths) as league:
-            return order(league, listener)
+            return order(league, listen)
 
     return do
 
@@ -63,27 +72,39 @@ class Runner:
         place: Place,
         means: Means,
         *,
-        on_event: Listener,
         on_ending: Callable[[Ending], object],
         takes: Callable[[Job, Task], bool],
+        long_doer: queue.Doer | None = None,
     ) -> None:
-        """It does only the jobs that it `takes`, on `means.cores` cores."""
+        """It does only the jobs that it `takes`, on `means.cores` cores. `long_doer` does the long ones."""
         self.place = place
         self.cores = means.cores
         self._paths = paths
         self._means = means
-        self._on_event = on_event
+        self._long_doer = long_doer
         self._on_ending = on_ending
         self._takes = takes
         self._changed = threading.Condition()
         self._running: dict[int, _Running] = {}
         self._not_before: dict[int, float] = {}  # for failures that the register couldn't record
+        self._claimed_by_others: set[int] = set()
         self._is_dispatching = False
         self._is_stopped = False
 
     def running(self) -> set[int]:
         with self._changed:
             return set(self._running)
+
+    def progress_of(self, job: Job) -> Progress | None:
+        """Say how far a job has come, if this runner is doing it."""
+        with self._changed:
+            running = self._running.get(job.id)
+            return running.progress if running else None
+
+    def is_done_elsewhere(self, job: Job) -> bool:
+        """Whether another process was doing a job when this runner last looked."""
+        with self._changed:
+            return job.id in self._claimed_by_others
 
     def wake(self, on_trouble: Callable[[Exception], object]) -> None:
         """Do what is in the queue in the background, until it is empty."""
@@ -134,13 +155,19 @@ class Runner:
             return None
         with open_league(self._paths) as league:
             jobs = [(job, queue.task_of(job)) for job in league.register.jobs.open()]
+        for job, _ in jobs:
+            if job.is_called_off and job.id in self._running:
+                self._running[job.id].called_off.set()
         waiting = [(job, task) for job, task in jobs if job.id not in self._running and self._takes(job, task)]
+        self._claimed_by_others.clear()
         for job, task in sorted(waiting, key=lambda pair: pair[1].turn):
             if self._seconds_held(job) <= 0 and self._has_room_for(job, task):
                 claim = queue.Claim(self._paths, job)
                 if claim.take():
                     self._running[job.id] = _Running(job, task, since=math.inf if task.seconds_on_a_core else 0)
                     threading.Thread(target=self._work, args=[job, task, claim], name="job", daemon=True).start()
+                else:
+                    self._claimed_by_others.add(job.id)
         if self._running:
             return _SECONDS_BETWEEN_LOOKS
         return min((max(_SECONDS_BETWEEN_LOOKS, self._seconds_held(job)) for job, _ in waiting), default=None)
@@ -161,17 +188,21 @@ class Runner:
         return on_a_core < self.cores and dragging < task.most_dragging
 
     def _work(self, job: Job, task: Task, claim: queue.Claim) -> None:
+        with self._changed:
+            running = self._running[job.id]
+
         def listen(event: Event) -> None:
             if isinstance(event, Built):
-                self._running[job.id].since = time.monotonic()
-            self._on_event(event)
+                running.since = time.monotonic()
+            running.progress.follow(event)
 
         try:
-            order = partial(queue.perform, job_id=job.id, means=self._means)
+            doer = self._long_doer if isinstance(task, LongTask) else None
+            order = partial(queue.perform, job_id=job.id, means=self._means, doer=doer)
             try:
-                ending = Ending(job, self.place(order, listen, task))
+                ending = Ending(job, self.place(order, listen, task, running.called_off))
             except Exception as error:  # One job must not stop the rest.
-                ending = Ending(job, error=error, seconds_to_retry=self._note_failure(job, error))
+                ending = Ending(job, error=error, seconds_to_retry=self._note_failure(job, task, error))
             self._on_ending(ending)
         finally:
             claim.give_up()
@@ -179,8 +210,11 @@ class Runner:
                 del self._running[job.id]
                 self._changed.notify_all()
 
-    def _note_failure(self, job: Job, error: Exception) -> float | None:
+    def _note_failure(self, job: Job, task: Task, error: Exception) -> float | None:
+        is_long = isinstance(task, LongTask)
+        if is_long and self._is_stopped:  # Its process was ended with the server, and the next server goes on.
+            return 0
         with contextlib.suppress(ArenaError, OSError), open_league(self._paths) as league:
-            return queue.note_failure(league, job, error)
+            return queue.note_failure(league, job, error, keeps_account=is_long)
         self._not_before[job.id] = time.monotonic() + queue.FIRST_RETRY_SECONDS
         return queue.FIRST_RETRY_SECONDS

@@ -12,6 +12,7 @@ from arena.program import Program
 from arena.text import choice, listing
 
 STARTER_BOTS = ("random_bot", "honest", "raw", "threshold", "bluffer", "reader")
+_CLASS_FILE = Path(__file__).with_name("class.yaml")
 _IGNORE_RESULTS = b"# The results hold the secret seed.\n*\n!.gitignore\n"
 
 
@@ -39,6 +40,19 @@ def lay_out_league(folder: Path) -> Path:
         remove_abandoned_drafts(each)
     _write_new(files | {file: Path(__file__).with_name("spring.yaml").read_bytes()})
     return file
+
+
+def lay_out_class(file: Path) -> None:
+    """Write a tournament file with the usual baselines and marks for a class."""
+    root = file.parent.parent if file.parent.name == "tournaments" else file.parent
+    ignore = root / "results" / ".gitignore"
+    files = {} if os.path.lexists(ignore) else {ignore: _IGNORE_RESULTS}
+    _write_new(files | {file: _CLASS_FILE.read_bytes()})
+
+
+def is_as_laid_out(file: Path) -> bool:
+    """Say whether this is a class's tournament file that nobody has changed."""
+    return _holds(file, _CLASS_FILE.read_bytes())
 
 
 def _holds(path: Path, data: bytes) -> bool:

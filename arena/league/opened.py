@@ -44,6 +44,7 @@ class OpenLeague:
         self.paths = paths
         self.by = by
         self.is_preview = False
+        self.last_fact_seen: int | None = None  # If given, a decision is refused that another has made since.
         self._register: Register | None = None
 
     def close(self) -> None:
@@ -62,6 +63,11 @@ class OpenLeague:
     def read_the_file_again(self) -> None:
         for remembered in "tournament", "terms":
             vars(self).pop(remembered, None)
+
+    def suppose(self, tournament: Tournament) -> None:
+        """Go by these settings until the file is read again."""
+        self.read_the_file_again()
+        vars(self)["tournament"] = tournament
 
     @property
     def register(self) -> Register:
@@ -166,12 +172,14 @@ class OpenLeague:
             yield store, schedule
 
     @contextlib.contextmanager
-    def writer(self, on_waiting: Callable[[], object] | None = None) -> Iterator["Writer"]:
+    def writer(
+        self, on_waiting: Callable[[], object] | None = None, most_seconds: float | None = None
+    ) -> Iterator["Writer"]:
         """Open the results to add to them. If another writer has them, this raises, or waits after `on_waiting`."""
         from arena.store.writer import open_writer
 
         self.ledger()  # A new league's register comes first, or it would be taken for one that was lost.
-        with open_writer(self.paths.results, on_waiting) as writer:
+        with open_writer(self.paths.results, on_waiting, most_seconds) as writer:
             self._require_its_register(writer)
             writer.labels = self.labels()
             yield writer

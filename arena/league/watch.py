@@ -19,19 +19,19 @@ class Watch:
 
     def __init__(self, paths: LeaguePaths) -> None:
         self._paths = paths
-        self._file = _state_of(paths.file)
-        self._register = _state_of(paths.results / REGISTER.file_name)
+        self._file = state_of(paths.file)
+        self._register = state_of(paths.results / REGISTER.file_name)
         self._head: Head | None = None
         self._playing: list[tuple[str, str | None]] = []
         self._lineup = self._lineup_now()
         self._looked = 0.0
 
     def file_has_changed(self) -> bool:
-        before, self._file = self._file, _state_of(self._paths.file)
+        before, self._file = self._file, state_of(self._paths.file)
         return self._file != before
 
     def register_has_changed(self) -> bool:
-        before, self._register = self._register, _state_of(self._paths.results / REGISTER.file_name)
+        before, self._register = self._register, state_of(self._paths.results / REGISTER.file_name)
         return self._register != before
 
     def what_plays_has_changed(self) -> bool:
@@ -52,10 +52,11 @@ class Watch:
                     works = [ledger.work(entry, league.terms) for entry in ledger.entries()]
                     self._playing = [(work.entry.name, work.playing.hash) for work in works if work.playing]
                     self._head = head
-        return _state_of(self._paths.file), _state_of(self._paths.submitted), self._playing
+        return state_of(self._paths.file), state_of(self._paths.submitted), self._playing
 
 
-def _state_of(path: Path) -> tuple[int, int, int] | None:
+def state_of(path: Path) -> tuple[int, int, int] | None:
+    """Give a value that is another whenever the file is."""
     try:
         status = path.stat()
     except OSError:

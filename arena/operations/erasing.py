@@ -11,7 +11,8 @@ from typing import NamedTuple
 from arena.course.erasure import files, register
 from arena.course.erasure.plan import Erasure, Trace
 from arena.course.marks.feedback import StoredFeedback
-from arena.course.people.finding import find, handle_of
+from arena.course.people.claims import unconfirmed_claims_of
+from arena.course.people.finding import Who, find, handle_of
 from arena.course.remedies import ConfirmErasure, EraseThereToo
 from arena.errors import ArenaError
 from arena.files import remove
@@ -19,8 +20,10 @@ from arena.jobs import queue
 from arena.jobs.tasks import ImportDownload
 from arena.league import OpenLeague, open_league
 from arena.league.related import related_leagues
+from arena.league.serving import is_served
 from arena.operations.feedback import RenderFile, write_page
 from arena.operations.importing import forget_abandoned_imports
+from arena.operations.long_work.forgetting import forget_long_work, require_no_long_reader
 from arena.operations.outcome import Outcome, deciding
 from arena.register import placing
 from arena.register.attachments import attachment_of
@@ -34,6 +37,8 @@ from arena.store.writer import AlreadyRunning, Writer
 from arena.text import listing
 from arena.workers.run_log import erase_from_log
 
+_SECONDS_FOR_A_SERVER_TO_GIVE_WAY = 20
+
 
 class Publisher(NamedTuple):
     """How what was made from the results is made again."""
@@ -42,24 +47,32 @@ class Publisher(NamedTuple):
     republish: Callable[[], object]  # the standings' files and the static site
 
 
-def erase(league: OpenLeague, who: str, publisher: Publisher, *, is_confirmed: bool) -> Outcome:
+def erase(league: OpenLeague, who: Who, publisher: Publisher, *, is_confirmed: bool) -> Outcome:
     """Forget a person for good. With an entry's last person go its source and logs, and its games lose its name."""
     league.look_in_the_folder()
     ledger = league.ledger()
     erasure = Erasure(ledger, league.terms, find(ledger, who).one_person())
+    claims = unconfirmed_claims_of(ledger, erasure.person)  # They hold the same name and id.
+    bots_of_claims = listing([claim.entry.name for claim in claims])
     if not is_confirmed:
         work = [trace.entry.name for trace in erasure.traces if not trace.is_shared and trace.entry.numbered]
         source = f", with the source and logs of {listing(work)}" if work else ""
+        if claims:
+            source += f", and the unconfirmed claims in their name, whose bots are {bots_of_claims}"
         raise ArenaError(f"this would erase {erasure.person} for good{source}.", ConfirmErasure())
     outcome = Outcome(changes_what_plays=True)
     outcome.say(f"Erased {erasure.person}.")
     for trace in erasure.traces:
         _mention(outcome, trace)
+    if claims:
+        outcome.say(f"Erased the unconfirmed claims in their name too, whose bots were {bots_of_claims}.")
     _mention_other_leagues(outcome, league, erasure.person)
     if not league.is_preview:
         _require_no_import(league)
         with contextlib.ExitStack() as stack:
-            _carry_out(league, erasure.person.id, _writer_of(league, stack), publisher, outcome)
+            writer = _writer_of(league, stack)
+            for person in *claims, erasure.person:
+                _carry_out(league, person.id, writer, publisher, outcome)
     return outcome
 
 
@@ -81,6 +94,7 @@ def _carry_out(
         _require_no_import(league)
         erasure = Erasure(league.ledger(), league.terms, league.ledger().everyone[person_id])
         register.forget(league.register, erasure)
+        forget_long_work(league)
         with league.recording("erase") as change:
             change.add(Erased(person=person_id))
     league.register.compact()
@@ -91,12 +105,14 @@ def _carry_out(
 def _writer_of(league: OpenLeague, stack: contextlib.ExitStack) -> Writer | None:
     if not has_results(league.paths.results):
         return None
+    # A server's own play gives way to whoever waits. A final, a playoff and any other run go on to their end.
+    seconds = _SECONDS_FOR_A_SERVER_TO_GIVE_WAY if is_served(league.paths) else 0
     try:
-        return stack.enter_context(league.writer())
+        return stack.enter_context(league.writer(on_waiting=lambda: None, most_seconds=seconds))
     except AlreadyRunning:
         raise ArenaError(
             "games are being played, and erasing has to rewrite the results, so nothing has changed; "
-            "wait until they end, or stop the run or the server for a moment"
+            "erase again when they have ended"
         ) from None
 
 
@@ -105,6 +121,7 @@ def _require_no_import(league: OpenLeague) -> None:
     forget_abandoned_imports(league)
     if queue.open_jobs(league.register, ImportDownload):
         raise ArenaError("an import is under way; erase again when it has ended")
+    require_no_long_reader(league)
 
 
 def _drop_and_rename(league: OpenLeague, person_id: int, outcome: Outcome) -> Erasure:

@@ -5,10 +5,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from arena.course.marks import changes
-from arena.course.marks.gradebook import StudentsMark, fill_gradebook
+from arena.course.marks.gradebook import CellChange, StudentsMark, fill_gradebook
+from arena.course.marks.gradebook_file import GradebookFile
+from arena.course.marks.gradebook_table import columns_for_marks, find_table
 from arena.course.marks.grading import Grades
 from arena.course.people.finding import details_of, handle_of
 from arena.course.people.remedies import FillFromTheLeague, PlayTheFinalFirst
+from arena.course.remedies import SetTheMarks
 from arena.errors import ArenaError
 from arena.events import Notice
 from arena.files import write_whole
@@ -30,16 +33,30 @@ class Export(NamedTuple):
     data: bytes
     notes: list[Notice]  # for the teacher to read before uploading it
     news: list[MarkExported]  # for those whose last export was different
+    cell_changes: list[CellChange]
+
+
+def marks_out_of(grades: Grades, *, current: bool) -> float:
+    """Give the full mark, or refuse grades that are not fit for a gradebook. With `current`, they need no final."""
+    if not grades.scheme or not grades.scheme.out_of:
+        raise ArenaError("a gradebook needs marks, and this league gives none.", SetTheMarks())
+    if grades.final is None and not current:
+        message = "a gradebook's marks come from a final, and this league has finished none."
+        raise ArenaError(message, PlayTheFinalFirst(), FillFromTheLeague())
+    return grades.scheme.out_of
+
+
+def columns_of(gradebook: bytes, file_name: str, encoding: str | None) -> list[str]:
+    """List the headings under which a gradebook could take the marks."""
+    headings = columns_for_marks(find_table(GradebookFile(gradebook, file_name, encoding)))
+    if not headings:
+        raise ArenaError(f"{file_name} has no column for marks; make the assignment on the site, and export again")
+    return headings
 
 
 def fill(league: OpenLeague, grades: Grades, request: FillRequest) -> Export:
     """Write the marks into a column of a course site's export. Once the teacher has it, call `record_export`."""
-    if not grades.scheme or not grades.scheme.out_of:
-        example = "marks: {beat: {threshold: 10}}"
-        raise ArenaError(f"a gradebook needs marks; add to {league.paths.file} a line such as {example}")
-    if grades.final is None and not request.current:
-        message = "a gradebook's marks come from a final, and this league has finished none."
-        raise ArenaError(message, PlayTheFinalFirst(), FillFromTheLeague())
+    out_of = marks_out_of(grades, current=request.current)
     ledger = league.ledger()
     exports = changes.given_out(ledger, MarkExported)
     bases = changes.bases_of(grades)
@@ -52,7 +69,7 @@ def fill(league: OpenLeague, grades: Grades, request: FillRequest) -> Export:
         request.file_name,
         request.column,
         marks,
-        grades.scheme.out_of,
+        out_of,
         request.encoding,
         overwrite=request.overwrite,
     )
@@ -66,7 +83,8 @@ def fill(league: OpenLeague, grades: Grades, request: FillRequest) -> Export:
         last = exports[person.id][-1] if person.id in exports else None
         if last is None or (last.basis, last.cell) != (basis, cell):
             news.append(MarkExported(person=person.id, basis=basis, cell=cell))
-    return Export(filled.data, [*filled.notes, *changes.since_the_last_export(ledger, with_a_row)], news)
+    notes = [*filled.notes, *changes.since_the_last_export(ledger, with_a_row)]
+    return Export(filled.data, notes, news, filled.cell_changes)
 
 
 def record_export(league: OpenLeague, export: Export) -> None:

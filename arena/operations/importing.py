@@ -21,7 +21,7 @@ from arena.intake.preparation import prepare_play
 from arena.intake.reading.member import portable
 from arena.jobs import queue
 from arena.jobs.checks import finish_checks
-from arena.jobs.tasks import ImportDownload, Means
+from arena.jobs.tasks import ImportDownload, Means, folder_of
 from arena.league import OpenLeague
 from arena.operations.released_marks import watching_released_marks
 from arena.register.storage.files import SentFile
@@ -40,14 +40,24 @@ class ImportRequest(NamedTuple):
 
 def import_download(league: OpenLeague, request: ImportRequest, means: Means, listener: Listener) -> ImportReport:
     """Record every hand-in of a download, and then check those that are new. A preview checks nothing."""
-    deadline = league.tournament.deadline
-    if deadline and deadline.has_passed and request.undated == "unknown":
-        raise ArenaError(f"the deadline was {deadline.words}.", ImportLate())
+    require_a_word_on_lateness(league, request.undated)
     prepare_play([], league.tournament, sandboxed=means.sandboxed)  # What would stop every check is said once.
     with watching_released_marks(league, "import") as moved_marks:
         report = _import(league, request, means, listener)
     report.warnings += moved_marks
     return report
+
+
+def require_a_word_on_lateness(league: OpenLeague, undated: Undated) -> None:
+    """After the deadline, refuse an import that doesn't say how work of unknown time counts."""
+    deadline = league.tournament.deadline
+    if deadline and deadline.has_passed and undated == "unknown":
+        raise ArenaError(f"the deadline was {deadline.words}.", ImportLate())
+
+
+def place_for_a_copy(league: OpenLeague, sent_as: str) -> Path:
+    """Choose where a download that was sent is put, so that its job finds it again after a kill."""
+    return _folder_of_copies(league) / secrets.token_hex(8) / plain_file_name(sent_as)
 
 
 def _import(league: OpenLeague, request: ImportRequest, means: Means, listener: Listener) -> ImportReport:
@@ -69,8 +79,8 @@ def forget_abandoned_imports(league: OpenLeague) -> None:
 
 def _record(league: OpenLeague, request: ImportRequest, means: Means, listener: Listener) -> RecordedDownload:
     download = request.download
-    if isinstance(download, SentFile):  # A copy is put where the job finds it again after a kill.
-        source = _folder_of_copies(league) / secrets.token_hex(8) / _file_name_of(download)
+    if isinstance(download, SentFile):
+        source = place_for_a_copy(league, download.name)
     else:
         source = download
         _refuse_before_making_results(league, source, request.leave_out)
@@ -102,7 +112,7 @@ def _record_in_a_preview(league: OpenLeague, request: ImportRequest, listener: L
     """Do without a job, which would leave files among the results."""
     with contextlib.ExitStack() as stack:
         if isinstance(request.download, SentFile):
-            shown_as = _file_name_of(request.download)
+            shown_as = plain_file_name(request.download.name)
             source = Path(stack.enter_context(tempfile.TemporaryDirectory()), shown_as)
             _copy(request.download, source)
         else:
@@ -122,11 +132,12 @@ def _refuse_before_making_results(league: OpenLeague, source: Path, leave_out: s
 
 
 def _folder_of_copies(league: OpenLeague) -> Path:
-    return queue.folder_of(league.paths) / "downloads"
+    return folder_of(league.paths) / "downloads"
 
 
-def _file_name_of(download: SentFile) -> str:
-    name = printable(PurePosixPath(portable(download.name)).name)
+def plain_file_name(sent_as: str) -> str:
+    """Make the name under which a file was sent fit to be that of a file here."""
+    name = printable(PurePosixPath(portable(sent_as)).name)
     return name[-_LONGEST_NAME:].lstrip(".") or "download.zip"
 
 

@@ -66,7 +66,7 @@ def _carry_over(change: Change, people: list[Person]) -> None:
     entries: dict[Entry, int] = {}
     class_order = []
     for old in people:
-        person = placing.enrol(change, old.role).id
+        person = placing.enrol(change, "claim" if old.came_by_link else old.role).id
         if old.described:
             accounts = tuple(account for account in old.accounts if not account.startswith(_ACCOUNTS_OF_ONE_ASSIGNMENT))
             change.add(facts.Described(person=person, name=old.name, ids=old.ids, email=old.email, accounts=accounts))
@@ -78,6 +78,8 @@ def _carry_over(change: Change, people: list[Person]) -> None:
                 origin = "neutral" if old.entry.name_origin == "cover" else old.entry.name_origin
                 entries[old.entry] = change.add(facts.Opened(name=old.entry.name, origin=origin)).id
             change.add(facts.Placed(person=person, entry=entries[old.entry]))
+        if old.was_parted:
+            change.add(facts.Tied(person=person, people=()))
         if old.is_dropped:
             change.add(facts.Dropped(person=person))
         _carry_over_tokens(change, old, person)

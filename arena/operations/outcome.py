@@ -9,6 +9,7 @@ from arena.events import Notice
 from arena.intake.listed import listed_bots
 from arena.league import OpenLeague
 from arena.league.lineup import note_listed
+from arena.operations.conflicts import refuse_conflicts
 from arena.operations.released_marks import watching_released_marks
 from arena.register.change import Change
 from arena.register.ledger.facts import Fact
@@ -38,6 +39,8 @@ def deciding(league: OpenLeague, command: str) -> Iterator[tuple[Change, Outcome
         playing_before = _what_plays(change)
         yield change, outcome
         outcome.facts = change.added[facts_before:]
+        if league.last_fact_seen is not None:
+            refuse_conflicts(change, outcome.facts, league.by, league.last_fact_seen)
         outcome.changes_what_plays = _what_plays(change) != playing_before
     outcome.notices += moved_marks
 

@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from arena.course.people.finding import NobodyFits, find
+from arena.course.people.claims import notes_on_claims
+from arena.course.people.finding import NobodyFits, Who, find
 from arena.course.questions import in_words
 from arena.course.record import LogEvent, log_of
 from arena.events import Notice
@@ -31,6 +32,7 @@ def list_entrants(league: OpenLeague) -> Entrants:
     rows = [Entrant(person, ledger.work(person.entry, league.terms)) for person in ledger.people()]
     works = [ledger.work(entry, league.terms) for entry in ledger.entries() if entry.members]
     warnings += [in_words(work, question) for work in works for question in work.questions_on(work.playing)]
+    warnings += notes_on_claims(ledger, league.terms)
     outrun = [work.entry.name for work in works if _has_a_needless_extension(work)]
     if outrun:
         sentence = f"These have a deadline of their own that is before the league's, which counts: {listing(outrun)}."
@@ -38,7 +40,7 @@ def list_entrants(league: OpenLeague) -> Entrants:
     return Entrants(rows, warnings + league.notes_on_the_folder())
 
 
-def read_log(league: OpenLeague, who: str | None = None) -> list[LogEvent]:
+def read_log(league: OpenLeague, who: Who | None = None) -> list[LogEvent]:
     """List every hand-in and decision, or those that bear on somebody, the oldest first."""
     league.look_in_the_folder()
     ledger = league.ledger()

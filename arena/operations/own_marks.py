@@ -1,8 +1,9 @@
 """Lets the teacher give somebody a mark of their own."""
 
 import math
+import re
 
-from arena.course.people.finding import find
+from arena.course.people.finding import Who, find
 from arena.errors import ArenaError
 from arena.league import OpenLeague
 from arena.operations.outcome import Outcome, deciding
@@ -12,7 +13,14 @@ from arena.text import printable
 MOST_POINTS = 100_000
 
 
-def give_mark(league: OpenLeague, who: str, points: float, reason: str) -> Outcome:
+def read_points(text: str, what: str = "a mark") -> float:
+    """Read a mark that somebody has typed, with a decimal point or a decimal comma."""
+    if not re.fullmatch(r"\d{1,6}([.,]\d{1,2})?", text.strip(), re.ASCII):
+        raise ArenaError(f"{what} must be a number with at most two decimals, such as 0 or 87.5")
+    return float(text.replace(",", "."))
+
+
+def give_mark(league: OpenLeague, who: Who, points: float, reason: str) -> Outcome:
     """Set one person's mark, whatever their bot earns. Their feedback shows it with the reason."""
     scheme = league.tournament.marks
     if scheme is None:
@@ -36,7 +44,7 @@ def give_mark(league: OpenLeague, who: str, points: float, reason: str) -> Outco
     return outcome
 
 
-def take_back_mark(league: OpenLeague, who: str) -> Outcome:
+def take_back_mark(league: OpenLeague, who: Who) -> Outcome:
     """Let somebody's mark follow from their bot again."""
     with deciding(league, "mark") as (change, outcome):
         person = find(change.ledger, who).one_person()

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
+from arena.course.people.claims import notes_on_claims
 from arena.course.people.details import Details
-from arena.course.people.finding import find, why_nobodys
+from arena.course.people.finding import Who, find, text_for, why_nobodys
 from arena.course.people.sync import notes_on_personal_names, sync_class
 from arena.course.remedies import BringBack, DropSomebody, ReleaseFeedback
 from arena.errors import ArenaError
@@ -15,15 +16,18 @@ from arena.register.change import Change
 from arena.register.ledger.facts import Commented, Dropped
 from arena.register.ledger.people import Entry, Person, names_of
 from arena.register.names import is_taken, submittable_name
-from arena.text import printable
+from arena.text import plural, printable
 
 
-def sync(league: OpenLeague, class_list: list[Details]) -> Outcome:
-    """Add and correct people from a class list. It drops nobody."""
+def sync(league: OpenLeague, class_list: list[Details], *, in_brief: bool = False) -> Outcome:
+    """Add and correct people from a class list. It drops nobody. `in_brief`, one sentence tells of all newcomers."""
     with deciding(league, "sync") as (change, outcome):
         synced = sync_class(change, class_list)
-        for person in synced.added:
-            outcome.say(f"Added {person}, with the bot {person.entry.name}.")
+        if in_brief and synced.added:
+            outcome.say(f"Added {plural(len(synced.added), 'student')}: {names_of(synced.added)}.")
+        else:
+            for person in synced.added:
+                outcome.say(f"Added {person}, with the bot {person.entry.name}.")
         outcome.notices += synced.changes
         if not outcome.notices:
             outcome.say("Nothing has changed.")
@@ -32,10 +36,11 @@ def sync(league: OpenLeague, class_list: list[Details]) -> Outcome:
             left_out = names_of(synced.left_out, most=len(synced.left_out))
             outcome.say(f"Not on this list, and still in the class: {left_out}.", DropSomebody())
         outcome.notices += notes_on_personal_names([person.entry for person in synced.added], "student")
+        outcome.notices += notes_on_claims(change.ledger, change.terms)
     return outcome
 
 
-def rename(league: OpenLeague, who: str, name: str) -> Outcome:
+def rename(league: OpenLeague, who: Who, name: str) -> Outcome:
     """Give a bot a new public name."""
     name = submittable_name(name)
     with deciding(league, "rename") as (change, outcome):
@@ -49,7 +54,7 @@ def rename(league: OpenLeague, who: str, name: str) -> Outcome:
     return outcome
 
 
-def form_team(league: OpenLeague, host: str, guests: Sequence[str]) -> Outcome:
+def form_team(league: OpenLeague, host: Who, guests: Sequence[Who]) -> Outcome:
     """Let the guests share the host's bot and its mark."""
     with deciding(league, "team") as (change, outcome):
         everybody = [find(change.ledger, who) for who in (host, *guests)]
@@ -68,7 +73,7 @@ def form_team(league: OpenLeague, host: str, guests: Sequence[str]) -> Outcome:
     return outcome
 
 
-def leave_team(league: OpenLeague, leavers: Sequence[str]) -> Outcome:
+def leave_team(league: OpenLeague, leavers: Sequence[Who]) -> Outcome:
     """Take each of these out of their team. They keep their own work, and the team's from while they were in it."""
     with deciding(league, "team") as (change, outcome):
         people = [find(change.ledger, who).one_person() for who in leavers]
@@ -85,7 +90,7 @@ def leave_team(league: OpenLeague, leavers: Sequence[str]) -> Outcome:
     return outcome
 
 
-def drop(league: OpenLeague, who: str) -> Outcome:
+def drop(league: OpenLeague, who: Who) -> Outcome:
     """Take somebody out of the class and its grades."""
     with deciding(league, "drop") as (change, outcome):
         found = find(change.ledger, who)
@@ -98,7 +103,8 @@ def drop(league: OpenLeague, who: str) -> Outcome:
             outcome.say(f"Nothing has changed: {names_of(found.people)} was already dropped.")
             return outcome
         outcome.say(
-            f"Dropped {names_of(leavers)} from the class and its grades. Their token is refused.", BringBack(who)
+            f"Dropped {names_of(leavers)} from the class and its grades. Their token is refused.",
+            BringBack(text_for(who, found)),
         )
         if entry.members:
             outcome.say(f"{entry.name} stays, as the bot of {names_of(entry.members)}.")
@@ -107,7 +113,7 @@ def drop(league: OpenLeague, who: str) -> Outcome:
     return outcome
 
 
-def bring_back(league: OpenLeague, who: str) -> Outcome:
+def bring_back(league: OpenLeague, who: Who) -> Outcome:
     """Undo a drop. Their bot plays again, and their token works."""
     with deciding(league, "drop") as (change, outcome):
         found = find(change.ledger, who)
@@ -124,7 +130,7 @@ def bring_back(league: OpenLeague, who: str) -> Outcome:
     return outcome
 
 
-def comment(league: OpenLeague, who: str | None, text: str | None) -> Outcome:
+def comment(league: OpenLeague, who: Who | None, text: str | None) -> Outcome:
     """Set the teacher's words in somebody's feedback, or with no `who` in everybody's. With no `text`, remove them."""
     text = printable(text.replace("\r\n", "\n")) if text else None
     with deciding(league, "comment") as (change, outcome):

@@ -42,13 +42,22 @@ def play_final(league: OpenLeague, task: PlayFinal, means: Means, listener: List
     """Check the work that waits, and play the final that is asked for, or find it played."""
     from arena.contests.final.play import FinalOutcome
 
-    if has_register(league.paths) and queue.open_jobs(league.register, ImportDownload):
-        raise ArenaError("an import is unfinished, so a final would leave its work out.", FinishTheImport())
-    _check_what_waits(league, means, listener)
+    get_ready_for_a_final(league, means, listener)
     queue.remove_abandoned(league, PlayFinal)
-    outcome = queue.do_now(league, task, means, listener)
+    outcome = queue.do_now(league, task.as_of_now(league), means, listener)
     assert isinstance(outcome, FinalOutcome)
     return outcome
+
+
+def get_ready_for_a_final(league: OpenLeague, means: Means, listener: Listener) -> None:
+    """Make sure that all the work which has come can take part."""
+    require_finished_imports(league)
+    _check_what_waits(league, means, listener)
+
+
+def require_finished_imports(league: OpenLeague) -> None:
+    if has_register(league.paths) and queue.open_jobs(league.register, ImportDownload):
+        raise ArenaError("an import is unfinished, so a final would leave its work out.", FinishTheImport())
 
 
 def audit(league: OpenLeague, handed_out: Sequence[Bot], means: Means, listener: Listener) -> "Audit":

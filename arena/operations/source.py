@@ -5,7 +5,7 @@ import itertools
 from typing import NamedTuple
 
 from arena.config.yaml_file import suggestion
-from arena.course.people.finding import NobodyFits, find
+from arena.course.people.finding import NobodyFits, Who, find, text_for
 from arena.course.remedies import SeeTheLog
 from arena.errors import ArenaError
 from arena.intake.bots import name_key
@@ -13,7 +13,7 @@ from arena.intake.reading.member import portable
 from arena.league import OpenLeague
 from arena.program import File, Program
 from arena.register.attachments import contents_of
-from arena.register.ledger.work import Work
+from arena.register.ledger.work import Attempt, Work
 from arena.register.opening import has_register
 from arena.store.reader import NotRunYet
 from arena.text import plural
@@ -57,12 +57,13 @@ def source_of_version(league: OpenLeague, who: str, number: int | None = None) -
     return Source(number, program)
 
 
-def files_of_hand_in(league: OpenLeague, who: str, hand_in_id: int) -> list[File]:
+def files_of_hand_in(league: OpenLeague, who: Who, hand_in_id: int) -> list[File]:
     """Give what somebody handed in as it came, also if it was refused. Each file has a path that is safe to write."""
-    work = league.work(find(league.ledger(), who).entry)
+    found = find(league.ledger(), who)
+    work = league.work(found.entry)
     attempt = work.attempt(hand_in_id)
     if attempt is None:
-        raise ArenaError(f"{work.entry.name} has no hand-in {hand_in_id}.", SeeTheLog(who))
+        raise ArenaError(f"{work.entry.name} has no hand-in {hand_in_id}.", SeeTheLog(text_for(who, found)))
     kept = league.register.files
     files = kept.read(contents_of(league.register, attempt.hand_in).files)
     program = kept.program(attempt.program) if attempt.program and not files else None
@@ -71,6 +72,15 @@ def files_of_hand_in(league: OpenLeague, who: str, hand_in_id: int) -> list[File
     if not files:
         raise ArenaError(f"hand-in {hand_in_id} came with no files, or they are no longer kept")
     return _with_safe_paths(files)
+
+
+def readable_files(league: OpenLeague, attempt: Attempt) -> list[File]:
+    """Give the bot that a check has found in a hand-in, or else the files as they came. No archive is opened anew."""
+    kept = league.register.files
+    program = kept.program(attempt.program) if attempt.program else None
+    if program:
+        return list(program.files)
+    return _with_safe_paths(kept.read(contents_of(league.register, attempt.hand_in).files))
 
 
 def _work_of(league: OpenLeague, who: str) -> Work | None:

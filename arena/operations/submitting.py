@@ -1,13 +1,14 @@
 """Takes one bot from the organiser's hand, checks it, and enters it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 
 from msgspec.structs import replace
 
 from arena.config.deadline import Deadline
 from arena.course.checking import CheckedWork, refuse_name_among, require_room
-from arena.course.people.finding import Found, person_for
+from arena.course.people.finding import Found, Who, find, person_for
+from arena.course.record import arrival_in_words
 from arena.course.remedies import RenameABot, SubmitAs, SubmitLate
 from arena.errors import ArenaError
 from arena.events import Listener, Notice
@@ -17,7 +18,7 @@ from arena.intake.preparation import prepare_play
 from arena.jobs import queue
 from arena.jobs.tasks import CheckHandIn, Means
 from arena.league import OpenLeague
-from arena.operations.outcome import deciding
+from arena.operations.outcome import Outcome, deciding
 from arena.program import Program
 from arena.register import placing
 from arena.register.change import Change, now
@@ -26,6 +27,8 @@ from arena.register.ledger.lateness import timing_when_called_late
 from arena.register.ledger.people import Entry
 from arena.register.names import submittable_name
 from arena.register.programs import as_kept, digest_of
+from arena.register.storage.files import SentFile
+from arena.text import listing
 
 
 def submit(
@@ -67,6 +70,48 @@ def submit(
     if not isinstance(checked, CheckedWork):
         raise ArenaError(f"another command has just checked or erased this work of {name}")
     return checked
+
+
+def submit_files(
+    league: OpenLeague, who: Who, files: Sequence[SentFile], *, late: bool = False, at: Deadline | None = None
+) -> Outcome:
+    """Keep files as somebody's hand-in, and queue their check. Nothing is unpacked here."""
+    with deciding(league, "submit") as (change, outcome):
+        found = find(change.ledger, who)
+        hand_in = _hand_in_for(league, change, found, late=late, at=at)
+        kept_files = change.register.files
+        bytes_before = kept_files.bytes_added
+        kept = [kept_files.keep(file) for file in files]
+        hand_in = replace(hand_in, size=kept_files.bytes_added - bytes_before)
+        hand_in = change.add_hand_in(hand_in, kept, listing([file.name[-100:] for file in files], most=4))
+        _queue_its_check(change, found, hand_in, outcome)
+    return outcome
+
+
+def give_the_time(league: OpenLeague, who: Who, number: int, at: Deadline) -> Outcome:
+    """Hand a version in again, with the time at which it really came."""
+    with deciding(league, "submit") as (change, outcome):
+        found = find(change.ledger, who)
+        version = change.work(found.entry).version_numbered(number)
+        if version is None or version.program is None or not change.register.files.has_program(version.program):
+            raise ArenaError(f"the league has no files of a version {number} of {found.entry.name}")
+        hand_in = _hand_in_for(league, change, found, late=False, at=at)
+        hand_in = change.add_hand_in(replace(hand_in, digest=version.digest, program=version.program), [])
+        _queue_its_check(change, found, hand_in, outcome)
+    return outcome
+
+
+def _hand_in_for(league: OpenLeague, change: Change, found: Found, *, late: bool, at: Deadline | None) -> HandIn:
+    found.require_in_the_class()
+    arrived, timing = _arrival(change.work(found.entry).allowance.deadline, late=late, at=at)
+    senders = tuple(person.id for person in found.members)
+    return HandIn(senders=senders, source="hand", arrived=arrived, timing=timing, entered_by=league.by)
+
+
+def _queue_its_check(change: Change, found: Found, hand_in: HandIn, outcome: Outcome) -> None:
+    queue.add_check(change.register, change.ledger, hand_in)
+    arrival = arrival_in_words(change.work(found.entry), hand_in)
+    outcome.say(f"Hand-in {hand_in.id} is kept for {found.entry.name}, and waits for its check. It is {arrival}.")
 
 
 def _notes_on_a_new_entry(change: Change, entry: Entry, name: str, name_today: str) -> Iterator[Notice]:

@@ -1,7 +1,7 @@
 """Decisions on which work plays, and on what is late."""
 
 from arena.config.deadline import Deadline
-from arena.course.people.finding import NobodyFits, find, why_nobodys
+from arena.course.people.finding import NobodyFits, Who, find, text_for, why_nobodys
 from arena.course.remedies import Excuse, UseVersion
 from arena.errors import ArenaError
 from arena.league import OpenLeague
@@ -13,7 +13,7 @@ from arena.register.ledger.work import Work
 from arena.text import listing, plural
 
 
-def extend(league: OpenLeague, who: str, deadline: Deadline | None) -> Outcome:
+def extend(league: OpenLeague, who: Who, deadline: Deadline | None) -> Outcome:
     """Give somebody a deadline of their own, which their team shares. With none, they go back to the league's."""
     with deciding(league, "extend") as (change, outcome):
         found = find(change.ledger, who)
@@ -29,11 +29,11 @@ def extend(league: OpenLeague, who: str, deadline: Deadline | None) -> Outcome:
         _mention_what_outlasts(outcome, after, deadline)
         _mention_lateness(outcome, before, after)
         if after.playing and after.playing.is_late:
-            outcome.say(f"Version {after.playing.number}, which plays, counts as late.", Excuse(who))
+            outcome.say(f"Version {after.playing.number}, which plays, counts as late.", Excuse(text_for(who, found)))
     return outcome
 
 
-def excuse(league: OpenLeague, who: str) -> Outcome:
+def excuse(league: OpenLeague, who: Who) -> Outcome:
     """Count all that has been handed in for somebody so far as on time."""
     with deciding(league, "excuse") as (change, outcome):
         found = find(change.ledger, who)
@@ -46,7 +46,7 @@ def excuse(league: OpenLeague, who: str) -> Outcome:
     return outcome
 
 
-def take_back_excuse(league: OpenLeague, who: str) -> Outcome:
+def take_back_excuse(league: OpenLeague, who: Who) -> Outcome:
     """Go by when their work arrived again."""
     with deciding(league, "excuse") as (change, outcome):
         found = find(change.ledger, who)
@@ -61,7 +61,7 @@ def take_back_excuse(league: OpenLeague, who: str) -> Outcome:
     return outcome
 
 
-def use(league: OpenLeague, who: str, number: int) -> Outcome:
+def use(league: OpenLeague, who: Who, number: int) -> Outcome:
     """Let a version play, as late or as timely as it was. This also settles a question of which should."""
     with deciding(league, "use") as (change, outcome):
         found = find(change.ledger, who)
@@ -83,18 +83,22 @@ def use(league: OpenLeague, who: str, number: int) -> Outcome:
     return outcome
 
 
-def withdraw(league: OpenLeague, who: str) -> Outcome:
+def withdraw(league: OpenLeague, who: Who) -> Outcome:
     """Take a submitted bot out of the league, with any of its work that still waits for a check."""
     with deciding(league, "withdraw") as (change, outcome):
         try:
             work = change.work(find(change.ledger, who, loosely=False).entry)
         except NobodyFits:
+            if isinstance(who, int):
+                raise
             raise _nothing_to_withdraw(league, change, who) from None
         name = work.entry.name
         if work.playing:
             outcome.say(f"Withdrew {name}. Its version {work.playing.number} stays in the register.")
         elif work.questions:
             outcome.say(f"The waiting uploads of {name} will not play.")
+        elif isinstance(who, int):
+            raise ArenaError(f"{name} has no version playing, so there is nothing to withdraw")
         else:
             raise _nothing_to_withdraw(league, change, who)
         _choose(change, work.entry, None)

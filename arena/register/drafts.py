@@ -24,17 +24,21 @@ def note_name(person: int) -> str:
     return f"draft {person}"
 
 
-def draft_of(register: Register, person: Person) -> Draft | None:
-    """Find their draft, which they may have begun before it was known who they are."""
-    drafts = (register.notes.get(note_name(alias.id), Draft) for alias in person.selves)
+def draft_of(register: Register, person: Person, claim: Person | None = None) -> Draft | None:
+    """Find their draft, which they may have begun before it was known who they are.
+
+    A `claim` of theirs keeps a draft of its own, so confirming it overwrites nothing.
+    """
+    authors = [claim, *person.selves] if claim else person.selves
+    drafts = (register.notes.get(note_name(author.id), Draft) for author in authors)
     return next(filter(None, drafts), None)
 
 
-def save(register: Register, person: Person, draft: Draft) -> Draft:
+def save(register: Register, person: Person, draft: Draft, claim: Person | None = None) -> Draft:
     """Returns the draft that is now kept. That has other files if another tab has saved since `draft.revision`."""
-    kept = draft_of(register, person)
+    kept = draft_of(register, person, claim)
     if kept and kept.revision != draft.revision:
         return kept
     saved = replace(draft, revision=draft.revision + 1 if kept else 1)
-    register.notes.put(note_name(person.id), saved)
+    register.notes.put(note_name((claim or person).id), saved)
     return saved

@@ -32,7 +32,7 @@ class PersonalNames:
     def called(self, name: str) -> set[Person]:
         """Find those whose whole name, id or address this is."""
         self._read_new_facts()
-        found = self._by_detail.get(letters(name), set())
+        found = [person for person in self._by_detail.get(letters(name), ()) if person.role != "claim"]
         return {owner for person in found if _is_known(person) for owner in self._ledger.owners_of(person.id)}
 
     def named_in(self, name: str) -> set[Person]:
@@ -102,6 +102,8 @@ class WithheldNames:
 
 def _is_known(person: Person) -> bool:
     """A sender's name may be a group's. With no course site behind it, it is a file's, and so may be a bot's."""
+    if person.is_unconfirmed:  # Anybody with the link can type a bot's name as their own.
+        return False
     if person.role != "sender":
         return True
     is_a_group = person.tie is not None and not person.tie.lends_accounts

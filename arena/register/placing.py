@@ -25,7 +25,7 @@ def give_an_entry(change: Change, person: Person, wanted_name: str | None, origi
     if wanted_name:
         opened = Opened(name=_free(change, wanted_name), origin=origin)
     else:
-        opened = Opened(name=_neutral_name(change), origin="neutral")
+        opened = Opened(name=_neutral_name(change, person), origin="neutral")
     entry = change.ledger.all_entries[change.add(opened).id]
     change.add(Placed(person=person.id, entry=entry.id))
     return entry
@@ -38,7 +38,7 @@ def rename(change: Change, entry: Entry, name: str, origin: NameOrigin = "typed"
 
 def cover(change: Change, entry: Entry) -> None:
     """Give a bot a neutral name in place of one that says who somebody is."""
-    rename(change, entry, _neutral_name(change), "cover")
+    rename(change, entry, _neutral_name(change, next(iter(entry.people), None)), "cover")
 
 
 def cover_personal_names(change: Change) -> list[Entry]:
@@ -96,6 +96,30 @@ def tie(
         _move_everybody(change, owner.entry, into=own)
     elif has_team_mates and len(owner.entry.people) == 1:
         join(change, owner, own, as_guest=False)
+
+
+def untie(change: Change, claim: Person) -> None:
+    """Let a claim stand for itself again, alone in its own entry and under a neutral name."""
+    own = claim.entry
+    change.add(Tied(person=claim.id, people=()))
+    if own.present:
+        _vacate(change, own)
+    holder = change.ledger.entry_named(own.first_name)
+    is_free = holder is None or holder is own or not holder.people
+    rename(change, own, own.first_name if is_free else _neutral_name(change, claim), "neutral")
+    change.add(Placed(person=claim.id, entry=own.id))
+
+
+def _vacate(change: Change, entry: Entry) -> None:
+    """Move everybody back to the entry from which they came, or else to a new one."""
+    earlier = _entry_left_by(entry.present[0].person)
+    if earlier is None:
+        opened = change.add(Opened(name=_neutral_name(change), origin="neutral"))
+        earlier = change.ledger.all_entries[opened.id]
+    for stay in entry.present:
+        change.add(Placed(person=stay.person.id, entry=earlier.id, as_guest=stay.as_guest))
+    if entry.name != entry.first_name:  # The name is theirs, and not the claim's.
+        _take_over_name(change, earlier, entry.name, entry.name_origin)
 
 
 def _should_go_on_in(change: Change, own: Entry, person: Person, instead_of: Entry) -> bool:
@@ -158,9 +182,13 @@ def _exposes_somebody(change: Change, entry: Entry) -> bool:
     return bool(names.called(entry.name)) or not names.named_in(entry.name).isdisjoint(entry.people)
 
 
-def _neutral_name(change: Change) -> str:
+def _neutral_name(change: Change, owner: Person | None = None) -> str:
+    """What somebody typed at the class's link counts only for their own bot, or they could use up all the words."""
+
     def is_usable(name: str) -> bool:
-        return not is_taken(change.ledger, name) and not change.personal_names.named_in(name)
+        named = change.personal_names.named_in(name)
+        names_somebody = any(person is owner or person.tie or not person.came_by_link for person in named)
+        return not names_somebody and not is_taken(change.ledger, name)
 
     return draw_name(is_usable)
 

@@ -157,10 +157,15 @@ class Writer(Store):
 
 
 @contextlib.contextmanager
-def open_writer(results: Path, on_waiting: Callable[[], object] | None = None) -> Iterator[Writer]:
-    """If another is open, this raises AlreadyRunning, or else calls `on_waiting` and waits its turn."""
+def open_writer(
+    results: Path, on_waiting: Callable[[], object] | None = None, most_seconds: float | None = None
+) -> Iterator[Writer]:
+    """If another is open, this raises AlreadyRunning, or else calls `on_waiting` and waits its turn.
+
+    A wait of more than `most_seconds` ends with AlreadyRunning too.
+    """
     results.mkdir(parents=True, exist_ok=True)
-    with _only_writer(results, on_waiting):
+    with _only_writer(results, on_waiting, most_seconds):
         if not os.path.lexists(path := results / RESULTS.file_name):
             with new_database(path, RESULTS):
                 pass
@@ -170,7 +175,7 @@ def open_writer(results: Path, on_waiting: Callable[[], object] | None = None) -
 
 
 @contextlib.contextmanager
-def _only_writer(results: Path, on_waiting: Callable[[], object] | None) -> Iterator[None]:
+def _only_writer(results: Path, on_waiting: Callable[[], object] | None, most_seconds: float | None) -> Iterator[None]:
     lock = FileLock(results / ".lock")
     try:
         held = lock.acquire(timeout=_SECONDS_FOR_WORKERS_TO_END)
@@ -178,14 +183,23 @@ def _only_writer(results: Path, on_waiting: Callable[[], object] | None) -> Iter
         if not on_waiting:
             raise AlreadyRunning(results) from None
         on_waiting()
-        with FileLock(results / ".waiting.lock"):
-            held = lock.acquire()
+        try:
+            with FileLock(results / ".waiting.lock").acquire(timeout=most_seconds):
+                held = lock.acquire(timeout=most_seconds)
+        except Timeout:
+            raise AlreadyRunning(results) from None
     with held:
         yield
 
 
 def someone_waits_for(results: Path) -> bool:
     with contextlib.suppress(Timeout), FileLock(results / ".waiting.lock", blocking=False):
+        return False
+    return True
+
+
+def has_a_writer(results: Path) -> bool:
+    with contextlib.suppress(Timeout), FileLock(results / ".lock", blocking=False):
         return False
     return True
 

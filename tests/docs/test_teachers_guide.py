@@ -13,7 +13,7 @@ from tests.course.test_download import zipped
 from tests.docs.test_manual import blocks
 from tests.support import REPOSITORY
 
-GUIDE = "docs/teaching.md"
+GUIDE = "docs/class-commands.md"
 AUTHORS_GUIDE = "docs/writing-a-bot.md"
 GRADEBOOK = """Student,ID,SIS User ID,SIS Login ID,Section,Dice (4711)
     Points Possible,,,,,100

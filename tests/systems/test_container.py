@@ -133,7 +133,7 @@ def test_files_go_in_and_out_an_upload_plays_and_the_league_outlives_its_contain
         deployment.run(deployment.podman, "cp", source, destination)
 
     copy(f"arena_arena_1:/league/{FILE}", tmp_path)
-    assert "Spring League" in (tmp_path / "spring.yaml").read_text()
+    assert "house:starter" in (tmp_path / "spring.yaml").read_text()
     copy(write(tmp_path / "spring.yaml", "bots: [house:honest]\r\ngames: 20\r\n"), f"arena_arena_1:/league/{FILE}")
     copy(write(tmp_path / "class.csv", "id,name,bot\n1001,Ada,Rusty\n"), "arena_arena_1:/league/")
     deployment.inside("bash", "-c", f"arena invite {FILE} --roster class.csv > tokens.csv")

@@ -40,7 +40,7 @@ def _entry_as_json(work: Work) -> dict[str, Any]:
         {"number": version.number, "arrived": _arrived(version), "late": version.is_late, "playing": version is playing}
         for version in work.versions
     ]
-    return {
+    described: dict[str, Any] = {
         "bot": entry.name,
         "people": [_person_as_json(person) for person in entry.members or entry.people],
         "deadline": _extension(work),
@@ -48,6 +48,9 @@ def _entry_as_json(work: Work) -> dict[str, Any]:
         "versions": versions,
         "dropped_people": [_person_as_json(person) for person in entry.people if person.is_dropped],
     }
+    if all(person.is_unconfirmed for person in entry.people):
+        described["unconfirmed"] = True
+    return described
 
 
 def _person_as_json(person: Person) -> dict[str, str | None]:
@@ -68,6 +71,8 @@ def _notes(row: Entrant) -> str:
     person, work = row
     playing = work.playing
     notes = []
+    if person.is_open_claim:
+        notes.append("unconfirmed claim")
     if person.is_dropped:
         notes.append("dropped")
     elif not playing and any(not work.is_shut_out(version.arrival) for version in work.versions):
@@ -100,6 +105,7 @@ _FOR_A_SHEET: list[Column[Entrant]] = [
     Column("playing", value=lambda row: row.work.playing and row.work.playing.number),
     Column("arrived", value=lambda row: _arrived(row.work.playing)),
     Column("late", value=lambda row: row.work.playing and row.work.playing.is_late),
+    Column("unconfirmed", value=lambda row: row.person.is_unconfirmed),
 ]
 _FOR_A_READER: list[Column[Entrant]] = [
     Column(heading="Bot", value=lambda row: row.work.entry.name),

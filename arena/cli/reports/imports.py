@@ -2,7 +2,7 @@
 
 import json
 import textwrap
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 
 from arena.course.downloads.enrolment import Unmatched
@@ -10,25 +10,8 @@ from arena.course.downloads.outcomes import Imported, ImportReport
 from arena.register.ledger.people import Person
 from arena.report.columns import Column, as_csv, as_json_rows, as_text
 from arena.terminal.remedies import with_remedies
-from arena.text import for_a_shell, listing, plural, printable
+from arena.text import for_a_shell, listing, printable
 
-_COUNTED_AS = {
-    "joined": "joined",
-    "replaced": "replaced an earlier version",
-    "unchanged": "unchanged",
-    "kept": "kept without playing",
-    "withdrawn": "withdrawn earlier",
-    "refused": "refused",
-    "unchecked": "not checked",
-}
-_SITES = {
-    "canvas": "Canvas",
-    "moodle": "Moodle",
-    "blackboard": "Blackboard",
-    "brightspace": "Brightspace",
-    "gradescope": "Gradescope",
-    "github": "GitHub Classroom",
-}
 _COLUMNS: list[Column[Imported]] = [
     Column("name", "Entrant", value=lambda row: row.person.name),
     Column("id", "Id", value=lambda row: row.person.shown_id, text=lambda row: _labelled_id(row.person)),
@@ -60,16 +43,13 @@ def render_import(report: ImportReport, style: str, again: Sequence[str]) -> str
 
 def notes_for_organiser(report: ImportReport, again: Sequence[str]) -> list[str]:
     """Give paragraphs on what the rows don't show. The last sums up."""
-    source = f"a download from {_SITES[report.site]}" if report.site else "one file or folder for each entrant"
     how_it_was_read = [with_remedies(note.message, note.remedies) for note in report.notes]
-    counts = Counter[str](outcome.result for outcome in report.outcomes)
-    totals = [f"{counts[result]:,} {words}" for result, words in _COUNTED_AS.items() if counts[result]]
     return [
-        "\n".join([f"This was read as {source}.", *how_it_was_read]),
+        "\n".join([report.how_it_was_read(), *how_it_was_read]),
         *_on_the_class_list(report, again),
         *(with_remedies(warning.message, warning.remedies) for warning in report.warnings),
         *_on_what_is_unchecked(report),
-        f"{plural(len(report.outcomes), 'submission')}: {listing(totals)}.",
+        report.in_sum(),
     ]
 
 

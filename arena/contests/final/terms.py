@@ -11,8 +11,8 @@ from arena.store.finals import Final
 from arena.text import listing
 
 
-def require_same_terms(final: Final, tournament: Tournament) -> None:
-    """Refuse a final whose file now seems to be for another assignment."""
+def changed_terms(final: Final, tournament: Tournament) -> list[str]:
+    """List, in words, what the file has that the final can't be marked under."""
     conditions = final.schedule.conditions
     changes = []
     if (tournament.rules, tournament.seats) != (conditions.rules, final.schedule.seats):
@@ -21,11 +21,17 @@ def require_same_terms(final: Final, tournament: Tournament) -> None:
         changes.append("other limits")
     if _deadline_has_moved_on(final, tournament):
         changes.append("a deadline that is after the final began" if tournament.deadline else "no deadline")
+    return changes
+
+
+def require_same_terms(final: Final, tournament: Tournament) -> None:
+    """Refuse a final whose file now seems to be for another assignment."""
+    changes = changed_terms(final, tournament)
     if not changes:
         return
     message = (
-        f"{tournament.paths.file} has changed since final {final.number}: it now has {listing(changes)}. "
-        "So that final's marks may be for another assignment. Put the file back as it was, or say what you mean."
+        f"the league has changed since final {final.number}: it now has {listing(changes)}. "
+        "So that final's marks may be for another assignment. Put the settings back as they were, or say what you mean."
     )
     grade_it = [GradeThatFinal(final.number)] if final.result else []
     raise ArenaError(message, PlayAnotherFinal(), StartNextAssignment(), *grade_it)

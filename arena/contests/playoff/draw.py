@@ -30,7 +30,7 @@ def draw_playoff(store: Store, request: PlayoffRequest, report: Listener, *, san
     standings = compute_standings(store, schedule)
     bots = _qualified(store, standings, schedule, request)
     if len(bots) < 2:
-        advice = "leave fewer out" if request.without else "run the league first"
+        advice = "leave fewer out" if request.without else "let the league be played first"
         raise ArenaError(f"a playoff needs at least 2 rated bots, and has {len(bots)}; {advice}")
     for notice in _about_the_seeding(standings, schedule, request, bots):
         report(notice)

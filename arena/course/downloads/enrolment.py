@@ -2,13 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, cast, get_args
 
 from arena.course.downloads.download import Submission
 from arena.course.people.details import Details, with_accounts
 from arena.course.people.finding import find, handle_of
 from arena.course.people.matching import SenderMatches, match_senders
-from arena.course.people.sender import Sender
+from arena.course.people.sender import Sender, Site
 from arena.course.people.senders import class_for_matching, describe, own_details
 from arena.course.remedies import JoinTeam
 from arena.errors import ArenaError
@@ -42,6 +42,13 @@ class Enrolment(NamedTuple):
 def enrol(change: Change, submissions: list[Submission], credits: Sequence[tuple[str, str]] = ()) -> Enrolment:
     """`credits` are the organiser's word: a submission's name or id, and somebody whose work it is."""
     return _Enroller(change, submissions).run(credits)
+
+
+def credit(change: Change, person: Person, owners: list[Person]) -> list[Notice]:
+    """Say whose work a sender's is, after its download was imported. Several owners become a team."""
+    site = next((site for site in get_args(Site) if site in person.site_ids), "")
+    sender = Sender(person.name, cast(Site, site), person.site_ids.get(site))
+    return _Enroller(change, []).credit_afterwards(sender, person, owners)
 
 
 class _Enroller:
@@ -91,6 +98,11 @@ class _Enroller:
             if not self._owner(people[sender]).listed
         ]
         return Enrolment(people, unmatched, self._notes)
+
+    def credit_afterwards(self, sender: Sender, person: Person, owners: list[Person]) -> list[Notice]:
+        self._credit(sender, person, owners)
+        placing.cover_personal_names(self._change)
+        return self._notes
 
     def _owner(self, sender: Person) -> Person:
         return self._ledger.owners_of(sender.id)[0]
@@ -150,6 +162,7 @@ class _Enroller:
                 problem = "several submissions; give the id of one" if called else "no submission; there are"
                 raise ArenaError(f"the credit for '{name}' fits {problem}: {known}")
             found = find(self._ledger, who)
+            found.refuse_a_claim()
             credited[called[0]].append((found.members or found.people)[0])
         return dict(credited)
 

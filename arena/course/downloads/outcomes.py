@@ -1,6 +1,6 @@
 """Says what became of each submission of a download."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
@@ -16,12 +16,29 @@ from arena.league import OpenLeague
 from arena.register.attachments import report_of
 from arena.register.ledger.people import Person
 from arena.register.ledger.work import Attempt, Version, Work
-from arena.text import listing
+from arena.text import listing, plural
 
 Result = Literal["joined", "replaced", "unchanged", "kept", "withdrawn", "refused", "unchecked"]
 _WITHDRAWN = "The organiser withdrew this bot, and it hasn't changed since."
 _DROPPED = "The organiser has dropped this student from the class."
 _NOT_CHECKED_YET = "It has not been checked yet."
+_COUNTED_AS = {
+    "joined": "joined",
+    "replaced": "replaced an earlier version",
+    "unchanged": "unchanged",
+    "kept": "kept without playing",
+    "withdrawn": "withdrawn earlier",
+    "refused": "refused",
+    "unchecked": "not checked",
+}
+_SITES = {
+    "canvas": "Canvas",
+    "moodle": "Moodle",
+    "blackboard": "Blackboard",
+    "brightspace": "Brightspace",
+    "gradescope": "Gradescope",
+    "github": "GitHub Classroom",
+}
 
 
 class Imported(NamedTuple):
@@ -47,6 +64,15 @@ class ImportReport:
     missing: list[Person]  # students whose entry has had nothing handed in, by any way
     notes: list[Notice]  # on how the download was read
     warnings: list[Notice]  # on what the organiser should see to
+
+    def how_it_was_read(self) -> str:
+        source = f"a download from {_SITES[self.site]}" if self.site else "one file or folder for each entrant"
+        return f"This was read as {source}."
+
+    def in_sum(self) -> str:
+        counts = Counter[str](outcome.result for outcome in self.outcomes)
+        totals = [f"{counts[result]:,} {words}" for result, words in _COUNTED_AS.items() if counts[result]]
+        return f"{plural(len(self.outcomes), 'submission')}: {listing(totals)}."
 
 
 def report_on_import(league: OpenLeague, recorded: RecordedDownload, problems: dict[int, str]) -> ImportReport:

@@ -25,7 +25,7 @@ from arena.league.lineup import note_listed
 from arena.program import Program
 from arena.register.attachments import contents_of
 from arena.register.change import Change, now
-from arena.register.ledger.facts import Checked, HandIn, Timing
+from arena.register.ledger.facts import Checked, HandIn, Maker, Timing
 from arena.register.ledger.lateness import timing_when_called_late
 from arena.register.ledger.people import Person
 from arena.register.programs import as_kept, digest_of
@@ -91,7 +91,7 @@ def record_download(
             hand_ins = []
             for one in read[submission.sender]:
                 senders = [enrolment.senders[sender] for sender in (submission.sender, *submission.latest.mates)]
-                hand_ins.append(_record(change, one, senders, moment, undated).id)
+                hand_ins.append(_record(change, one, senders, moment, undated, league.by).id)
             latest = hand_ins[submission.deliveries.index(submission.latest)]
             recorded.append(RecordedSubmission(submission.sender, senders[0].id, hand_ins, latest))
         notes += date_work(change, on_the_list, _from_moodle(change, recorded))
@@ -148,7 +148,9 @@ def _what_plays(change: Change) -> dict[int, str]:
     return {person.id: work.playing.digest for work in works if work.playing for person in work.entry.people}
 
 
-def _record(change: Change, read: _Read, senders: list[Person], moment: datetime, undated: Undated) -> HandIn:
+def _record(
+    change: Change, read: _Read, senders: list[Person], moment: datetime, undated: Undated, by: Maker
+) -> HandIn:
     """Add a hand-in, unless an earlier import has."""
     owner = change.person(senders[0].id)
     time = time_of(read.delivery, change.terms.deadline)
@@ -156,6 +158,7 @@ def _record(change: Change, read: _Read, senders: list[Person], moment: datetime
         time=moment,
         senders=tuple(dict.fromkeys(sender.id for sender in senders)),
         source="import",
+        entered_by=by,
         arrived=time or moment,
         timing="at" if time else _timing_without_a_time(change, read.delivery.sender, moment, undated),
         site=read.delivery.sender.site,

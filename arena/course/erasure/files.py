@@ -40,7 +40,7 @@ def feedback_files(league: OpenLeague) -> dict[Path, FeedbackFiled]:
     root_inode = root.stat().st_ino
     found = {}
     for fact in league.ledger().facts:
-        if isinstance(fact, FeedbackFiled):
+        if isinstance(fact, FeedbackFiled) and not fact.zip:
             path = league.paths.at(fact.path)
             if path.is_file() and (path.is_relative_to(root) or fact.root_inode == root_inode):
                 found[path] = fact

@@ -71,6 +71,9 @@ class Erasure:
                 fact = replace(fact, reason="")
             elif isinstance(fact, facts.OnTheList) and name_key(fact.bot or "") in lost_names:
                 fact = replace(fact, bot=None)
+            elif isinstance(fact, facts.SettingsChanged):  # Their bot may have been a baseline.
+                kept = [change for change in fact.changes if change.key.partition(":")[2] not in lost_names]
+                fact = replace(fact, changes=tuple(kept))
             elif isinstance(fact, facts.Opened | facts.Renamed):
                 trace = traces.get(fact.entry if isinstance(fact, facts.Renamed) else fact.id)
                 if trace and fact.name in trace.names:
@@ -128,6 +131,8 @@ class Erasure:
             return fact.id in self.lost_hand_ins
         if isinstance(fact, facts.Checked | facts.Dated):
             return fact.hand_in in self.lost_hand_ins
+        if isinstance(fact, facts.FirstUse):
+            return fact.person in self.ids
         if isinstance(fact, facts.AboutAPerson | facts.Commented | facts.FeedbackFiled) and fact.person in self.ids:
             return not isinstance(fact, _KEPT_OF_A_PERSON)
         return False

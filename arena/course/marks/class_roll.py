@@ -61,7 +61,7 @@ def graded_rows(ledger: Ledger, terms: Terms, listed: Sequence[ListedBot], basel
     for person in everyone:
         entry = person.entry
         row = Row(entry.name, person, listed_by_name.get(name_key(entry.name)))
-        if person.is_dropped:
+        if person.is_dropped or person.is_unconfirmed:
             continue
         if not person.is_nameless:
             students.append(row)

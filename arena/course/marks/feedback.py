@@ -155,11 +155,9 @@ class FeedbackWriter:
         comments = [self._ledger.class_comment, *(person.comments() if person else [])]
         parts = grade.computed.parts if grade.computed and not grade.questions else []
         play = None
-        game_sets: list[GameSet] = []
         if result:
             with counting_games_of(self._store, result.part) if result.part else contextlib.nullcontext():
                 play = self._play(result)
-                game_sets = [] if with_games else self._game_sets(result)
         computed = grade.computed.points if grade.computed and parts else None
         games = [self._tell(game, result) for game in play.games_named()] if with_games and play and result else []
         return Feedback(
@@ -183,8 +181,16 @@ class FeedbackWriter:
             final=grades.final.number if grades.final else None,
             own_mark=OwnMark(grade.override.reason, computed) if grade.override else None,
             grounds=grounds_of(grade),
-            game_sets=game_sets,
+            game_sets=[] if with_games else self.game_sets_for(grade),
         )
+
+    def game_sets_for(self, grade: Grade) -> list[GameSet]:
+        """Give only the `game_sets` of their feedback. That is quick, since it needs no review."""
+        result = grade.result
+        if result is None:
+            return []
+        with counting_games_of(self._store, result.part) if result.part else contextlib.nullcontext():
+            return self._game_sets(result)
 
     def _game_sets(self, result: Result) -> list[GameSet]:
         """Find the games with each rival, and those behind each verdict, which in a final are more."""

@@ -46,10 +46,20 @@ class StudentsMark(NamedTuple):
     written_last: float | None = None
 
 
+class CellChange(NamedTuple):
+    """What becomes of one student's cell."""
+
+    student: str
+    old: str
+    new: str | None  # None if it is left
+    why_left: str = ""  # It follows "Left as it was,".
+
+
 class FilledGradebook(NamedTuple):
     data: bytes
     notes: list[Notice]  # for the teacher to read before uploading it
     cells: dict[int, float | None]  # by the position of each mark that has a row: what was written, if anything
+    cell_changes: list[CellChange]  # for each row that was matched to somebody
 
 
 def fill_gradebook(
@@ -87,7 +97,7 @@ def fill_gradebook(
     if file.read_as == WESTERN and not encoding and len(matches.people) < len(students):
         message = f"{file_name} was read as Western European. If names are misspelt, save it as CSV UTF-8."
         notes.append(Notice(message, (NameEncoding(),)))
-    return FilledGradebook(file.with_column(table.separator, target, filled.values), notes, cells)
+    return FilledGradebook(file.with_column(table.separator, target, filled.values), notes, cells, filled.changes)
 
 
 class _Scale(NamedTuple):
@@ -125,6 +135,7 @@ class _Column:
 
     def __init__(self, table: PeopleTable, target: int, scale: _Scale, *, is_moodle: bool, overwrite: bool) -> None:
         self.values: dict[int, str] = {}  # by where the row starts
+        self.changes: list[CellChange] = []
         self._table = table
         self._target = target
         self._scale = scale
@@ -138,24 +149,28 @@ class _Column:
 
     def enter(self, student: Details, row: Row, mark: StudentsMark) -> float | None:
         """Fill a student's cell, unless it must be left. Returns what was written."""
+        name = str(student if student.name else mark.student)  # A gradebook may have only ids.
         old = row.cell(self._target)
         old_number = _number(old, self._scale.point)
         new = None if mark.mark is None else self._scale.to_cell(mark.mark)
         obstacle = self._obstacle(row, mark, new)
         if obstacle or new is None:
             self._left[obstacle or _HAS_NO_MARK].append(str(student) if old_number is None else f"{student} with {old}")
+            self.changes.append(CellChange(name, old, None, obstacle or _HAS_NO_MARK))
             return None
         if old_number != new and not _UNMARKED.fullmatch(old):
             keep_it = GiveOwnMark(mark.who, None if old_number is None else self._scale.to_mark(old_number))
             if old_number not in mark.written_before and not self._overwrite:
                 sentence = f"Left as it was: {student} has {old}, which Arena didn't write. Its own mark is {new:g}."
                 self._typed.append(Notice(sentence, (keep_it,)))
+                self.changes.append(CellChange(name, old, None, "since Arena didn't write it"))
                 return None
             self._replaced.append(f"{student} had {old}")
             if old_number != mark.written_last and not self._overwrite:
                 sentence = f"Arena once wrote {old} for {student}, but not the last time. Did you type it?"
                 self._perhaps_typed.append(Notice(sentence, (keep_it,)))
         self.values[row.start] = _written(new, self._scale.point)
+        self.changes.append(CellChange(name, old, self.values[row.start]))
         if new == 0:
             self._zeros.append(str(student))
         return new

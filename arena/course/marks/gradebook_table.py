@@ -73,6 +73,12 @@ def find_column(table: PeopleTable, wanted: str, file_name: str) -> int:
     return found[0]
 
 
+def columns_for_marks(table: PeopleTable) -> list[str]:
+    """List the headings of the columns that could take marks, which leaves out those that the site works out."""
+    headings = [table.header.cells[column] for column in other_columns(table) if not _is_read_only(table, column)]
+    return [heading for heading in dict.fromkeys(headings) if not _BLACKBOARD_TOTAL.search(heading)]
+
+
 def maximum(table: PeopleTable, column: int) -> str:
     """Give a column's maximum as it is written, or nothing if the gradebook doesn't say."""
     if table.points_possible:

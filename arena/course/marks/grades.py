@@ -10,6 +10,7 @@ from arena.course.marks.class_roll import Row
 from arena.course.marks.marks import Mark, work_out_mark
 from arena.course.marks.results import Result
 from arena.course.marks.verdicts import Beats
+from arena.course.people.claims import questions_from_claims
 from arena.course.questions import in_words
 from arena.course.remedies import UseVersion
 from arena.events import Notice
@@ -91,6 +92,7 @@ class Grader:
     def __init__(self, ledger: Ledger, marking: Marking) -> None:
         self._ledger = ledger
         self._marking = marking
+        self._from_claims = questions_from_claims(ledger, marking.terms)
         self._digests = {
             (name_key(fact.key), fact.hash): fact.digest
             for entry in ledger.all_entries.values()
@@ -109,6 +111,8 @@ class Grader:
         elif work and work.playing:
             version, result = self._graded(work, work.playing)
         questions = self._questions(work, version, result) if work else []
+        if work:
+            questions += self._from_claims.get(work.entry, [])
 
         if work and work.timely and version and version.is_late and result and result.row.rated:
             timely_result = self._result_of(work, work.timely)

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from arena.config.marking import Scheme
 from arena.course.marks.results import Place, Result
+from arena.course.marks.verdicts import Beats
 from arena.text import plural
 
 SOUND_FAULTS = 0.01  # the share of its games in which a sound bot may fault
@@ -34,15 +35,14 @@ class Mark(NamedTuple):
 
 def work_out_mark(scheme: Scheme, baselines: Mapping[str, float | None], result: Result | None, days_late: int) -> Mark:
     """Without a result, the work is missing or was refused."""
-    parts = [_for_beating(name, points, scheme, result) for name, points in baselines.items() if points]
+    parts = _for_baselines(scheme, baselines, result.beats if result else None)
     if scheme.rank:
         share, why = share_for_rank(result.place) if result else (0, _NO_BOT)
         if result and result.place:
             why += f" Its rating rests on {plural(result.row.games, 'game')}."
         parts.append(Part("rank", round(share * scheme.rank, 2), scheme.rank, why))
     if scheme.sound:
-        share, why = _share_for_soundness(result) if result else (0, _NO_BOT)
-        parts.append(Part("sound", round(share * scheme.sound, 2), scheme.sound, why))
+        parts.append(_for_soundness(scheme, result.faults_in_games if result else None))
     if result and days_late and scheme.late_per_day:
         share = min(1, days_late * scheme.late_per_day)
         why = f"It was {plural(days_late, 'day')} late, which takes off {100 * share:g}%."
@@ -50,10 +50,24 @@ def work_out_mark(scheme: Scheme, baselines: Mapping[str, float | None], result:
     return Mark(parts)
 
 
-def _for_beating(baseline: str, points: float, scheme: Scheme, result: Result | None) -> Part:
-    if result is None:
+def mark_before_rank(scheme: Scheme, beats: Mapping[str, Beats], faults_in_games: tuple[int, int]) -> Mark:
+    """Work out what a timely bot earns whatever the rest of the class does. `beats` goes by the scheme's names."""
+    parts = _for_baselines(scheme, scheme.beat, beats)
+    if scheme.sound:
+        parts.append(_for_soundness(scheme, faults_in_games))
+    return Mark(parts)
+
+
+def _for_baselines(
+    scheme: Scheme, baselines: Mapping[str, float | None], beats: Mapping[str, Beats] | None
+) -> list[Part]:
+    worth_points = {name: points for name, points in baselines.items() if points}
+    return [_for_beating(name, points, scheme, beats[name] if beats else None) for name, points in worth_points.items()]
+
+
+def _for_beating(baseline: str, points: float, scheme: Scheme, beats: Beats | None) -> Part:
+    if beats is None:
         return Part("beat", 0, points, _NO_BOT, baseline)
-    beats = result.beats[baseline]
     share = {"yes": 1, "no": 0, "undecided": scheme.undecided}[beats.verdict]
     why = f"The verdict is {beats.verdict}."
     if beats.share is not None:
@@ -77,7 +91,10 @@ def share_for_rank(place: Place | None) -> tuple[float, str]:
     return (beaten + ties / 2) / place.others if place.others else 1, why
 
 
-def _share_for_soundness(result: Result) -> tuple[float, str]:
-    faults, games = result.faults_in_games
+def _for_soundness(scheme: Scheme, faults_in_games: tuple[int, int] | None) -> Part:
+    if faults_in_games is None:
+        return Part("sound", 0, scheme.sound, _NO_BOT)
+    faults, games = faults_in_games
     why = f"It faulted in {faults:,} of {plural(games, 'game')}, and {SOUND_FAULTS:.0%} is allowed."
-    return 1 if faults <= SOUND_FAULTS * games else 0, why
+    share = 1 if faults <= SOUND_FAULTS * games else 0
+    return Part("sound", round(share * scheme.sound, 2), scheme.sound, why)

@@ -1,6 +1,6 @@
 """What each bot achieved, in the league as it stands or in a final."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
@@ -79,13 +79,16 @@ class FinalResults(NamedTuple):
     others: list[Result]  # of versions that later work has replaced, and of timely ones that played beside late ones
 
 
-def final_results(parts: Sequence[Final], baselines: Sequence[str]) -> FinalResults:
-    """Give a final's results likewise. Work that came later takes the place of its entry's result, and of no other."""
+def final_results(parts: Sequence[Final], baselines: Sequence[str], confirmed: Collection[str] = ()) -> FinalResults:
+    """Give a final's results likewise. Work that came later takes the place of its entry's result, and of no other.
+
+    `confirmed` are the `name_key`s of the keys of bots that have turned out to be students', and so take a place too.
+    """
     results = FinalResults({}, [])
     # In a final of an earlier release, work that comes now is marked as its classmates' was.
     has_ties = all(part.result and part.result.apart is not None for part in parts)
     for part in parts:
-        for key, result in _results_of_part(part, baselines, has_ties=has_ties).items():
+        for key, result in _results_of_part(part, baselines, confirmed, has_ties=has_ties).items():
             result = result._replace(fixed_at=datetime.fromisoformat(part.time), part=part)
             if part.is_for_a_timely_version:
                 results.others.append(result)
@@ -96,7 +99,9 @@ def final_results(parts: Sequence[Final], baselines: Sequence[str]) -> FinalResu
     return results
 
 
-def _results_of_part(part: Final, baselines: Sequence[str], *, has_ties: bool) -> dict[str, Result]:
+def _results_of_part(
+    part: Final, baselines: Sequence[str], confirmed: Collection[str], *, has_ties: bool
+) -> dict[str, Result]:
     assert part.result
     shares = {
         (found.bot, found.baseline): Share(found.share, found.low, found.high, found.games)
@@ -105,9 +110,9 @@ def _results_of_part(part: Final, baselines: Sequence[str], *, has_ties: bool) -
     keys = {bot.name: name_key(bot.key) for bot in part.schedule.bots}
     rows = {keys[row.name]: row for row in part.result.standings.bots}
     apart = part.result.apart if has_ties else None
-    return _results(
-        part.schedule, rows, part.field, part.graded, baselines, lambda *pair: judge(shares.get(pair)), apart
-    )
+    newcomers = [position for position, bot in enumerate(part.schedule.bots) if name_key(bot.key) in confirmed]
+    field = sorted({*part.field, *newcomers})
+    return _results(part.schedule, rows, field, part.graded, baselines, lambda *pair: judge(shares.get(pair)), apart)
 
 
 def _results(

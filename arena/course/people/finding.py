@@ -6,7 +6,7 @@ from typing import NamedTuple
 from arena.config.yaml_file import suggestion
 from arena.course.people.details import Details, is_named_in
 from arena.course.people.matching import who_fits
-from arena.course.remedies import AddAnEntrant, BringBack, SeeTheClass
+from arena.course.remedies import AddAnEntrant, BringBack, SeeTheClaims, SeeTheClass
 from arena.errors import ArenaError
 from arena.intake.bots import name_key
 from arena.register import placing
@@ -19,6 +19,8 @@ from arena.text import listing
 
 _LEAST_LIKENESS = 0.7
 _MOST_SUGGESTED = 3
+
+Who = str | int  # what somebody typed, or the number by which the register knows a person
 
 
 class Found(NamedTuple):
@@ -34,7 +36,13 @@ class Found(NamedTuple):
             raise ArenaError(f"{self.entry.name} is the bot of {self.entry.whose()}; name one of them")
         return self.people[0]
 
+    def refuse_a_claim(self) -> None:
+        """Nobody else's work may reach a claim that isn't confirmed."""
+        if all(person.is_unconfirmed for person in self.people):
+            raise ArenaError(f"{self.entry.name} is the bot of a claim that has not been confirmed.", SeeTheClaims())
+
     def require_in_the_class(self) -> None:
+        self.refuse_a_claim()
         if not self.members:
             raise ArenaError(f"{self.people[0]} was dropped from the class", BringBack(handle_of(self.people[0])))
 
@@ -57,9 +65,19 @@ def gives_away(name: str, person: Person) -> bool:
     return any(is_named_in(details_of(alias), name) for alias in person.selves if not alias.is_nameless)
 
 
-def find(ledger: Ledger, who: str, *, loosely: bool = True) -> Found:
-    """Go by an entry's name, or a person's id, address or name. A name may be spelt `loosely` if nothing else fits."""
-    details = {person: details_of(person) for person in ledger.people()}
+def text_for(who: Who, found: Found) -> str:
+    """Give a text by which a remedy can find them again."""
+    return who if isinstance(who, str) else handle_of(found.people[0])
+
+
+def find(ledger: Ledger, who: Who, *, loosely: bool = True) -> Found:
+    """Go by an entry's name, or a person's id, address or name. A name may be spelt `loosely` if nothing else fits.
+
+    An unconfirmed claim is found only by its bot or its number, since what it typed may be somebody else's.
+    """
+    if isinstance(who, int):
+        return _numbered(ledger, who)
+    details = {person: details_of(person) for person in _without_claims(ledger)}
     found = [Found(person.entry, [person]) for person in who_fits(who, details, loosely=False)]
     entry = ledger.entry_named(who)
     if entry and entry.people and all(other.entry is not entry for other in found):
@@ -74,6 +92,11 @@ def find(ledger: Ledger, who: str, *, loosely: bool = True) -> Found:
     reason = why_nobodys(ledger, who)
     if reason:
         raise NobodyFits(reason)
+    claims = who_fits(who, {person: details_of(person) for person in ledger.people() if person.is_open_claim})
+    if claims:
+        bots = listing([claim.entry.name for claim in claims])
+        message = f"'{who}' is only what an unconfirmed claim typed; name it by its bot, {bots}."
+        raise NobodyFits(message, SeeTheClaims())
     known = {name: None for person in details for name in (person.name, person.entry.name)}
     close = suggestion(who, known)
     if close.startswith("did"):
@@ -86,7 +109,7 @@ def person_for(change: Change, who: str, *, add: bool = False, is_a_files_name: 
 
     A file's name needs no `add` unless it is like somebody's, since it may never have been meant for a person's.
     """
-    found = _meant_by(change.ledger, who)
+    found = meant_by(change.ledger, who)
     if found:
         found.require_in_the_class()
         return found
@@ -108,9 +131,21 @@ def person_for(change: Change, who: str, *, add: bool = False, is_a_files_name: 
     return Found(entry, [author])
 
 
-def _meant_by(ledger: Ledger, who: str) -> Found | None:
+def _without_claims(ledger: Ledger) -> list[Person]:
+    return [person for person in ledger.people() if not person.is_unconfirmed]
+
+
+def _numbered(ledger: Ledger, number: int) -> Found:
+    """Find an entrant by their number. They may have turned out to be somebody else since it was read."""
+    person = ledger.owners_of(number)[0] if number in ledger.everyone else None
+    if person is None or not person.stays or person.is_erased:
+        raise NobodyFits("this person is no longer in the league", SeeTheClass())
+    return Found(person.entry, [person])
+
+
+def meant_by(ledger: Ledger, who: str) -> Found | None:
     """Go by a WHO, but take no bot's name loosely: `Bot A` and `A Bot` may be two."""
-    known = {person: details_of(person) for person in ledger.people() if not person.is_nameless}
+    known = {person: details_of(person) for person in _without_claims(ledger) if not person.is_nameless}
     entry = ledger.entry_named(who)
     if entry and entry.people:
         # Of two namesakes, one may have a bot under the name that they share. Any other clash is for `find` to refuse.
@@ -128,7 +163,7 @@ def _nearest(change: Change, who: str) -> list[str]:
     typed = letters(first_name_first(who))
     named = {change.person(person.id) for person in change.personal_names.named_in(who)}
     likeness = {}
-    for person in change.ledger.people():
+    for person in _without_claims(change.ledger):
         texts = [person.name, *person.ids, person.email or "", person.entry.name, *person.entry.former_names]
         best = max(difflib.SequenceMatcher(a=typed, b=letters(text)).ratio() for text in texts)
         if best >= _LEAST_LIKENESS or person in named:

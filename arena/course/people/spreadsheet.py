@@ -16,6 +16,24 @@ from arena.text import unicode_text
 SAVE_AS_CSV = "in the spreadsheet, choose Save As and then CSV UTF-8"
 UNICODE = "Unicode"
 WESTERN = "cp1252"
+# The code pages that a form offers, with their names in words.
+ENCODINGS = {
+    "cp1252": "Western European",
+    "cp1250": "Central European",
+    "cp1257": "Baltic",
+    "cp1251": "Cyrillic",
+    "cp1253": "Greek",
+    "cp1254": "Turkish",
+    "cp1255": "Hebrew",
+    "cp1256": "Arabic",
+    "cp1258": "Vietnamese",
+    "cp874": "Thai",
+    "gb18030": "Chinese, simplified",
+    "cp950": "Chinese, traditional",
+    "cp932": "Japanese",
+    "cp949": "Korean",
+    "mac_roman": "Western European, from an old Mac",
+}
 MAX_SHEET_BYTES = 20 << 20
 MAX_ROWS = 50_000  # that hold anything
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)?")

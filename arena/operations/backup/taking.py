@@ -15,7 +15,7 @@ from arena.events import Listener, Notice
 from arena.files import creating, draft_in, errors_naming
 from arena.intake.listed import paths_named, real_path
 from arena.jobs import queue
-from arena.jobs.tasks import ImportDownload
+from arena.jobs.tasks import ImportDownload, TakeBackup
 from arena.league import OpenLeague
 from arena.operations.backup.archive import write_archive
 from arena.operations.backup.copying import copy_league
@@ -71,6 +71,8 @@ def _verified_copy(league: OpenLeague, listener: Listener) -> Iterator[tuple[Lea
 def _settle(copied: OpenLeague, listener: Listener) -> None:
     """Take in what waits in the copy's folder, which would otherwise count from the day on which it is restored."""
     copied.look_in_the_folder()
+    # The restored league must neither take this backup again, nor offer one that it doesn't have.
+    queue.forget(copied, queue.open_jobs(copied.register, TakeBackup) + queue.kept_jobs(copied.register, TakeBackup))
     if queue.open_jobs(copied.register, ImportDownload):
         listener(Notice("Warning: an import hasn't finished. If you restore this backup, import that work again."))
 

@@ -54,6 +54,12 @@ def asker(ledger: Ledger, person_id: int) -> Person:
     return person
 
 
+def claim_asking(ledger: Ledger, person_id: int) -> Person | None:
+    """Give the claim, if this id is one's. What it writes is kept under that id, so that an undo can part it."""
+    person = ledger.everyone[person_id]
+    return person if person.came_by_link else None
+
+
 def why_closed(league: OpenLeague) -> str | None:
     """Say, for the public, why a league takes no strangers' bots. A plain run of it would also count other games."""
     last_run = last_setup(league.paths.results)

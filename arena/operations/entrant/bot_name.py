@@ -41,6 +41,8 @@ def rename_own_bot(league: OpenLeague, person_id: int, name: str, moment: dateti
 
 def why_name_is_fixed(ledger: Ledger, work: Work, person: Person, moment: datetime) -> str | None:
     """Say why this person can't rename their bot now, if they can't."""
+    if person.is_open_claim:  # Which names are refused would tell it who is on the class list.
+        return "your teacher has yet to confirm who you are"
     deadline = work.allowance.deadline
     if deadline and moment >= deadline.end:
         return f"the deadline was {deadline.words}"

@@ -3,14 +3,15 @@
 from datetime import datetime
 from typing import NamedTuple
 
-from arena.course.marks.feedback import Feedback, StoredFeedback, name_of
+from arena.course.marks.feedback import Feedback, GameSet, StoredFeedback, name_of
 from arena.league import OpenLeague
-from arena.operations.entrant.access import Malformed, NotThere, asker
+from arena.operations.entrant.access import Malformed, NotThere, asker, claim_asking
 from arena.program import Program
 from arena.register import drafts
 from arena.register.attachments import attachment_of
 from arena.register.drafts import Draft
 from arena.register.ledger.facts import VersionNamed
+from arena.register.ledger.people import Person
 from arena.register.ledger.work import Version, Work
 from arena.store.games import PlayedGame, games_in
 from arena.text import printable
@@ -22,6 +23,10 @@ _MOST_NAMINGS = 1000  # for each person, since each is kept for good
 class Released(NamedTuple):
     time: datetime
     feedback: StoredFeedback
+
+    @property
+    def game_sets(self) -> list[GameSet]:
+        return self.feedback.game_sets if isinstance(self.feedback, Feedback) else []
 
 
 class GamesBehind(NamedTuple):
@@ -67,27 +72,38 @@ def version_names(work: Work) -> dict[int, str]:
 
 
 def own_draft(league: OpenLeague, person_id: int) -> Draft | None:
-    return drafts.draft_of(league.register, asker(league.ledger(), person_id))
+    ledger = league.ledger()
+    return drafts.draft_of(league.register, asker(ledger, person_id), claim_asking(ledger, person_id))
 
 
 def save_draft(league: OpenLeague, person_id: int, draft: Draft) -> Draft:
     """Returns the draft that is now kept. That has other files if another tab has saved since `draft.revision`."""
     with league.register.transaction():
-        return drafts.save(league.register, asker(league.ledger(), person_id), draft)
+        ledger = league.ledger()
+        return drafts.save(league.register, asker(ledger, person_id), draft, claim_asking(ledger, person_id))
 
 
 def released_feedback(league: OpenLeague, person_id: int) -> Released:
-    release = asker(league.ledger(), person_id).released
-    feedback = league.register.attachments.get(attachment_of(release.id), StoredFeedback) if release else None
-    if release is None or feedback is None:
+    released = released_to(league, asker(league.ledger(), person_id))
+    if released is None:
         raise NotThere("No feedback has been released to you.")
-    return Released(release.time, feedback)
+    return released
+
+
+def released_to(league: OpenLeague, person: Person) -> Released | None:
+    """Give the feedback that somebody can read on the site, if there is any."""
+    release = person.released
+    feedback = league.register.attachments.get(attachment_of(release.id), StoredFeedback) if release else None
+    return Released(release.time, feedback) if release and feedback else None
 
 
 def games_behind(league: OpenLeague, person_id: int, game_set: int, page: int) -> GamesBehind:
     """Give one block of the games behind a figure of their released feedback. Both are counted from 1."""
-    feedback = released_feedback(league, person_id).feedback
-    game_sets = feedback.game_sets if isinstance(feedback, Feedback) else []
+    return games_of_a_set(league, released_feedback(league, person_id).game_sets, game_set, page)
+
+
+def games_of_a_set(league: OpenLeague, game_sets: list[GameSet], game_set: int, page: int) -> GamesBehind:
+    """Give one block of one of the sets of games that any feedback has."""
     if not 1 <= game_set <= len(game_sets) or not 1 <= page <= len(game_sets[game_set - 1].blocks):
         raise NotThere("Your feedback has no such games. It may have been released anew, so open it again.")
     found = game_sets[game_set - 1]

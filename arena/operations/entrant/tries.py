@@ -12,6 +12,7 @@ from arena.jobs.tasks import PlayTry
 from arena.lab.tries.result import TryResult
 from arena.league import OpenLeague
 from arena.operations.entrant.access import NotThere, TooSoon, asker, seconds_to_wait
+from arena.operations.entrant.share_of_claims import require_a_turn_to_try
 from arena.program import File
 from arena.register.change import now
 from arena.register.ledger.people import Person
@@ -39,6 +40,7 @@ def send_try(league: OpenLeague, person_id: int, files: list[File], against: str
             raise TooSoon(f"{limit} The next is in {duration(seconds)}.", seconds)
         if sum(job.is_open for job in earlier) >= MOST_OPEN:
             raise TooSoon(f"{MOST_OPEN} of your tries are still waiting. Let one end.", 5)
+        require_a_turn_to_try(league, person)
         _forget(league, earlier[: 1 - _RESULTS_KEPT])
         return queue.add(
             league.register, PlayTry(against), person=person.id, address=secrets.token_hex(16), files=files
@@ -52,6 +54,13 @@ def tries_left(league: OpenLeague, person: Person, quota: int) -> int:
 
 def last_try(league: OpenLeague, person: Person) -> Job | None:
     return next(reversed(_tries_of(league, person)), None)
+
+
+def kept_tries(league: OpenLeague, person: Person) -> list[Try]:
+    """List their tries that wait or still have their results, the newest first."""
+    jobs = reversed(_tries_of(league, person))
+    tries = [Try(job, msgspec.json.decode(job.outcome, type=TryResult | None)) for job in jobs]
+    return [found for found in tries if found.job.is_open or found.result]
 
 
 def try_at(league: OpenLeague, person_id: int, address: str) -> Try:

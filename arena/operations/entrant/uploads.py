@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from arena.jobs import queue
 from arena.league import OpenLeague
-from arena.operations.entrant.access import Closed, NotThere, TooSoon, asker, seconds_to_wait, why_closed
+from arena.operations.entrant.access import Closed, NotThere, TooSoon, asker, claim_asking, seconds_to_wait, why_closed
 from arena.operations.entrant.late_work import lateness_of
+from arena.operations.entrant.share_of_claims import require_room_to_upload
 from arena.register.attachments import Report, contents_of, report_of
 from arena.register.change import Change
 from arena.register.ledger.facts import Checked, HandIn
@@ -52,11 +53,13 @@ def upload(
         work = change.work(person.entry)
         _require_a_turn(work, moment)
         _require_quota(change, work, quota_megabytes)
+        require_room_to_upload(change.ledger, person, quota_megabytes)
+        sender = claim_asking(change.ledger, person_id) or person
         kept_files = change.register.files
         bytes_before = kept_files.bytes_added
         kept = [kept_files.keep(file) for file in files]
         hand_in = HandIn(
-            senders=(person.id,),
+            senders=(sender.id,),
             source="site",
             arrived=moment,
             timing="at",
@@ -80,7 +83,8 @@ def note_turned_away(league: OpenLeague, person_id: int, reason: str, moment: da
         ]
         if len(earlier) >= _MOST_TURNED_AWAY or seconds_to_wait(earlier, moment, MOST_UPLOADS, WINDOW):
             return None
-        hand_in = HandIn(senders=(person.id,), source="site", arrived=moment, timing="at", is_empty=True)
+        sender = claim_asking(change.ledger, person_id) or person
+        hand_in = HandIn(senders=(sender.id,), source="site", arrived=moment, timing="at", is_empty=True)
         hand_in = change.add_hand_in(hand_in, [])
         change.attach_report(change.add(Checked(hand_in=hand_in.id, outcome="refused")), reason)
     return read_upload(league, hand_in.id)

@@ -24,6 +24,7 @@ Obstacle = Literal["runtime", "full_league", "other"]
 # Where a bot's name is from. It was "typed" as a bot's name, or an earlier release had it. A "borrowed" one came with a
 # file or an invitation, and may be a person's. If it proves so, a neutral name takes its place as a "cover".
 NameOrigin = Literal["typed", "borrowed", "neutral", "cover"]
+Use = Literal["token", "try"]
 Maker = int | Literal["organiser", "arena"]  # a person, whoever has the league's files, or Arena itself
 
 
@@ -45,7 +46,8 @@ class HandIn(Fact, frozen=True, kw_only=True):
     needs_extension: bool = False  # The site was closed to it, so it plays only if it turns out to be on time.
     site: str = ""  # the course site of its download, if that is known
     sequence: int = 0  # a course site's number for it, which grows with time
-    # These two are known at once, unless it came through the site. Then its check unpacks it.
+    entered_by: Maker = "organiser"  # if it didn't come from its senders themselves
+    # These two are known at once, unless it came from a browser. Then its check unpacks it.
     digest: str | None = None  # the same for all hand-ins of the same bytes
     program: str | None = None  # the hash under which the bot in it is kept
 
@@ -86,6 +88,13 @@ class BotsListed(Fact, frozen=True, kw_only=True):
     """The tournament file was seen to list these bots."""
 
     bots: tuple[ListedBot, ...]
+
+
+class FirstUse(Fact, frozen=True, kw_only=True):
+    """Somebody used their token, or sent a try, for the first time in this league. No mark depends on it."""
+
+    person: int
+    of: Use
 
 
 class Decision(Fact, frozen=True, kw_only=True):
@@ -199,6 +208,7 @@ class FeedbackReleased(AboutAPerson, frozen=True, kw_only=True):
     """They can read their feedback, which is attached, on the site."""
 
     basis: MarkBasis = MarkBasis()
+    with_code: bool = True  # in its review
 
 
 class Erased(AboutAPerson, frozen=True, kw_only=True):
@@ -209,12 +219,34 @@ class FeedbackFiled(Decision, frozen=True, kw_only=True):
     """Somebody's feedback, which is attached, was written to a file."""
 
     person: int | None  # None for the author of a bot that the tournament file lists
-    path: str  # from the league's root
+    path: str  # from the league's root, or within the zip
     root_inode: int = 0  # tells this league's folder from a copy of it, for a file that lies outside
+    zip: int = 0  # the number of the zip to download that has the file. Then it is on no disk of the league's.
+    with_code: bool = True  # in its review
+
+
+class SettingChange(Struct, frozen=True, array_like=True):
+    key: str
+    label: str  # the setting, in words
+    old: str  # Either is empty if the setting is left out.
+    new: str
+
+
+class SettingsChanged(Decision, frozen=True, kw_only=True):
+    """The tournament file was edited. With no changes, a new league's settings were accepted as they were."""
+
+    changes: tuple[SettingChange, ...] = ()
 
 
 class FeedbackTakenBack(Decision, frozen=True, kw_only=True):
     pass
+
+
+class JobOrdered(Decision, frozen=True, kw_only=True):
+    """A member of staff started a long job, or stopped one."""
+
+    kind: str  # such as "final"
+    is_undone: bool = False
 
 
 class Commented(Decision, frozen=True, kw_only=True):
@@ -236,6 +268,12 @@ class Ordered(Decision, frozen=True, kw_only=True):
     """The order of the class, as its lists give it."""
 
     people: tuple[int, ...]
+
+
+class LinkSet(Decision, frozen=True, kw_only=True):
+    """The class's link has this code from now on. Staff can read it again, so it is kept as it is."""
+
+    code: str | None  # None closes the link.
 
 
 class Opened(Decision, frozen=True, kw_only=True):
@@ -263,6 +301,7 @@ AnyFact = (
     | Checked
     | Numbered
     | BotsListed
+    | FirstUse
     | Enrolled
     | Described
     | OnTheList
@@ -282,8 +321,11 @@ AnyFact = (
     | FeedbackReleased
     | Erased
     | FeedbackTakenBack
+    | SettingsChanged
+    | JobOrdered
     | Commented
     | Ordered
+    | LinkSet
     | Opened
     | Renamed
     | Chosen

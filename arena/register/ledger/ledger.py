@@ -25,6 +25,8 @@ class Ledger:
         self.listed_bots: tuple[ListedBot, ...] = ()
         self.class_order: tuple[int, ...] = ()
         self.class_comment: Commented | None = None
+        self.has_class_list = False
+        self.link_code: str | None = None  # None while the class has no open link
         self._token_owners: dict[str, Person] = {}
         self._entries_by_name: dict[str, list[Entry]] = defaultdict(list)
         self._work: dict[tuple[int, Terms], Work] = {}
@@ -55,7 +57,10 @@ class Ledger:
         return self._work[entry.id, terms]
 
     def people(self) -> list[Person]:
-        """List the class in its order, then those from a download, and then bots that came by their names alone."""
+        """List the class in its order, then those from a download, and then bots that came by their names alone.
+
+        Open claims stand among those from a download. A claim that was rejected is nobody.
+        """
         positions = {person: position for position, person in enumerate(self.class_order)}
 
         def place(person: Person) -> tuple[int, bool, str, int]:
@@ -63,6 +68,7 @@ class Ledger:
             return position, person.is_nameless, person.name if person.is_nameless else "", person.id
 
         people = (person for person in self.everyone.values() if person.stays and not person.tie)
+        people = (person for person in people if not (person.is_unconfirmed and person.is_dropped))
         return sorted((person for person in people if not person.is_erased), key=place)
 
     def entries(self) -> list[Entry]:
@@ -98,12 +104,18 @@ class Ledger:
         holder = self.owners_of(invited.id)[0]
         return None if holder.is_dropped or holder.is_erased else holder
 
+    def claim_with(self, token_hash: str) -> Person | None:
+        """Find the claim that was given this token, also if it has been confirmed since."""
+        invited = self._token_owners.get(token_hash)
+        return invited if invited and invited.came_by_link else None
+
     def _add_to_person(self, person: Person, fact: AboutAPerson) -> None:
         match fact:
             case facts.Described():
                 person.described = fact
             case facts.OnTheList():
                 person.listed = fact
+                self._note_the_class_list()
             case facts.TimeListed():
                 person.time_listed = fact
             case facts.Placed():
@@ -136,7 +148,9 @@ class Ledger:
     def _add_other(self, fact: Fact) -> None:
         match fact:
             case facts.Enrolled():
-                self.everyone[fact.id] = Person(fact.id, fact.role, fact.time)
+                self._enrol(fact)
+            case facts.LinkSet():
+                self.link_code = fact.code
             case facts.Opened():
                 entry = Entry(fact.id, [fact])
                 self.all_entries[entry.id] = entry
@@ -150,6 +164,8 @@ class Ledger:
                 self.class_comment = fact if fact.text else None
             case Commented(person=int(person)):
                 self.everyone[person].comment = fact if fact.text else None
+            case facts.FirstUse():
+                self.everyone[fact.person].first_uses.setdefault(fact.of, fact.time)
             case facts.Dated():
                 self._date(fact)
             case facts.Ordered():
@@ -159,6 +175,20 @@ class Ledger:
             case facts.FeedbackTakenBack():
                 for reader in self.everyone.values():
                     reader.feedback = None
+
+    def _enrol(self, fact: facts.Enrolled) -> None:
+        came_by_link = fact.role == "claim"
+        role = "student" if came_by_link and not self.has_class_list else fact.role
+        self.everyone[fact.id] = Person(fact.id, role, fact.time, came_by_link=came_by_link)
+
+    def _note_the_class_list(self) -> None:
+        """Nobody has vouched for those who joined before the first list, so they must be confirmed like the rest."""
+        if self.has_class_list:
+            return
+        self.has_class_list = True
+        for person in self.everyone.values():
+            if person.came_by_link:
+                person.role = "claim"
 
     def _date(self, fact: facts.Dated) -> None:
         self.dates[fact.hand_in] = fact
@@ -179,6 +209,7 @@ class Ledger:
             for owner in self.owners_of(sender.id):
                 owner.aliases.remove(sender)
         sender.tie = fact if fact.people else None
+        sender.was_parted = not fact.people
         if sender.tie:
             self._end_stay(sender, fact)
             for owner in self.owners_of(sender.id):

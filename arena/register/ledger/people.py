@@ -21,6 +21,7 @@ from arena.register.ledger.facts import (
     Role,
     Tied,
     TimeListed,
+    Use,
     VersionNamed,
 )
 from arena.text import listing
@@ -50,6 +51,8 @@ class Person:
     tie: Tied | None = None  # if they have turned out to be somebody else
     aliases: list["Person"] = field(default_factory=list)  # the senders that have turned out to be this person
     stays: list[Stay] = field(default_factory=list)
+    came_by_link: bool = False  # They count as a student while the league has no class list, and then as a claim.
+    was_parted: bool = False  # from somebody whom they had been taken for
     is_dropped: bool = False
     is_erased: bool = False
     token_hashes: list[str] = field(default_factory=list)
@@ -58,6 +61,7 @@ class Person:
     hand_ins: list[HandIn] = field(default_factory=list)
     choices: list[Chosen] = field(default_factory=list)
     version_names: list[VersionNamed] = field(default_factory=list)
+    first_uses: dict[Use, datetime] = field(default_factory=dict)
     time_listed: TimeListed | None = None
     extension: Extended | None = None
     excuse: Excused | None = None
@@ -82,6 +86,15 @@ class Person:
     @property
     def is_staff(self) -> bool:
         return self.role in ("teacher", "assistant")
+
+    @property
+    def is_unconfirmed(self) -> bool:
+        """Whether this is a claim that is open, or was rejected."""
+        return self.role == "claim" and not self.tie
+
+    @property
+    def is_open_claim(self) -> bool:
+        return self.is_unconfirmed and not self.is_dropped
 
     @property
     def name(self) -> str:
@@ -140,6 +153,13 @@ class Person:
         """The feedback that they can read, which may be from before their work was known to be theirs."""
         return next((alias.feedback for alias in self.selves if alias.feedback), None)
 
+    def first_use(self, use: Use) -> datetime | None:
+        """Say when they first did this, which may be before it was known who they are."""
+        moments = [alias.first_uses[use] for alias in self.selves if use in alias.first_uses]
+        if use == "token":  # Whoever came through the class's link was signed in by it.
+            moments += [alias.enrolled for alias in self.selves if alias.role == "claim"]
+        return min(moments, default=None)
+
     def comments(self) -> list[Commented]:
         """List the teacher's comments to them and their team, also from before their work was known to be theirs."""
         team = [self, *self.entry.members] if self.stays else [self]
@@ -169,6 +189,11 @@ class Entry:
     @property
     def name(self) -> str:
         return self.namings[-1].name
+
+    @property
+    def first_name(self) -> str:
+        """The name with which it was made."""
+        return self.namings[0].name
 
     @property
     def name_origin(self) -> NameOrigin:

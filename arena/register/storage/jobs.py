@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from arena.database import DamagedStore, Database
 from arena.program import File
+from arena.register.ledger.facts import Maker
 from arena.register.storage.format import checksum
 from arena.register.storage.shelf import Shelf
 
@@ -22,8 +23,10 @@ class Job(Struct, frozen=True, kw_only=True):
     task: Raw  # what is to be done, as JSON
     added: datetime
     person: int | None = None  # whose it is. It goes when they are erased.
-    address: str = ""  # at which that person can read its outcome. A job without one goes when it is done.
+    address: str = ""  # at which that person can read its outcome
+    by: Maker = "organiser"  # who makes the decisions that it records
     is_open: bool = True
+    is_called_off: bool = False  # Whoever is doing it is to stop.
     failures: int = 0
     not_before: datetime | None = None
     outcome: Raw = NOTHING
@@ -47,10 +50,10 @@ class JobTable:
     def files_of(self, job: Job) -> list[File]:
         return self._notes.get(f"job {job.id}", list[File]) or []
 
-    def close(self, job: Job, outcome: object) -> None:
-        """End a job. Only one that has an address is kept, with its outcome."""
+    def close(self, job: Job, outcome: object, *, is_for_staff: bool = False) -> None:
+        """End a job. It is kept, with its outcome, only if it has an address or staff are to read that."""
         with self._database.transaction():
-            if job.address:
+            if job.address or is_for_staff:
                 self._notes.remove(f"job {job.id}")
                 self.update(replace(job, is_open=False, outcome=Raw(msgspec.json.encode(outcome))))
             else:
@@ -76,6 +79,10 @@ class JobTable:
 
     def of_person(self, person: int) -> list[Job]:
         return self._where("person = ?", person)
+
+    def kept_for_staff(self) -> list[Job]:
+        """List those that have ended and are no entrant's, the oldest first."""
+        return self._where("person IS NULL AND NOT is_open")
 
     def all(self) -> list[Job]:
         return self._where("1")

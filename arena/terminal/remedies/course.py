@@ -117,6 +117,11 @@ def _grade_the_league(_: remedies.GradeTheLeague) -> str:
 
 
 @as_command.register
+def _set_the_marks(_: remedies.SetTheMarks) -> str:
+    return "Add to the tournament file a line such as marks: {beat: {threshold: 10}}"
+
+
+@as_command.register
 def _release_feedback(_: remedies.ReleaseFeedback) -> str:
     return f"To release it anew: {league_command('grades --release')}"
 
@@ -164,3 +169,34 @@ def _erase_there_too(remedy: remedies.EraseThereToo) -> str:
 @as_command.register
 def _see_the_log(remedy: remedies.SeeTheLog) -> str:
     return f"To see their hand-ins: {league_command('entrants log', remedy.who)}"
+
+
+@as_command.register
+def _confirm_claim(remedy: remedies.ConfirmClaim) -> str:
+    command = f"{league_command('entrants confirm', remedy.bot)} --as {for_a_shell(remedy.student or 'STUDENT')}"
+    return f"If it is {remedy.student or 'a student who mistyped'}: {command}"
+
+
+@as_command.register
+def _add_claimant(remedy: remedies.AddClaimant) -> str:
+    return f"If it is a new student: {league_command('entrants confirm --add', remedy.bot)}"
+
+
+@as_command.register
+def _reject_claim(remedy: remedies.RejectClaim) -> str:
+    return f"To turn it away: {league_command('entrants reject', remedy.bot)}"
+
+
+@as_command.register
+def _confirm_clear_claims(_: remedies.ConfirmClearClaims) -> str:
+    return f"To confirm the clear ones: {league_command('entrants confirm --all')}"
+
+
+@as_command.register
+def _see_the_claims(_: remedies.SeeTheClaims) -> str:
+    return f"To see the claims that wait: {league_command('entrants claims')}"
+
+
+@as_command.register
+def _replace_the_link(_: remedies.ReplaceTheLink) -> str:
+    return f"To replace the link: {league_command('invite --link --replace')}"

@@ -1,6 +1,5 @@
 """The live site as a Flask application: its public routes, its errors and its headers."""
 
-import io
 import logging
 
 import flask
@@ -15,10 +14,12 @@ from arena.store.bracket import Bracket
 from arena.store.games import NoSuchGame, PlayedGame, find_game, games_at, games_in, played_game
 from arena.store.reader import NotRunYet
 from arena.web.server.bench.routes import add_bench_routes
+from arena.web.server.console.routes import add_console_routes
 from arena.web.server.entrant_routes import add_entrant_routes
+from arena.web.server.join_routes import add_join_routes
 from arena.web.server.live import LiveLeague
 from arena.web.server.play_routes import add_play_routes
-from arena.web.server.responses import as_http_error, has_own_certificate, links_from_here, respond
+from arena.web.server.responses import as_a_download, as_http_error, has_own_certificate, links_from_here, respond
 from arena.web.server.sign_in import sign_in_revision
 from arena.web.server.upload_routes import TooLarge, add_upload_routes
 from arena.web.site.downloads import downloads
@@ -52,9 +53,11 @@ def create_app(league: LiveLeague) -> flask.Flask:
     _add_author_routes(app, league)
     _add_data_routes(app, league)
     add_entrant_routes(app, league)
+    add_join_routes(app, league)
     add_upload_routes(app, league)
     add_bench_routes(app, league)
     add_play_routes(app, league)
+    add_console_routes(app, league)
     _explain_errors(app, league)
 
     @app.after_request
@@ -170,17 +173,7 @@ def _add_author_routes(app: flask.Flask, league: LiveLeague) -> None:
             if name not in files:
                 raise NotFound("There is no such file. The start page lists those that there are.")
             data = files[name]
-        return _as_a_download(name, data)
-
-
-def _as_a_download(name: str, data: bytes) -> Response:
-    """Send bytes as a file, so that all readers share one copy. Werkzeug would copy a bare BytesIO, to measure it."""
-    file = io.BufferedReader(io.BytesIO(data))
-    response = flask.send_file(
-        file, "application/octet-stream", as_attachment=True, download_name=name, conditional=False
-    )
-    response.content_length = len(data)
-    return response.make_conditional(flask.request, accept_ranges=True, complete_length=len(data))
+        return as_a_download(name, data)
 
 
 def _add_data_routes(app: flask.Flask, league: LiveLeague) -> None:
@@ -231,6 +224,11 @@ def _explain_errors(app: flask.Flask, league: LiveLeague) -> None:
     @app.errorhandler(RequestEntityTooLarge)
     @app.errorhandler(TooLarge)
     def too_large(_: HTTPException) -> flask.Response:
+        if flask.request.path == "/join":
+            return respond(league.name, 413, "Too large", "That is far too long for a name and an id.")
+        if flask.request.path.startswith("/console/"):
+            megabytes = (flask.request.max_content_length or 0) >> 20
+            return respond(league.name, 413, "Too large", f"This form takes at most {megabytes} MB.")
         return respond(league.name, 413, "Too large", TooLarge(league.options.max_megabytes).description or "")
 
     @app.errorhandler(NotRunYet)

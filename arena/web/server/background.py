@@ -19,7 +19,7 @@ from arena.jobs.child import Child
 from arena.league import OpenLeague
 from arena.league.watch import Watch
 from arena.operations.entrant.access import why_closed
-from arena.store.writer import AlreadyRunning
+from arena.store.writer import AlreadyRunning, has_a_writer
 from arena.terminal.remedies import with_remedies
 from arena.terminal.standings import write_standings_files
 from arena.text import printable
@@ -59,7 +59,10 @@ class BackgroundPlay:
         while True:
             with self._changed:
                 self._changed.wait_for(lambda: self._wanted, retry_in)
+                is_a_retry = not self._wanted
                 self._wanted = False
+            if is_a_retry and self._is_still_locked_out():
+                continue
             failure = self._run()
             outcome: PlayState
             if not failure:
@@ -75,6 +78,13 @@ class BackgroundPlay:
             self.progress = None
             with self._changed:
                 self.state = "playing" if self._wanted else outcome
+
+    def _is_still_locked_out(self) -> bool:
+        """Look without a child process. One every few seconds would take a core from the final that it waits for."""
+        try:
+            return isinstance(self.failure, AlreadyRunning) and has_a_writer(self._paths.results)
+        except OSError:  # A run meets the same problem, and logs it.
+            return False
 
     def _run(self) -> Exception | None:
         """Returns what stopped it short, if anything did."""

@@ -6,6 +6,7 @@ from arena.contests.league.standings import Standing
 from arena.intake.bots import name_key
 from arena.league import OpenLeague
 from arena.operations.entrant.own_work import version_names
+from arena.referee.block import Identity
 from arena.register.attachments import contents_of
 from arena.register.ledger.work import Attempt, Version, Work
 from arena.report.bot_log import BotLog, read_bot_log
@@ -56,7 +57,7 @@ def entrant_page(live: LiveLeague, league: OpenLeague, work: Work) -> EntrantPag
     if is_out:  # The last plan may still hold it.
         activities = [activity for activity in activities if activity.state == "checking"]
     view = live.view()
-    bot = view.bot_of(entry) if view else None
+    bot = own_bot(view, work) if view else None
     standing = shown = log = None
     if view and bot:
         standing = view.by_name[bot.name]
@@ -71,6 +72,14 @@ def entrant_page(live: LiveLeague, league: OpenLeague, work: Work) -> EntrantPag
     all_rows.sort(key=lambda row: (row.time, row.report.hand_in), reverse=True)
     now = [in_words(activity) for activity in activities]
     return EntrantPage(entry.name, now, all_rows, standing, shown, log, version_names(work), is_out)
+
+
+def own_bot(view: LeagueView, work: Work) -> Identity | None:
+    """Find an entry's bot in the last run. That of a claim may have been a student's, before the two were parted."""
+    bot = view.bot_of(work.entry)
+    if bot and all(person.is_unconfirmed for person in work.entry.people):
+        return bot if any(version.hash == bot.hash for version in work.versions) else None
+    return bot
 
 
 class _Rows:

@@ -10,9 +10,10 @@ from arena.operations.entrant.bot_name import rename_own_bot, why_name_is_fixed
 from arena.operations.entrant.late_work import cost_of_uploading
 from arena.operations.entrant.own_work import games_behind, own_work, released_feedback
 from arena.register.change import now
-from arena.register.ledger.people import Entry, Person
+from arena.register.ledger.people import Person
+from arena.register.ledger.work import Work
 from arena.text import timestamp
-from arena.web.server.entrant_page import entrant_page
+from arena.web.server.entrant_page import entrant_page, own_bot
 from arena.web.server.live import LiveLeague
 from arena.web.server.responses import has_own_certificate, links_from_here, respond, see_other, wants_a_page
 from arena.web.server.reviews import Reviews
@@ -25,9 +26,9 @@ def add_entrant_routes(app: flask.Flask, live: LiveLeague) -> None:
     sign_in = SignIn(live.owner_of)
     reviews = Reviews(with_code=live.options.with_code)
 
-    def review_of(entry: Entry) -> ReviewInWords | None:
+    def review_of(work: Work) -> ReviewInWords | None:
         view = live.view()
-        bot = view.bot_of(entry) if view else None
+        bot = own_bot(view, work) if view else None
         if not view or not bot:
             return None
         with live.store(view) as store:
@@ -59,12 +60,15 @@ def add_entrant_routes(app: flask.Flask, live: LiveLeague) -> None:
             has_own_certificate=has_own_certificate(),
             proof=sign_in.form_proof(),
             mine=mine,
-            review=review_of(work.entry) if work else None,
+            is_open_claim=person is not None and person.is_open_claim,
+            review=review_of(work) if work else None,
             has_feedback=person is not None and person.released is not None,
         )
 
     @app.get("/upload")
-    def own_page() -> str:
+    def own_page() -> str | flask.Response:
+        if sign_in.staff_member():
+            return see_other("console.html")
         return show(sign_in.signed_in_as())
 
     @app.get("/feedback")
@@ -74,7 +78,7 @@ def add_entrant_routes(app: flask.Flask, live: LiveLeague) -> None:
         person = sign_in.require()
         with live.open() as league:
             released = released_feedback(league, person.id)
-            html = feedback_on_the_site(released.feedback, league.ledger())
+            html = feedback_on_the_site(released.feedback, league.ledger(), links_from_here())
         return render("feedback_released.html", live.name, links_from_here(), html=html, time=timestamp(released.time))
 
     @app.get("/feedback/games-<int:game_set>.html")
@@ -99,12 +103,12 @@ def add_entrant_routes(app: flask.Flask, live: LiveLeague) -> None:
 
     @app.post("/sign-in")
     def enter() -> flask.Response:
-        sign_in.require()
-        return sign_in.remember(see_other("upload"))
+        person = sign_in.require_anybody()
+        return sign_in.remember(see_other("console.html" if person.is_staff else "upload"))
 
     @app.post("/sign-out")
     def leave() -> flask.Response:
-        if sign_in.signed_in_as():  # It may have signed out in another tab.
+        if sign_in.signed_in_as() or sign_in.staff_member():  # It may have signed out in another tab.
             sign_in.require_own_form()
         return sign_in.forget(see_other("upload"))
 

@@ -3,16 +3,18 @@
 import contextlib
 import logging
 from collections.abc import Callable
+from functools import partial
 
 from arena.config.paths import LeaguePaths
 from arena.cores import available_cores
 from arena.course.checking import CheckedWork
-from arena.errors import ArenaError
+from arena.errors import Abandoned, ArenaError
 from arena.jobs import queue
 from arena.jobs.child import Children
 from arena.jobs.runner import Ending, Runner
-from arena.jobs.tasks import CheckHandIn, Means, PlayTry, Task
+from arena.jobs.tasks import CheckHandIn, GiveFeedback, ImportDownload, Means, PlayTry, TakeBackup, Task
 from arena.league import open_league
+from arena.operations.long_work.doing import do_long_job
 from arena.register.opening import has_register
 from arena.register.storage.jobs import Job
 from arena.register.storage.register import Head
@@ -22,9 +24,18 @@ log = logging.getLogger(__name__)
 
 class JobRunner:
     def __init__(
-        self, paths: LeaguePaths, *, is_open: Callable[[], bool], takes_tries: bool, on_entry: Callable[[], object]
+        self,
+        paths: LeaguePaths,
+        *,
+        is_open: Callable[[], bool],
+        takes_tries: bool,
+        on_entry: Callable[[], object],
+        workers: int,
     ) -> None:
-        """It does nothing unless the league `is_open`. `on_entry` is called when a check has changed what plays."""
+        """It runs no bot unless the league `is_open`. `on_entry` is called when a check has changed what plays.
+
+        A final or a playoff is played on so many `workers`.
+        """
         self._paths = paths
         self._is_open = is_open
         self._was_open = False
@@ -35,7 +46,12 @@ class JobRunner:
         self.children = Children(paths)
         means = Means(cores=max(2, available_cores()))  # With one, a slow build would hold up the rest.
         self.runner = Runner(
-            paths, self.children, means, on_event=lambda _: None, on_ending=self._note_ending, takes=self._takes
+            paths,
+            self.children,
+            means,
+            on_ending=self._note_ending,
+            takes=self._takes,
+            long_doer=partial(do_long_job, workers=workers),
         )
 
     def wake(self) -> None:
@@ -83,6 +99,8 @@ class JobRunner:
         self.runner.wait_until(lambda: not self.runner.running())
 
     def _takes(self, _: Job, task: Task) -> bool:
+        if isinstance(task, TakeBackup | GiveFeedback):  # These run no bot.
+            return True
         return self._was_open and (self._takes_tries or not isinstance(task, PlayTry))
 
     def _note_ending(self, ending: Ending) -> None:
@@ -90,7 +108,9 @@ class JobRunner:
         job, outcome, error, seconds_to_retry = ending
         self._failures.pop(job.id, None)
         traceback = None if isinstance(error, ArenaError | OSError) else error
-        if error and seconds_to_retry is not None:
+        if isinstance(error, Abandoned):
+            log.info("%s was stopped.", self._in_words(job))
+        elif error and seconds_to_retry is not None:
             self._failures[job.id] = job.failures + 1
             message = "%s is kept, and is tried again in %d s: %s"
             log.error(message, self._in_words(job), seconds_to_retry, error, exc_info=traceback)
@@ -102,7 +122,10 @@ class JobRunner:
             if outcome.result in ("joined", "replaced"):
                 self._on_entry()
         elif outcome is not None and not isinstance(queue.task_of(job), PlayTry):
-            log.info("%s, which a command had left unfinished, is done.", self._in_words(job))
+            origin = ", which a command had left unfinished," if job.by == "organiser" else ""
+            log.info("%s%s is done.", self._in_words(job), origin)
+            if isinstance(queue.task_of(job), ImportDownload):
+                self.follow_the_register()
 
     def _in_words(self, job: Job) -> str:
         task = queue.task_of(job)

@@ -2,6 +2,7 @@
 
 import contextlib
 import logging
+import secrets
 import threading
 import time
 import zlib
@@ -9,6 +10,8 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager
 from functools import cached_property
 from typing import Any, NamedTuple
+
+from msgspec.structs import replace
 
 from arena.config.paths import LeaguePaths
 from arena.config.tournament import Tournament, read_tournament
@@ -19,7 +22,9 @@ from arena.league import OpenLeague, open_results
 from arena.league.serving import ServingLock
 from arena.league.watch import Watch
 from arena.operations.entrant import access
+from arena.operations.entrant.share_of_claims import share_of_connections
 from arena.operations.entrant.uploads import QUOTA_MEGABYTES, why_too_late
+from arena.operations.settings.first import awaits_set_up
 from arena.referee.block import Identity
 from arena.register.change import now
 from arena.register.ledger.facts import HandIn, Maker
@@ -34,6 +39,7 @@ from arena.store.reader import NotRunYet, Store
 from arena.text import duration
 from arena.web.server.activity import Activity, activities, in_words
 from arena.web.server.background import BackgroundPlay
+from arena.web.server.first_uses import FirstUses
 from arena.web.server.job_runner import JobRunner
 from arena.web.site.pages import Pages
 from arena.web.site.view import LeagueView
@@ -75,18 +81,28 @@ class LiveLeague:
         self.paths = paths
         self.options = options
         self._last_good_tournament = read_tournament(paths)
-        self.name = self._last_good_tournament.name
+        self.first_code = secrets.token_urlsafe(24)  # signs the first teacher in, while there is none
         self.has_sandbox = _has_sandbox(paths)
         self.has_bench = options.tries > 0 and not self.why_closed()
-        self.background = BackgroundPlay(paths, options.jobs, may_play=lambda: not self.why_closed())
+        self.background = BackgroundPlay(paths, options.jobs, may_play=self._may_play)
         self._serving = ServingLock(paths)
         self.jobs = JobRunner(
-            paths, is_open=self._may_do_jobs, takes_tries=options.tries > 0, on_entry=self.background.wake
+            paths,
+            is_open=self._may_do_jobs,
+            takes_tries=options.tries > 0,
+            on_entry=self.background.wake,
+            workers=options.jobs,
         )
+        self.first_uses = FirstUses(self.open)
         self._names: tuple[Ledger | None, int] = (None, 0)  # a digest of the bots' names in this ledger
         self._known_ledger: Ledger | None = None
         self._refreshing = threading.Lock()
+        self._file_as_read = 0  # the tournament file's revision at the last reading
         self._reading = self._read(self._revision(self.background.state), None)
+
+    @property
+    def name(self) -> str:
+        return self.tournament().name
 
     def start(self) -> None:
         """Play and check what is outstanding, and from now on whatever a change makes so."""
@@ -98,6 +114,7 @@ class LiveLeague:
         self._learn_the_tokens()
         self.jobs.start_afresh()
         self.background.start()
+        self.first_uses.start()
         threading.Thread(target=self._follow_changes, args=[watch], name="league's files", daemon=True).start()
 
     def open(self, by: Maker = "arena") -> AbstractContextManager[OpenLeague]:
@@ -137,6 +154,11 @@ class LiveLeague:
         """None until the first run."""
         return pages.view if (pages := self.reading().pages) else None
 
+    def last_view(self) -> LeagueView | None:
+        """Give the view as it was last read. That never waits for the ratings, and an open page's poll renews it."""
+        pages = self._reading.pages
+        return pages.view if pages else None
+
     def store(self, view: LeagueView) -> Store:
         """With the names that the view has. A new one each time: a connection belongs to its thread."""
         return Store(self.paths.results, view.labels)
@@ -144,12 +166,21 @@ class LiveLeague:
     def owner_of(self, token: str) -> Person | None:
         """The register is read at each use, so an invitation counts at once."""
         with self.open() as league:
-            return access.holder_of(league, token)
+            person = access.holder_of(league, token)
+        if person:
+            self.first_uses.note(person, "token")
+        return person
+
+    def author_id(self, person: Person, token: str) -> int:
+        """Give the id under which to keep what somebody writes: that of their claim, if the token came with one."""
+        with self.open() as league:
+            claim = league.ledger().claim_with(hash_of(token))
+        return (claim or person).id
 
     def known_holder_of(self, token: str) -> int | None:
-        """Give the id of a token's person from memory. That never waits, and may be a moment out of date."""
+        """Say from memory whose share a token uses. That never waits, and may be a moment out of date."""
         person = self._known_ledger.holder_of(hash_of(token)) if self._known_ledger else None
-        return person.id if person else None
+        return share_of_connections(person) if person else None
 
     def activities(self) -> list[Activity]:
         being_checked: list[tuple[str, int]] = []
@@ -207,6 +238,10 @@ class LiveLeague:
             else:
                 self._serving.hold()
 
+    def _may_play(self) -> bool:
+        with self.open() as league:
+            return not self.why_closed() and not awaits_set_up(league)
+
     def _may_do_jobs(self) -> bool:
         try:
             return not self.why_closed()
@@ -234,7 +269,8 @@ class LiveLeague:
     def _current(self, state: str) -> Reading:
         """During play the results change all the time. Readers then share a recent reading, and don't queue for it."""
         playing = state == "playing"
-        if playing and self._reading.pages and time.monotonic() - self._reading.taken < _SECONDS_FRESH_IN_PLAY:
+        is_recent = time.monotonic() - self._reading.taken < _SECONDS_FRESH_IN_PLAY
+        if playing and self._reading.pages and is_recent and self._file_as_read == self._file_revision():
             return self._reading
         if self._refreshing.acquire(blocking=not playing):
             try:
@@ -249,8 +285,8 @@ class LiveLeague:
         try:
             file = (self.paths.results / RESULTS.file_name).stat()
         except FileNotFoundError:
-            return "none"
-        return f"{file.st_mtime_ns:x}-{file.st_size:x}-{self._names_revision():x}-{state}"
+            return f"none-{self._file_revision():x}"
+        return f"{file.st_mtime_ns:x}-{file.st_size:x}-{self._names_revision():x}-{self._file_revision():x}-{state}"
 
     def _names_revision(self) -> int:
         if not has_register(self.paths):
@@ -277,13 +313,16 @@ class LiveLeague:
             return 0
 
     def _read(self, revision: str, earlier: Pages | None) -> Reading:
+        self._file_as_read = self._file_revision()
         try:
             with open_results(self.paths) as (store, schedule):
-                view = LeagueView(store, schedule, earlier.view if earlier else None)
+                tournament = self.tournament()  # Its name and its deadline count at once, with no run.
+                deadline = tournament.deadline.words if tournament.deadline else None
+                current = replace(schedule, name=tournament.name, deadline=deadline)
+                view = LeagueView(store, current, earlier.view if earlier else None)
                 pages = Pages(view, live=True, has_bench=self.has_bench)
         except NotRunYet:
             return Reading(revision, time.monotonic(), None)
-        self.name = schedule.name
         return Reading(revision, time.monotonic(), pages)
 
 

@@ -72,7 +72,7 @@ def add_play_routes(app: flask.Flask, league: LiveLeague) -> None:
         lobby = Lobby(file.rules, file.seats, rivals, DEFAULT_RIVAL.removeprefix(HOUSE), sign_in.form_proof(), closed)
         page = play_page(league.name, links_from_here(), lobby, has_playoff=bool(view and view.bracket))
         response = flask.Response(page)
-        if not person and _BROWSER_COOKIE not in request.cookies:
+        if _is_a_guest(person) and _BROWSER_COOKIE not in request.cookies:
             response.set_cookie(_BROWSER_COOKIE, secrets.token_hex(8), path=None, httponly=True, samesite="Lax")
         return response
 
@@ -87,7 +87,8 @@ def add_play_routes(app: flask.Flask, league: LiveLeague) -> None:
             raise BadRequest(f"A table in this league now has {plural(file.seats - 1, 'rival')}. Load the page again.")
         bots = {name: rival(name, person) for name in set(names)}
         previous = request.form.get("previous", "")
-        return shown(tables.open([bots[name] for name in names], file, person.id if person else _guest(), previous))
+        visitor = person.id if person and not _is_a_guest(person) else _guest()
+        return shown(tables.open([bots[name] for name in names], file, visitor, previous))
 
     routes.add_url_rule("/tables/<key>", view_func=shown)
 
@@ -107,6 +108,11 @@ def add_play_routes(app: flask.Flask, league: LiveLeague) -> None:
         return flask.jsonify(table=key)
 
     app.register_blueprint(routes)
+
+
+def _is_a_guest(person: Person | None) -> bool:
+    """Whoever has the class's link can make many claims, so those share the guests' tables."""
+    return person is None or person.is_open_claim
 
 
 def _guest() -> Guest:

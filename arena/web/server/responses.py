@@ -1,5 +1,6 @@
 """Responds to a request in the form that suits its sender: a page for a browser, text for curl, or JSON."""
 
+import io
 from collections.abc import Mapping
 
 import flask
@@ -29,6 +30,17 @@ def see_other(address: str) -> flask.Response:
     return flask.Response(status=303, headers={"Location": address})
 
 
+def as_a_download(name: str, data: bytes) -> flask.Response:
+    """Send bytes as a file, so that all readers share one copy. Werkzeug would copy a bare BytesIO, to measure it."""
+    file = io.BufferedReader(io.BytesIO(data))
+    response = flask.send_file(
+        file, "application/octet-stream", as_attachment=True, download_name=name, conditional=False
+    )
+    response.content_length = len(data)
+    response.make_conditional(flask.request, accept_ranges=True, complete_length=len(data))
+    return response
+
+
 def as_http_error(refusal: TurnedAway) -> exceptions.HTTPException:
     match refusal:
         case NotSignedIn():
@@ -44,6 +56,10 @@ def as_http_error(refusal: TurnedAway) -> exceptions.HTTPException:
 
 def wants_a_page() -> bool:
     return _form_wanted() == "text/html"
+
+
+def wants_json() -> bool:
+    return _form_wanted() == "application/json"
 
 
 def _form_wanted() -> str | None:

@@ -12,6 +12,7 @@ from arena.errors import ArenaError
 from arena.text import printable
 from arena.web.server.app import create_app
 from arena.web.server.connections import BoundedServer
+from arena.web.server.console.first_teacher import first_link
 from arena.web.server.live import LiveLeague, ServerOptions
 from arena.web.server.pool import Bounds
 from arena.web.site.own_wheel import own_wheel
@@ -23,9 +24,12 @@ _M_ARENA_MAX = -8  # mallopt(3)'s name for the number of heaps
 
 
 def serve_league(
-    paths: LeaguePaths, host: str, port: int, options: ServerOptions, announce: Callable[[str], None]
+    paths: LeaguePaths, host: str, port: int, options: ServerOptions, announce: Callable[[str, str | None], None]
 ) -> None:
-    """Returns when it is interrupted. `announce` is given the site's address, once that answers."""
+    """Serve a league until the process is interrupted.
+
+    Once the site answers, `announce` is given its address, and the path of the first teacher's link if there is one.
+    """
     _log_to_stderr()
     _share_one_heap()
     with _listen(host, port) as listener:
@@ -41,7 +45,10 @@ def serve_league(
             log.warning("Uploads are closed, and nothing will be played: %s.", reason)
         own_wheel()  # now, while the files on the disk are the code that is running
         league.start()
-        announce(f"http://{f'[{address}]' if ':' in address else address}:{port}/")
+        if ipaddress.ip_address(address).is_unspecified:  # That means every address, and a browser needs one.
+            address = "::1" if ":" in address else "127.0.0.1"
+        host_in_an_address = f"[{address}]" if ":" in address else address
+        announce(f"http://{host_in_an_address}:{port}/", first_link(league))
         server.run()
 
 

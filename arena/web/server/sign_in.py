@@ -28,28 +28,51 @@ class SignIn:
         self._owner_of = owner_of
 
     def signed_in_as(self) -> Person | None:
-        return self._owner_of(self._cookie())
+        """Give the entrant whose cookie this browser has."""
+        person = self._owner_of(self._cookie())
+        return None if person and person.is_staff else person
+
+    def staff_member(self) -> Person | None:
+        """Give the teacher or the assistant whose cookie this browser has."""
+        person = self._owner_of(self._cookie())
+        return person if person and person.is_staff else None
 
     def form_proof(self) -> str:
         return hmac.new(self._cookie().encode(errors="replace"), b"form", hashlib.sha256).hexdigest()
 
     def require(self) -> Person:
-        if (token := _token_sent()) is None and (token := self._cookie()) and request.method == "POST":
-            self.require_own_form()
-        if person := self._owner_of(token or ""):
+        """Give the entrant who is asking, or refuse the request."""
+        person = self.require_anybody()
+        if person.is_staff:
+            raise Forbidden("This is for entrants, and you are signed in as staff. Your pages are in the console.")
+        return person
+
+    def require_anybody(self) -> Person:
+        """Give the entrant or the member of staff who is asking, or refuse the request."""
+        token = _token_sent()
+        if token is None:
+            token = self._cookie()
+            if token and request.method == "POST":
+                self.require_own_form()
+        person = self._owner_of(token)
+        if person:
             return person
         problem = "That token is not valid; a new invitation replaces the last." if token else "No token was sent."
         if not token and "proof" in request.form:
             problem = "You have been signed out, and need your token again."
         raise Unauthorized(f"{problem} The organiser can give you one.", www_authenticate=WWWAuthenticate("Bearer"))
 
+    def token(self) -> str:
+        """Give the token by which `require` knew the asker."""
+        return _token_sent() or self._cookie()
+
     def require_own_form(self) -> None:
         if not hmac.compare_digest(request.form.get("proof", "").encode(errors="replace"), self.form_proof().encode()):
             raise Forbidden("That form didn't come from your page on this site. Open the page again, and retry.")
 
-    def remember(self, response: flask.Response) -> flask.Response:
-        """Sign in with the form's token, unless another site sent the form to sign this browser in as someone else."""
-        token = request.form.get("token", "").strip()
+    def remember(self, response: flask.Response, token: str | None = None) -> flask.Response:
+        """Sign in with a token, by default the form's, unless another site sent the form to sign this browser in."""
+        token = token or request.form.get("token", "").strip()
         if self._owner_of(token) and request.headers.get("Sec-Fetch-Site") not in ("cross-site", "same-site"):
             self.forget(response, but=(name := f"{_COOKIE}_{_digest(token)}"))
             _set_cookie(response, name, token, _COOKIE_SECONDS)

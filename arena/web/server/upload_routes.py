@@ -62,7 +62,7 @@ def add_upload_routes(app: flask.Flask, live: LiveLeague) -> None:
         if person is None or not (refusal.code in (400, 413) or isinstance(error, Closed)):
             raise refusal from None  # It says nothing of the bot.
         with live.open() as league:
-            noted = uploads.note_turned_away(league, person.id, refusal.description or "", _arrived())
+            noted = uploads.note_turned_away(league, _author_id(live, person), refusal.description or "", _arrived())
         if noted is None or isinstance(error, RequestEntityTooLarge) or "scheme" not in request.form:
             raise refusal from None
         return sign_in.remember(see_other(_address_of(noted)))
@@ -107,7 +107,7 @@ def receive(live: LiveLeague, person: Person, files: list[SentFile]) -> Upload:
     moment = _arrived()
     with live.open(by=person.id) as league:
         try:
-            stored = uploads.upload(league, person.id, files, moment, live.options.quota_megabytes)
+            stored = uploads.upload(league, _author_id(live, person), files, moment, live.options.quota_megabytes)
         except QuotaFull:
             log.warning("Upload: %s has used its quota. To make room, serve with a larger --quota.", person.entry.name)
             raise
@@ -143,6 +143,10 @@ def receipt(live: LiveLeague, stored: Upload) -> flask.Response:
     response = respond(live.name, 202, _TITLES[stored.attempt.state], message, report=address)
     response.headers["Location"] = links_from_here().root + address
     return response
+
+
+def _author_id(live: LiveLeague, person: Person) -> int:
+    return live.author_id(person, SignIn(live.owner_of).token())
 
 
 def _log_refusal(person: Person | None, cause: object) -> None:

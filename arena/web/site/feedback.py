@@ -25,11 +25,11 @@ def feedback_file(feedback: StoredFeedback, ledger: Ledger) -> str:
     return _render("feedback_file.html", feedback, ledger, _LinksWithinAFile(live=False), style=_style())
 
 
-def feedback_on_the_site(feedback: StoredFeedback, ledger: Ledger) -> str:
+def feedback_on_the_site(feedback: StoredFeedback, ledger: Ledger, links: Links) -> str:
     """Make the HTML that stands inside the live site's page."""
     if isinstance(feedback, EarlierPage):
         return _with_names(feedback, ledger)
-    return _render("feedback.html", feedback, ledger, Links(live=True))
+    return _render("feedback.html", feedback, ledger, links)
 
 
 def _render(template: str, feedback: Feedback, ledger: Ledger, links: Links, **values: object) -> str:

@@ -30,5 +30,9 @@ class Links:
     def replay(self, game_id: str) -> str:
         return f"{self.root}replay.html?game={game_id}"
 
+    def games_behind(self, game_set: int) -> str:
+        """Lead to the games behind a figure of the reader's own feedback."""
+        return f"{self.root}feedback/games-{game_set}.html"
+
     def download(self, file_name: str) -> str:
         return f"{self.root}starter/{quote(file_name)}"

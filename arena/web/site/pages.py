@@ -20,7 +20,7 @@ from arena.store.bracket import Bracket
 from arena.store.games import PlayedGame
 from arena.store.reader import Store
 from arena.store.sample import replays_a_pairing
-from arena.text import plural, printable, slug, to_the_minute
+from arena.text import plural, printable, slug, timestamp, to_the_minute
 from arena.web.site import downloads, heatmap, replays, start_lines
 from arena.web.site.charts import Axis
 from arena.web.site.handout import Handout
@@ -51,6 +51,7 @@ _templates.globals |= {
     "percent": percent,
     "read_time": read_time,
     "plural": plural,
+    "timestamp": timestamp,
     "confidence": confidence,
     "elo_text": elo_text,
     "rank_range": rank_range,

@@ -41,7 +41,7 @@ def add_bench_routes(app: flask.Flask, live: LiveLeague) -> None:
         last_try = tries.last_try(league, person)
         late = cost_of_uploading(work, league.terms, now())
         return {
-            "draft": own_work.own_draft(league, person.id),
+            "draft": own_work.own_draft(league, live.author_id(person, sign_in.token())),
             "last_upload": last.hand_in.id if last else 0,
             "last_upload_time": timestamp(last.hand_in.arrived) if last else None,
             "last_upload_words": _in_words(work, last, sender, person) if last else "",
@@ -75,6 +75,7 @@ def add_bench_routes(app: flask.Flask, live: LiveLeague) -> None:
             name=person.entry.name,
             start=msgspec.to_builtins(start | {"starters": sources.starters(), "proof": sign_in.form_proof()}),
             note=note,
+            is_open_claim=person.is_open_claim,
             rivals=house_rivals(),
             usual_rival=USUAL_RIVAL,
             games=GAMES,
@@ -86,8 +87,8 @@ def add_bench_routes(app: flask.Flask, live: LiveLeague) -> None:
 
     @app.post("/bench.html")
     def sign_in_to_the_workbench() -> Response:
-        sign_in.require()
-        return sign_in.remember(see_other("bench.html"))
+        person = sign_in.require_anybody()
+        return sign_in.remember(see_other("console.html" if person.is_staff else "bench.html"))
 
     @app.get("/bench/state.json")
     def current_state() -> flask.Response:
@@ -102,7 +103,7 @@ def add_bench_routes(app: flask.Flask, live: LiveLeague) -> None:
         person = sign_in.require()
         draft = _draft_sent()
         with live.open(by=person.id) as league:
-            kept = own_work.save_draft(league, person.id, draft)
+            kept = own_work.save_draft(league, live.author_id(person, sign_in.token()), draft)
         if kept.files != draft.files:
             return flask.jsonify(draft=msgspec.to_builtins(kept)), 409
         return flask.jsonify(revision=kept.revision), 200

@@ -4,6 +4,7 @@ import contextlib
 import io
 import stat
 import zipfile
+from collections.abc import Iterable
 from functools import cache
 
 from msgspec.structs import replace
@@ -52,9 +53,13 @@ def as_one_file(program: Program, stem: str) -> File:
     """Uploaded again, it is the same version."""
     if not program.is_folder:
         return program.files[0]
+    return zipped(program.files, stem)
+
+
+def zipped(files: Iterable[File], stem: str) -> File:
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
-        for file in program.files:
+        for file in files:
             member = zipfile.ZipInfo(file.path)
             member.external_attr = (stat.S_IFREG | (0o755 if file.executable else 0o644)) << 16
             archive.writestr(member, file.data, zipfile.ZIP_DEFLATED)

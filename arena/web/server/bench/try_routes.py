@@ -64,7 +64,9 @@ def add_try_routes(app: flask.Flask, live: LiveLeague, sign_in: SignIn) -> None:
         with live.open(by=person.id) as league:
             if against == ENTERED and not own_work(league, person.id).playing:
                 raise BadRequest("You have no entered version to play against.")
-            return tries.send_try(league, person.id, files, against, live.options.tries)
+            job = tries.send_try(league, person.id, files, against, live.options.tries)
+        live.first_uses.note(person, "try")
+        return job
 
     @app.post("/try")
     def send_a_try() -> flask.Response:

@@ -2,9 +2,12 @@
 "use strict";
 
 const POLL_MS = { playing: 1000, stalled: 2000, idle: 2000 };
+const REST_AFTER_A_REFRESH = 5; // times as long as it took, so that a large page can't keep the server busy
+const LONGEST_REST_MS = 10_000;
 const MOST_LISTED = 6;
 const banner = document.getElementById("progress");
 let stateShown;
+let refreshesBegun = 0;
 let deadline = Infinity; // by this browser's clock, which need not be right
 
 function showProgress({ state, games, games_planned: planned, needs_entrants: needsEntrants, time_left: timeLeft }) {
@@ -43,10 +46,13 @@ function showActivity(bots) {
 const filesOf = (page) => [...page.head.querySelectorAll("script, link")].map((each) => each.getAttribute("src") ?? each.getAttribute("href"));
 
 async function refreshPage() {
-  if (document.querySelector("#viewer, [data-still]")) return; // A game and a report never change.
+  if (document.querySelector("#viewer, [data-still], dialog[open] [data-shown-once]")) return; // A game and a report never change.
+  const refresh = ++refreshesBegun;
   const response = await fetch(location.href, { headers: { Accept: "text/html" } });
-  if (!response.ok && response.status !== 404) throw new Error(response.statusText);
+  if ([401, 403].includes(response.status) && document.querySelector("[data-private]")) return location.reload(); // signed out
   const newer = new DOMParser().parseFromString(await response.text(), "text/html");
+  if (!response.ok && response.status !== 404 && !newer.querySelector("[data-private]")) throw new Error(response.statusText);
+  if (refresh !== refreshesBegun) return; // A later one knows more.
   // It has become another kind of page, as the bracket's does when a playoff begins.
   if (filesOf(newer).some((file) => !filesOf(document).includes(file))) return location.reload();
   arrangeTables(newer);
@@ -58,6 +64,7 @@ async function refreshPage() {
 }
 
 async function poll() {
+  const began = performance.now();
   let status = { state: "idle" };
   try {
     if (!document.hidden) {
@@ -65,14 +72,16 @@ async function poll() {
       showProgress(status);
       showActivity(status.bots);
       // An entrant's page and a receipt also change with an upload, a sign-in or the deadline, while no game is stored.
-      const state = JSON.stringify([status.revision, document.querySelector("#own, #message") && [status.uploads, status.bots, status.sign_in]]);
-      if (state !== stateShown || Date.now() > deadline) await refreshPage();
+      const state = JSON.stringify([status.revision, document.querySelector("#own, #message, [data-private]") && [status.uploads, status.bots, status.sign_in]]);
+      const isWorkUnderWay = document.querySelector("[data-under-way]");
+      if (state !== stateShown || Date.now() > deadline || isWorkUnderWay) await refreshPage();
       stateShown = state;
     }
   } catch {
     showProgress({ state: "lost", games: 0, games_planned: 0 });
   }
-  setTimeout(poll, POLL_MS[status.state] ?? POLL_MS.idle);
+  const rest = Math.min(REST_AFTER_A_REFRESH * (performance.now() - began), LONGEST_REST_MS);
+  setTimeout(poll, Math.max(POLL_MS[status.state] ?? POLL_MS.idle, rest));
 }
 
 addEventListener("DOMContentLoaded", poll);

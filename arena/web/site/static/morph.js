@@ -8,7 +8,8 @@ function morph(shown, newer) {
     if (shown.nodeValue !== newer.nodeValue) shown.nodeValue = newer.nodeValue;
     return;
   }
-  if (shown.matches("form, input, select") || shown.isEqualNode(newer)) return; // What was typed or chosen stays.
+  const mayHoldTyping = shown.matches("form, input, select") && !shown.closest("form[data-untouched]");
+  if (mayHoldTyping || shown.hasAttribute("data-filled-by-script") || shown.isEqualNode(newer)) return;
   for (const name of shown.getAttributeNames()) if (!newer.hasAttribute(name) && name !== "open") shown.removeAttribute(name);
   for (const { name, value } of newer.attributes) if (shown.getAttribute(name) !== value) shown.setAttribute(name, value);
 

@@ -1,9 +1,13 @@
 // Shows each time in the reader's own zone. Without this, a page gives it in UTC, and a deadline in the organiser's zone.
 "use strict";
 
+// A format is slow to make, and a page may have a thousand times.
+const TIME_PARTS = { year: "numeric", month: "short", day: "numeric", hour: "numeric", minute: "2-digit", timeZoneName: "short" };
+const toTheMinute = new Intl.DateTimeFormat(undefined, TIME_PARTS);
+const toTheSecond = new Intl.DateTimeFormat(undefined, { ...TIME_PARTS, second: "2-digit" });
+
 function localTime(stored, withSeconds = false) {
-  const format = { year: "numeric", month: "short", day: "numeric", hour: "numeric", minute: "2-digit", timeZoneName: "short" };
-  return new Date(stored).toLocaleString(undefined, { ...format, second: withSeconds ? "2-digit" : undefined });
+  return (withSeconds ? toTheSecond : toTheMinute).format(new Date(stored));
 }
 
 // `root` need not be in the document.

@@ -1,0 +1,132 @@
+"""The first teacher's link, the staff, and what all of the console's forms share."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from arena.config.paths import LeaguePaths
+from arena.league import open_league
+from arena.operations import people
+from arena.operations.conflicts import ChangedMeanwhile
+from arena.operations.staff import list_staff
+from arena.web.server.console.first_teacher import first_link
+from tests.support import arena
+from tests.web.accessibility import accessibility_problems
+from tests.web.console.desk import Desk, sign_in, staff_token
+from tests.web.helpers import MARKUP_NAME, bearer, listening, upload
+
+TOKEN = re.compile(r"arena_[0-9a-f]{40}")
+
+
+@pytest.fixture
+def client(league, open_client):
+    return open_client(league.write())
+
+
+@pytest.fixture
+def teacher(league, client):
+    return Desk(client, staff_token(league))
+
+
+def test_the_first_link_makes_one_teacher_and_then_stops_working(client):
+    link = f"/{first_link(client.live)}"
+    assert client.get(f"{link}x").status_code == 403
+    assert client.post("/welcome.html", data={"name": "Mallory"}).status_code == 403
+    assert client.get(link).status_code == 200
+    assert "Give a name" in client.post(link, data={"name": " "}).text
+
+    welcome = client.post(link, data={"name": "Tess"})
+    assert "Tess, teacher" in client.get("/console/staff.html").text
+    assert first_link(client.live) is None
+    other_browser = client.application.test_client()
+    assert other_browser.post(link, data={"name": "Mallory"}).status_code == 403
+    assert "Mallory" not in Desk(other_browser, TOKEN.search(welcome.text)[0]).page("console/staff.html")
+
+
+def test_a_teacher_invites_and_removes_staff_and_the_log_names_who(client, teacher):
+    answer = teacher.send("console/staff/invite", name="Al", role="assistant")
+    assistant = Desk(client, TOKEN.search(answer["html"])[0])
+    assert "Al, assistant" in assistant.page("console/staff.html")
+    assert teacher.send("console/staff/invite", 400, name="AL", role="teacher")["field"] == "name"
+
+    assert teacher.send("console/staff/remove", name="Al")["accept"] == "Remove"
+    assistant.page("console/staff.html")
+    teacher.send("console/staff/remove", name="Al", accept="yes")
+    assistant.page("console/staff.html", 401)
+    assert re.search(r"Tess Teacher</td><td>Al</td><td[^>]*>Taken off the staff", teacher.page("console/log.html"))
+
+
+def test_the_last_teacher_stays(teacher):
+    assert "only teacher" in teacher.send("console/staff/remove", 400, name="Tess Teacher", accept="yes")["message"]
+    teacher.send("console/staff/token", 400, name="Tess Teacher", role="assistant", accept="yes")
+    teacher.page("console/staff.html")
+
+
+def test_a_new_token_ends_the_old_one(client, teacher):
+    answer = teacher.send("console/staff/token", name="Tess Teacher", role="teacher", accept="yes")
+    teacher.page("console/staff.html", 401)
+    Desk(client, TOKEN.search(answer["html"])[0]).page("console/staff.html")
+
+
+def test_staff_are_no_entrants(league, client, teacher):
+    assert upload(client, teacher.token, "print()").status_code == 403
+    for address in "bench.html", "bench/state.json", "faults", "feedback":
+        assert client.get(f"/{address}", headers=bearer(teacher.token)).status_code == 403
+    assert "Nobody has entered" in arena("entrants", "list", league.file).stdout
+
+
+def test_a_form_that_relies_on_the_cookie_needs_its_proof(client, teacher):
+    assert client.post("/sign-in", data={"token": teacher.token}).location == "console.html"
+    fields = {"name": "Al", "role": "teacher"}
+    assert client.post("/console/staff/invite", data=fields).status_code == 403
+    proof = re.search(r'name="proof" value="(\w+)"', client.get("/console/staff.html").text)[1]
+    assert client.post("/console/staff/invite", data=fields | {"proof": proof}).status_code == 200
+
+
+def test_the_second_of_two_who_change_one_thing_is_told(league, client, teacher):
+    client.invite("Fjord")
+    client.invite("Glacier")
+    staff_token(league, "Al", "assistant")
+    paths = LeaguePaths(league.file)
+    with open_league(paths) as opened:
+        tess, al = list_staff(opened)
+        seen = opened.register.head().last_fact
+    with open_league(paths, al.id) as opened:
+        people.comment(opened, "Fjord", "Al's words")
+    with open_league(paths, tess.id) as opened:
+        opened.last_fact_seen = seen
+        with pytest.raises(ChangedMeanwhile, match=r"Al changed this .* Comment: Al's words"):
+            people.comment(opened, "Fjord", "Tess's words")
+        assert opened.ledger().entry_named("Fjord").people[0].comment.text == "Al's words"
+        people.comment(opened, "Glacier", "another student")
+        people.comment(opened, "Glacier", "her own second thought")
+        people.rename(opened, "Fjord", "Another thing")
+
+
+def test_forms_in_a_browser(client, teacher, page):
+    with listening(client) as site:
+        sign_in(page, site, teacher.token, "console/staff.html")
+        name = page.get_by_label("Their name")
+        name.fill("tess teacher")
+        name.press("Enter")
+        expect(name).to_have_accessible_description(re.compile("is a teacher already"))
+        expect(name).to_have_value("tess teacher")
+        assert not accessibility_problems(page)
+
+        name.fill(MARKUP_NAME)
+        name.press("Enter")
+        expect(page.locator("#dialog")).to_contain_text(f"{site}console.html")
+        assert not accessibility_problems(page)
+        page.keyboard.press("Escape")
+        expect(page.locator("#staff")).to_contain_text(MARKUP_NAME)
+        expect(name).to_have_value("")
+
+        page.get_by_role("button", name=f"Remove {MARKUP_NAME}").click()
+        page.locator("#dialog").get_by_role("button", name="Remove").click()
+        expect(page.locator("#news")).to_contain_text("is no longer on the staff")
+        expect(page.locator("#staff")).not_to_contain_text(MARKUP_NAME)
+
+        page.context.clear_cookies()  # as signing out in another tab does
+        expect(page.get_by_label("Token")).to_be_visible()
+        expect(page.locator("body")).not_to_contain_text("Tess")
