@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal, NamedTuple
 
+from arena.course.marks.memory import Memory
 from arena.course.marks.verdicts import Beats
 from arena.course.questions import in_words
 from arena.errors import ArenaError
@@ -99,10 +100,10 @@ def read_progress(league: OpenLeague, achievements: Achievements) -> Progress:
     return Progress(students, sum(not claim.is_dropped and not claim.is_erased for claim in claims))
 
 
-def read_achievements(league: OpenLeague) -> Achievements:
+def read_achievements(league: OpenLeague, memory: Memory) -> Achievements:
     """Give the verdicts, marks and questions of the latest final, or else of the league as it stands."""
     try:
-        found = grades(league)
+        found = grades(league, memory=memory)
     except NotRunYet:
         return Achievements()
     except ArenaError as error:

@@ -17,6 +17,10 @@ class Memory:
         self._question: object = None
         self._answer: object = None
 
+    @property
+    def is_filled(self) -> bool:
+        return self._question is not None
+
     def recall(self, question: object, work_out: Callable[[], T]) -> T:
         """`question` is all that the answer depends on, besides the stored games."""
         if self._question is None:

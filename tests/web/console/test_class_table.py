@@ -25,7 +25,8 @@ from arena.register.ledger.facts import Checked, Described, FirstUse, HandIn
 from arena.register.programs import digest_of
 from arena.register.storage.files import SentFile
 from arena.web.server import first_uses
-from arena.web.server.console.class_table import latest, pictures
+from arena.web.server.console import latest_marks
+from arena.web.server.console.class_table import pictures
 from tests.commands import command
 from tests.support import raw_bot, wait_until
 from tests.web.accessibility import accessibility_problems
@@ -92,7 +93,7 @@ class Course:
 
 @pytest.fixture(autouse=True)
 def patience(monkeypatch):
-    monkeypatch.setattr(latest, "SECONDS_TO_WAIT", 60)
+    monkeypatch.setattr(latest_marks, "SECONDS_TO_WAIT", 60)
 
 
 @pytest.fixture
@@ -224,12 +225,12 @@ def test_marks_and_verdicts_are_those_of_the_league_and_then_of_the_final(course
 def test_the_page_does_not_wait_for_slow_marks(course, monkeypatch):
     may_end = threading.Event()
 
-    def slowly(_):
+    def slowly(*_):
         may_end.wait(60)
         return Achievements({course.ids["Fjord"]: Achievement({}, 55, [])})
 
-    monkeypatch.setattr(latest, "read_achievements", slowly)
-    monkeypatch.setattr(latest, "SECONDS_TO_WAIT", 0)
+    monkeypatch.setattr(latest_marks, "read_achievements", slowly)
+    monkeypatch.setattr(latest_marks, "SECONDS_TO_WAIT", 0)
     assert "data-under-way" in course.page()
     may_end.set()
     wait_until(lambda: "data-under-way" not in course.page())

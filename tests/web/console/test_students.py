@@ -25,9 +25,9 @@ from arena.register.ledger.facts import Checked, Described, HandIn
 from arena.register.programs import digest_of
 from arena.register.storage.files import SentFile
 from arena.store.writer import someone_waits_for
+from arena.web.server.console import latest_marks
 from arena.web.server.console.steps import as_step
 from arena.web.server.console.students import differences, listings
-from arena.web.server.console.students import grading as quick_grading
 from tests.support import raw_bot, wait_until
 from tests.web.accessibility import accessibility_problems
 from tests.web.console.desk import Desk, sign_in, staff_token
@@ -279,8 +279,10 @@ def test_marks_follow_each_fact_and_erasing_takes_its_turn_from_a_server(course,
         patch.delattr(grading, "compute_standings")  # The league is not rated again.
         course.do("excuse", course.ada)
         assert f"Mark {late_mark / 0.8:g} of 100" in words_of(course.page(course.ada))
+        wait_until(lambda: "The median is" in course.teacher.page("console.html"))  # The class's page shares them.
+        wait_until(lambda: "data-under-way" not in course.teacher.page("console.html"))
     with monkeypatch.context() as patch:  # A large class's page doesn't wait for new ratings.
-        patch.setattr(quick_grading, "MOST_ENTRIES_TO_WAIT_FOR", 0)
+        patch.setattr(latest_marks, "MOST_ENTRIES_TO_WAIT_FOR", 0)
         course.do("withdraw", course.ada, accept="yes")
         assert "Mark Working…" in words_of(course.page(course.ada))
         wait_until(lambda: "Mark 0 of 100" in words_of(course.page(course.ada)))

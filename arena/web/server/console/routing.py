@@ -19,6 +19,7 @@ from arena.events import Notice
 from arena.operations.conflicts import ChangedMeanwhile
 from arena.operations.staff import StaffRole
 from arena.register.ledger.facts import Described, Dropped, Placed, Renamed, Tied
+from arena.web.server.console.latest_marks import LatestMarks
 from arena.web.server.console.visit import Answer, BadField, Visit
 from arena.web.server.live import LiveLeague
 from arena.web.server.sign_in import SignIn
@@ -32,6 +33,7 @@ _MOST_FIELDS = 5000  # A form may have a box to tick for each student.
 class Console:
     def __init__(self, app: flask.Flask, live: LiveLeague) -> None:
         self.live = live
+        self.latest_marks = LatestMarks(live)
         self._app = app
         self._sign_in = SignIn(live.owner_of)
 

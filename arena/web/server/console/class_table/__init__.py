@@ -5,18 +5,15 @@ import flask
 from arena.course.remedies import DropSomebody, Invite, RenameABot, SeeTheClass
 from arena.operations.progress import read_progress
 from arena.web.server.console.class_table import needs, pictures, rows
-from arena.web.server.console.class_table.latest import LatestAchievements
 from arena.web.server.console.routing import Console
 from arena.web.server.console.steps import Step, as_step
 from arena.web.server.console.visit import Visit
 
 
 def add_routes(console: Console) -> None:
-    latest = LatestAchievements(console.live)
-
     @console.page("/console.html", role="assistant")
     def show_class(visit: Visit) -> flask.Response:
-        achievements, is_current = latest.read(visit.league)
+        achievements, is_current = console.latest_marks.of_the_class(visit.league)
         progress = read_progress(visit.league, achievements)
         students = progress.in_the_class
         scheme = visit.league.tournament.marks
@@ -38,7 +35,7 @@ def add_routes(console: Console) -> None:
         )
         response = flask.Response(page)
         if not is_current:
-            response.call_on_close(latest.catch_up)  # Any sooner, it would slow this page down.
+            response.call_on_close(console.latest_marks.catch_up)  # Any sooner, it would slow this page down.
         return response
 
 

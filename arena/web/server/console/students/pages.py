@@ -13,21 +13,18 @@ from arena.register.drafts import draft_of
 from arena.register.ledger.people import Person
 from arena.register.ledger.work import Work
 from arena.web.server.console.routing import Console
-from arena.web.server.console.students.grading import QuickGrader
 from arena.web.server.console.students.listings import listings_of
 from arena.web.server.console.visit import Visit
 from arena.web.server.entrant_page import entrant_page
 
 
 def add_routes(console: Console) -> None:
-    grader = QuickGrader(console.live)
-
     @console.page("/console/students/<int:number>.html", role="assistant")
     def show_student(visit: Visit, number: int) -> str:
         league = visit.league
         events = read_log(league, visit.student(number).id)  # This comes first, since it takes in the bots' folder.
         person, work = entrant_numbered(visit, number)
-        grade, why_no_grade, is_being_rated = grader.grade_of(league, person)
+        grade, why_no_grade, is_being_rated = console.latest_marks.of_one(league, person)
         questions = grade.questions if grade else [in_words(work, asked) for asked in work.questions_on(work.playing)]
         view = visit.live.last_view()
         bot = view.bot_of(work.entry) if view and work.playing else None
