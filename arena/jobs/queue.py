@@ -3,6 +3,7 @@
 import contextlib
 from collections.abc import Callable, Iterable, Sequence
 from datetime import timedelta
+from typing import NamedTuple
 
 import msgspec
 from filelock import FileLock, Timeout
@@ -74,6 +75,26 @@ def add_check(register: Register, ledger: Ledger, hand_in: HandIn) -> Job:
     """A team's checks go under one of its people, so that they are done in turn."""
     team = ledger.entry_of(hand_in).people
     return add(register, CheckHandIn(hand_in.id), person=team[0].id)
+
+
+class Turn(NamedTuple):
+    """Jobs with a lower one go first. Anybody with the class's link can make claims, so theirs come last."""
+
+    is_a_claims: bool
+    of_its_kind: int
+
+
+def turn_of(job: Job, ledger: Ledger) -> Turn:
+    """A claim's waiting jobs move up as soon as it is confirmed."""
+    is_a_claims = job.person is not None and ledger.everyone[job.person].is_unconfirmed
+    return Turn(is_a_claims, task_of(job).turn)
+
+
+def in_turn(league: OpenLeague, kind: type[Task]) -> list[Job]:
+    """List the open jobs of this kind in the order in which they are started."""
+    jobs = open_jobs(league.register, kind)
+    ledger = league.ledger()  # It is read second, so that it has the people of all those jobs.
+    return sorted(jobs, key=lambda job: turn_of(job, ledger))
 
 
 def open_jobs(register: Register, kind: type[Task]) -> list[Job]:

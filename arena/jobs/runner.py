@@ -1,7 +1,7 @@
 """Does a league's jobs, several at a time.
 
-Checks go before tries, and older jobs before newer ones. A person has one job of a kind at a time. A job that drags on
-gives its core to the next, so that a bot which hangs holds up nobody else.
+The class goes before unconfirmed claims, checks before tries, and older jobs before newer ones. A person has one job of
+a kind at a time. A job that drags on gives its core to the next, so that a bot which hangs holds up nobody else.
 """
 
 import contextlib
@@ -42,6 +42,7 @@ class Ending(NamedTuple):
 class _Running:
     job: Job
     task: Task
+    turn: queue.Turn
     since: float  # when its build ended
     progress: Progress = field(default_factory=Progress)
     called_off: threading.Event = field(default_factory=threading.Event)
@@ -155,16 +156,19 @@ class Runner:
             return None
         with open_league(self._paths) as league:
             jobs = [(job, queue.task_of(job)) for job in league.register.jobs.open()]
+            ledger = league.ledger()
+        turns = {job.id: queue.turn_of(job, ledger) for job, _ in jobs}
         for job, _ in jobs:
             if job.is_called_off and job.id in self._running:
                 self._running[job.id].called_off.set()
         waiting = [(job, task) for job, task in jobs if job.id not in self._running and self._takes(job, task)]
         self._claimed_by_others.clear()
-        for job, task in sorted(waiting, key=lambda pair: pair[1].turn):
-            if self._seconds_held(job) <= 0 and self._has_room_for(job, task):
+        for job, task in sorted(waiting, key=lambda pair: turns[pair[0].id]):
+            if self._seconds_held(job) <= 0 and self._has_room_for(job, task, turns[job.id]):
                 claim = queue.Claim(self._paths, job)
                 if claim.take():
-                    self._running[job.id] = _Running(job, task, since=math.inf if task.seconds_on_a_core else 0)
+                    since = math.inf if task.seconds_on_a_core else 0
+                    self._running[job.id] = _Running(job, task, turns[job.id], since)
                     threading.Thread(target=self._work, args=[job, task, claim], name="job", daemon=True).start()
                 else:
                     self._claimed_by_others.add(job.id)
@@ -177,15 +181,16 @@ class Runner:
         recorded = (job.not_before - now()).total_seconds() if job.not_before else 0.0
         return max(recorded, self._not_before.get(job.id, 0) - time.monotonic())
 
-    def _has_room_for(self, job: Job, task: Task) -> bool:
-        """A job waits for the cores that jobs of its own turn, or an earlier one, hold."""
+    def _has_room_for(self, job: Job, task: Task, turn: queue.Turn) -> bool:
+        """A job waits only for the places that jobs of its own turn, or an earlier one, hold."""
         running = self._running.values()
         of_its_kind = [other for other in running if type(other.task) is type(task)]
         if any(other.job.person == job.person for other in of_its_kind):
             return False
-        on_a_core = sum(other.is_on_a_core() for other in running if other.task.turn <= task.turn)
-        dragging = sum(not other.is_on_a_core() for other in of_its_kind)
-        return on_a_core < self.cores and dragging < task.most_dragging
+        on_a_core = sum(other.is_on_a_core() for other in running if other.turn <= turn)
+        dragging = sum(not other.is_on_a_core() for other in of_its_kind if other.turn <= turn)
+        most_dragging = task.most_dragging / 2 if turn.is_a_claims else task.most_dragging
+        return on_a_core < self.cores and dragging < most_dragging
 
     def _work(self, job: Job, task: Task, claim: queue.Claim) -> None:
         with self._changed:

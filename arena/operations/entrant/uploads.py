@@ -8,7 +8,7 @@ from arena.jobs import queue
 from arena.league import OpenLeague
 from arena.operations.entrant.access import Closed, NotThere, TooSoon, asker, claim_asking, seconds_to_wait, why_closed
 from arena.operations.entrant.late_work import lateness_of
-from arena.operations.entrant.share_of_claims import require_room_to_upload
+from arena.operations.entrant.share_of_claims import require_a_turn_to_upload, require_room_to_upload
 from arena.register.attachments import Report, contents_of, report_of
 from arena.register.change import Change
 from arena.register.ledger.facts import Checked, HandIn
@@ -53,6 +53,7 @@ def upload(
         work = change.work(person.entry)
         _require_a_turn(work, moment)
         _require_quota(change, work, quota_megabytes)
+        require_a_turn_to_upload(league, change.ledger, person)
         require_room_to_upload(change.ledger, person, quota_megabytes)
         sender = claim_asking(change.ledger, person_id) or person
         kept_files = change.register.files

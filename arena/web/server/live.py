@@ -327,11 +327,11 @@ class LiveLeague:
 
 
 def _waiting_for_a_check(league: OpenLeague) -> dict[int, tuple[HandIn, Entry]]:
-    """Give the hand-ins in the queue, with their entries, by their jobs' ids."""
+    """Give the hand-ins in the queue in their turn, with their entries, by their jobs' ids."""
     checks = queue.open_checks(league.register)
     ledger = league.ledger()
     waiting = {}
-    for hand_in_id, job in checks.items():
+    for hand_in_id, job in sorted(checks.items(), key=lambda pair: queue.turn_of(pair[1], ledger)):
         hand_in = ledger.hand_ins.get(hand_in_id)
         if hand_in and not job.failures:
             waiting[job.id] = hand_in, ledger.entry_of(hand_in)

@@ -6,17 +6,20 @@ import html
 import io
 import json
 import re
+import threading
 
 import pytest
 from playwright.sync_api import expect
 
 from arena.config.paths import LeaguePaths
+from arena.jobs.tasks import CheckHandIn, PlayTry
 from arena.league import open_league
 from arena.operations import class_link
 from arena.operations.entrant import share_of_claims
+from arena.web.server.job_runner import JobRunner
 from tests.commands import command
 from tests.register.helpers import ROSTER, Course, work
-from tests.support import bot_of_token
+from tests.support import bot_of_token, wait_until
 from tests.web.accessibility import accessibility_problems
 from tests.web.console.desk import Desk, sign_in, staff_token
 from tests.web.helpers import MARKUP_NAME, bearer, do_jobs_in_this_process, listening, upload
@@ -362,6 +365,57 @@ def test_all_open_claims_have_one_share_of_the_server(idle_site, monkeypatch):
     assert [response.status_code for response in uploads] == [202, 403, 403, 202]
     shares = {share_of_claims.share_of_connections(site.client.live.owner_of(token)) for token in claims}
     assert shares <= set(range(-8, 0))
+
+
+def test_claims_have_one_bound_on_waiting_checks_but_each_can_hand_in(idle_site, monkeypatch):
+    site = idle_site
+    monkeypatch.setattr(share_of_claims, "MOST_OPEN_CHECKS", 2)
+    student = site.course.invite()["1001"]
+    script = site.join("Script", "1")
+    newcomer = site.join("Bo Chen", "1002")
+    tokens = [script, script, script, newcomer, newcomer, student, student]
+    uploads = [upload(site.client, token, work("x"), Prefer="respond-async") for token in tokens]
+    assert [response.status_code for response in uploads] == [202, 202, 429, 202, 429, 202, 202]
+
+
+def test_the_class_goes_before_claims_and_never_waits_for_them(idle_site):
+    site = idle_site
+    runner = site.client.live.jobs.runner
+    runner.cores = 1
+    tokens = site.course.invite()
+    claims = [site.join("Script", "1"), site.join("Script", "2"), site.join("Cy Diaz", "1003")]
+    started = []
+    may_end = threading.Event()
+
+    def hold(order, listener, task, called_off):
+        started.append(task)
+        assert may_end.wait(60)
+
+    def places():
+        return [activity.name for activity in site.client.live.activities() if activity.state == "checking"]
+
+    runner.place = hold
+    for claim in claims:
+        upload(site.client, claim, work("x"), Prefer="respond-async")
+    try:
+        JobRunner.wake(site.client.live.jobs)
+        wait_until(lambda: len(started) == 1)  # The first claim's check has the only core, and keeps it.
+        site.send_try(claims[0])
+        assert site.send_try(tokens["1001"]).json["place"] in (0, 1)
+        wait_until(lambda: len(started) == 2)
+        upload(site.client, tokens["1001"], work("x"), Prefer="respond-async")
+        wait_until(lambda: len(started) == 3)
+        assert [type(task) for task in started] == [CheckHandIn, PlayTry, CheckHandIn]
+
+        upload(site.client, tokens["1002"], work("x"), Prefer="respond-async")
+        assert places()[2:] == ["Lantern", site.bot(claims[1]), site.bot(claims[2])]
+        site.course.entrants("confirm", "1003")
+        assert places()[2:] == ["Comet", "Lantern", site.bot(claims[1])]
+        assert len(started) == 3
+    finally:
+        runner.stop()
+        may_end.set()
+        runner.wait_until(lambda: not runner.running())
 
 
 def test_the_next_assignment_and_a_backup_keep_claims_as_they_are(site, tmp_path):

@@ -48,7 +48,7 @@ def add_try_routes(app: flask.Flask, live: LiveLeague, sign_in: SignIn) -> None:
     def receipt(job: Job) -> flask.Response:
         running = live.jobs.runner.running()
         with live.open() as league:
-            waiting = [other.id for other in queue.open_jobs(league.register, PlayTry) if other.id not in running]
+            waiting = [other.id for other in queue.in_turn(league, PlayTry) if other.id not in running]
         place = waiting.index(job.id) + 1 if job.id in waiting else 0
         words = f"Your try is number {place} in the queue." if place else "Your try is being played."
         report = f"tries/{job.address}"
