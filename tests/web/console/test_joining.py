@@ -182,6 +182,29 @@ def test_a_claim_sees_nothing_of_its_student_until_it_is_confirmed(idle_site):
     assert secrets_seen() == set()
 
 
+def test_a_claim_gets_the_same_answers_whoever_it_names(idle_site):
+    site = idle_site
+    course = site.course
+    course.set(deadline="2020-03-02 23:59 UTC")
+    course.invite()
+    course.entrants("team", "1001", "1002")
+    course.entrants("extend", "1001", "2044-03-04 23:59 UTC")
+    course.entrants("drop", "1003")
+
+    def answers_to(name, who):
+        token = site.join(name, who)
+        answers = [site.get(address, token) for address in ("/bench/state.json", "/faults", "/feedback", "/versions/1")]
+        answers.append(upload(site.client, token, work("x"), Prefer="respond-async"))
+        for against in "Fjord", "entered", "1001":
+            data = {"bot": (io.BytesIO(b"pass"), "bot.py"), "against": against}
+            answers.append(site.client.post("/try", data=data, headers=bearer(token)))
+        return [(answer.status_code, answer.text.replace(site.bot(token), "")) for answer in answers]
+
+    strangers = answers_to("No Body", "9999")
+    assert answers_to("Åse Berg", "ase@example.org") == strangers
+    assert answers_to("Cy Diaz", "1003") == strangers
+
+
 def test_a_parted_claim_gets_no_log_of_the_students_version(site):
     own_token = site.course.invite()["1001"]
     claim = site.join("Åse Berg", "1001")

@@ -9,8 +9,9 @@ from arena.config.paths import LeaguePaths
 from arena.league import open_league
 from arena.operations import people
 from arena.operations.conflicts import ChangedMeanwhile
-from arena.operations.staff import list_staff
+from arena.operations.staff import invite_staff, list_staff
 from arena.web.server.console.first_teacher import first_link
+from tests.commands import command
 from tests.support import arena
 from tests.web.accessibility import accessibility_problems
 from tests.web.console.desk import Desk, sign_in, staff_token
@@ -67,6 +68,69 @@ def test_a_new_token_ends_the_old_one(client, teacher):
     answer = teacher.send("console/staff/token", name="Tess Teacher", role="teacher", accept="yes")
     teacher.page("console/staff.html", 401)
     Desk(client, TOKEN.search(answer["html"])[0]).page("console/staff.html")
+
+
+def test_the_first_link_never_works_again(league, client):
+    link = f"/{first_link(client.live)}"
+    teacher = Desk(client, TOKEN.search(client.post(link, data={"name": "Tess"}).text)[0])
+    with open_league(LeaguePaths(league.file)) as opened:
+        invite_staff(opened, "Bea", "teacher", replace=False)  # Her token is never handed out.
+    assert "only teacher" in teacher.send("console/staff/remove", 400, name="Tess", accept="yes")["message"]
+    assert client.application.test_client().post(link, data={"name": "Tess"}).status_code == 403
+
+
+def test_whoever_is_removed_stays_out(league, client, teacher):
+    token = staff_token(league, "Al", "teacher")
+    number = client.live.owner_of(token).id
+    browser = client.application.test_client()
+    browser.post("/sign-in", data={"token": token})
+    proof = re.search(r'name="proof" value="(\w+)"', browser.get("/console/staff.html").text)[1]
+    teacher.send("console/staff/remove", name="Al", accept="yes")
+
+    teacher.send("console/staff/token", 400, name="Al", role="teacher", accept="yes")  # from a page that was open
+    teacher.send("console/students/drop", 400, student=number, undo="yes")
+    teacher.send("console/joining/bring-back", 400, claims=number)
+    teacher.send("console/staff/invite", name="Al", role="assistant")
+    assert browser.get("/console.html").status_code == 401
+    fields = {"name": "Al again", "role": "teacher", "proof": proof}
+    assert browser.post("/console/staff/invite", data=fields).status_code == 401
+    Desk(client, token).page("console.html", 401)
+
+
+def test_a_teacher_who_is_made_an_assistant_loses_the_old_token(league, client, teacher):
+    before = Desk(client, staff_token(league, "Al", "teacher"))
+    answer = teacher.send("console/staff/token", name="Al", role="assistant", accept="yes")
+    before.page("console/staff.html", 401)
+    Desk(client, TOKEN.search(answer["html"])[0]).page("console/settings.html", 403)
+
+
+def test_removing_somebody_names_the_ways_in_that_they_may_still_have(league, client, teacher):
+    al = Desk(client, staff_token(league, "Al", "teacher"))
+    for bot in "Fjord", "Glacier":
+        al.send("console/joining/guest", name=bot)
+    al.send("console/staff/invite", name="Bea", role="teacher")
+    teacher.send("console/students/token", who="Glacier", accept="yes")
+    command("next", league.file, league.file.with_name("second.yaml"))
+    message = teacher.send("console/staff/remove", name="Al")["message"]
+    assert "made for Bea and Fjord, and those still work" in message
+    assert "still on the staff of second.yaml" in message
+
+
+def test_an_assistant_gets_no_token_of_staff_or_of_a_claim_and_no_link(league, client, teacher):
+    assistant = Desk(client, staff_token(league, "Al", "assistant"))
+    teacher.send("console/joining/class-list", list=("class.csv", b"name,id\nTess Teacher,1001\n"), accept="yes")
+    teacher.send("console/joining/link")
+    code = re.search(r"code=(\w+)", teacher.page("console/joining.html"))[1]
+    joined = client.post("/join", data={"code": code, "name": "Tess Teacher", "who": "1001"})
+    claim = client.live.owner_of(joined.text.strip())
+    for person in client.live.owner_of(teacher.token), client.live.owner_of(assistant.token), claim:
+        assistant.send("console/students/token", 400, student=person.id, accept="yes")
+
+    answer = assistant.send("console/students/token", who="Tess Teacher", role="teacher", accept="yes")
+    Desk(client, TOKEN.search(answer["html"])[0]).page("console.html", 403)  # It is her namesake's, in the class.
+    teacher.send("console/joining/confirm", 400, claims=claim.id, student=client.live.owner_of(teacher.token).id)
+    for address in "console.html", "console/log.html", "console/staff.html", f"console/students/{claim.id}.html":
+        assert code not in assistant.page(address)
 
 
 def test_staff_are_no_entrants(league, client, teacher):

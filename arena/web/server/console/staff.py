@@ -19,6 +19,7 @@ def add_routes(console: Console) -> None:
 
     @console.action("/console/staff/token", role="teacher")
     def replace_token(visit: Visit) -> Answer:
+        staff.member_called(visit.league.ledger(), visit.text("name"))  # An old page must bring nobody back.
         if not visit.is_accepted:
             warning = visit.fragment("staff_new_token.html", name=visit.text("name"))
             return Answer(html=warning, accept="Make a new token")
