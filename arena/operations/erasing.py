@@ -12,7 +12,7 @@ from arena.course.erasure import files, register
 from arena.course.erasure.plan import Erasure, Trace
 from arena.course.marks.feedback import StoredFeedback
 from arena.course.people.claims import unconfirmed_claims_of
-from arena.course.people.finding import Who, find, handle_of
+from arena.course.people.finding import NobodyFits, Who, find, handle_of
 from arena.course.remedies import ConfirmErasure, EraseThereToo
 from arena.errors import ArenaError
 from arena.files import remove
@@ -25,6 +25,7 @@ from arena.operations.feedback import RenderFile, write_page
 from arena.operations.importing import forget_abandoned_imports
 from arena.operations.long_work.forgetting import forget_long_work, require_no_long_reader
 from arena.operations.outcome import Outcome, deciding
+from arena.operations.staff import ever_called
 from arena.register import placing
 from arena.register.attachments import attachment_of
 from arena.register.ledger.facts import Dropped, Erased
@@ -51,7 +52,8 @@ def erase(league: OpenLeague, who: Who, publisher: Publisher, *, is_confirmed: b
     """Forget a person for good. With an entry's last person go its source and logs, and its games lose its name."""
     league.look_in_the_folder()
     ledger = league.ledger()
-    erasure = Erasure(ledger, league.terms, find(ledger, who).one_person())
+    records = _records_of(ledger, who)
+    erasure = Erasure(ledger, league.terms, records[0])
     claims = unconfirmed_claims_of(ledger, erasure.person)  # They hold the same name and id.
     bots_of_claims = listing([claim.entry.name for claim in claims])
     if not is_confirmed:
@@ -71,9 +73,22 @@ def erase(league: OpenLeague, who: Who, publisher: Publisher, *, is_confirmed: b
         _require_no_import(league)
         with contextlib.ExitStack() as stack:
             writer = _writer_of(league, stack)
-            for person in *claims, erasure.person:
+            for person in *claims, *records:
                 _carry_out(league, person.id, writer, publisher, outcome)
     return outcome
+
+
+def _records_of(ledger: Ledger, who: Who) -> list[Person]:
+    """Find an entrant, or else a former member of staff, who has a record for each time that they were invited."""
+    staff = ever_called(ledger, who) if isinstance(who, str) else []
+    try:
+        return [find(ledger, who, loosely=not staff).one_person()]
+    except NobodyFits:
+        if not staff:
+            raise
+    if not all(person.is_dropped for person in staff):
+        raise ArenaError(f"{staff[0]} is on the staff; take them off it first")
+    return staff
 
 
 def _carry_out(
@@ -160,10 +175,17 @@ def _mention(outcome: Outcome, trace: Trace) -> None:
         outcome.say(f"The source, logs and reports of {name} are gone. Its games stay, as those of {trace.neutral}.")
 
 
+def _is_known(ledger: Ledger, person: Person) -> bool:
+    """Say whether another league has them. This may also raise, if it has no such entrant."""
+    if person.is_staff:
+        return bool(ever_called(ledger, person.name))
+    return bool(find(ledger, handle_of(person), loosely=False))
+
+
 def _mention_other_leagues(outcome: Outcome, league: OpenLeague, person: Person) -> None:
     """Each assignment has its own work and marks, so nobody is erased from one unasked."""
     who = handle_of(person)
     for paths in related_leagues(league):
         with contextlib.suppress(ArenaError), open_league(paths) as other:
-            if has_register(paths) and find(other.ledger(), who, loosely=False):
+            if has_register(paths) and _is_known(other.ledger(), person):
                 outcome.say(f"They are still in {paths.file.name}, another assignment.", EraseThereToo(paths, who))

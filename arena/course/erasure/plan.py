@@ -63,7 +63,7 @@ class Erasure:
     def facts_left(self, new_hashes: dict[tuple[int, str], str]) -> Iterator[Fact]:
         """Yield the facts that stay. `new_hashes` are those of a team's versions under a new key, by entry and hash."""
         traces = {trace.entry.id: trace for trace in self.traces}
-        lost_names = {name_key(name) for trace in self.traces for name in trace.names}
+        lost_names = {name_key(name): trace.neutral for trace in self.traces for name in trace.names}
         for fact in self._ledger.facts:
             if self._is_lost(fact):
                 continue
@@ -71,9 +71,8 @@ class Erasure:
                 fact = replace(fact, reason="")
             elif isinstance(fact, facts.OnTheList) and name_key(fact.bot or "") in lost_names:
                 fact = replace(fact, bot=None)
-            elif isinstance(fact, facts.SettingsChanged):  # Their bot may have been a baseline.
-                kept = [change for change in fact.changes if change.key.partition(":")[2] not in lost_names]
-                fact = replace(fact, changes=tuple(kept))
+            elif isinstance(fact, facts.SettingsChanged):
+                fact = replace(fact, changes=tuple(_renamed_in(change, lost_names) for change in fact.changes))
             elif isinstance(fact, facts.Opened | facts.Renamed):
                 trace = traces.get(fact.entry if isinstance(fact, facts.Renamed) else fact.id)
                 if trace and fact.name in trace.names:
@@ -171,3 +170,16 @@ class Erasure:
                 if is_a_version or (attempt.hand_in.id in held and attempt.state != "refused"):
                     kept.add(attempt.hand_in.id)
         return kept
+
+
+def _renamed_in(change: facts.SettingChange, neutral_names: dict[str, str]) -> facts.SettingChange:
+    """Their bot may have been a baseline or the anchor. The change stays in the log, with the bot's neutral name."""
+    if change.key == "anchor":
+        old = neutral_names.get(name_key(change.old), change.old)
+        new = neutral_names.get(name_key(change.new), change.new)
+        return replace(change, old=old, new=new)
+    kind, _, bot = change.key.partition(":")
+    if kind != "beat" or bot not in neutral_names:
+        return change
+    neutral = neutral_names[bot]
+    return replace(change, key=f"{kind}:{name_key(neutral)}", label=change.label.removesuffix(bot) + neutral)

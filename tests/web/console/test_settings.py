@@ -14,6 +14,10 @@ from arena.lab.starters import lay_out_class
 from arena.league import open_league
 from arena.operations.marking import grades
 from arena.operations.settings.first import awaits_set_up
+from arena.operations.settings.values import label_of, points_key
+from arena.register.ledger.facts import SettingChange, SettingsChanged
+from tests.commands import command
+from tests.register.helpers import Course
 from tests.support import LeagueFolder, arena, raw_bot
 from tests.web.accessibility import accessibility_problems
 from tests.web.console.desk import Desk, sign_in, staff_token
@@ -78,6 +82,55 @@ def test_only_what_changed_is_written_and_the_log_and_the_pages_follow(league, t
     for address in "index.html", "console/log.html", "console/settings.html":
         assert html.escape(MARKUP_NAME) in teacher.page(address)
         assert MARKUP_NAME not in teacher.page(address)
+
+
+def files_that_hold(league, text):
+    files = [path for path in league.root.rglob("*") if path.is_file()]
+    return [path.name for path in files if text.lower().encode() in path.read_bytes().lower()]
+
+
+def test_a_change_outlives_the_erasure_of_the_teacher_who_made_it(league, open_client):
+    course = Course(league)
+    course.set(marks={"sound": 10})
+    course.sync()
+    course.submit("1001", "first")
+    course.run()
+    client = open_client(league)
+    teacher = Desk(client, staff_token(league))
+    leaver = Desk(client, staff_token(league, "Una Zyxwell"))
+    stale_form = form_of(teacher)
+    save(leaver, sound="20")
+    leaver.send("console/students/mark", who="1001", points="7", reason="Oral exam")
+    command("grades", league.file, "--release", "--feedback", league.root / "feedback")
+    staff_token(league, "Una Zyxwell", "assistant")
+    assert "take them off it first" in course.refusal("erase", "Una Zyxwell", "--yes")
+    teacher.send("console/staff/remove", name="Una Zyxwell", accept="yes")
+    assert files_that_hold(league, "Zyxwell")
+
+    course.entrants("erase", "una zyxwell", "--yes")
+    assert files_that_hold(league, "Zyxwell") == []
+    changes = [event["by"] for event in course.log() if "from 10 to 20" in event["text"]]
+    assert changes == ["somebody who was erased"]
+    assert "who was erased" in save(teacher, 409, stale_form, sound="30")["message"]
+    assert course.grades("mark")[0] == 7
+    teacher.page("console/log.html")
+    leaver.page("console/log.html", 401)
+    command("verify", league.file)
+
+
+def test_a_change_loses_the_name_of_an_erased_students_bot(league):
+    course = Course(league)
+    course.sync()
+    changes = (
+        SettingChange(points_key("Fjord"), label_of(points_key("Fjord")), "5", ""),
+        SettingChange("anchor", "The anchor", "Fjord", "honest"),
+    )
+    with open_league(LeaguePaths(league.file)) as opened, opened.recording("settings") as change:
+        change.add(SettingsChanged(changes=changes))
+    course.entrants("erase", "1001", "--yes")
+    assert files_that_hold(league, "Fjord") == []
+    told = r"Points for beating Anonymous \d+: from 5 to none. The anchor: from Anonymous \d+ to honest."
+    assert [event for event in course.log() if re.fullmatch(told, event["text"])]
 
 
 def test_the_set_up_ends_at_joining_and_lets_play_begin_even_if_nothing_changed(league, teacher):
