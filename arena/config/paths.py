@@ -71,3 +71,23 @@ class LeaguePaths:
 
     def at(self, from_root: str) -> Path:
         return Path(os.path.normpath(self.root / from_root))
+
+    def without_folders(self, message: str) -> str:
+        """Name the files in a message as somebody knows them who has no shell on the league's machine.
+
+        The tournament file, and a file that was sent or is to be downloaded, go by their names. Any other file of the
+        league's goes by its place in the league's folder.
+        """
+        for spell in os.path.abspath, os.path.realpath, str:
+            results = spell(self.results) + os.sep
+            message = re.sub(rf"{_at_a_words_start(results)}\.jobs[/\\](?:[\w-]+[/\\])+", "", message)
+            message = re.sub(_at_a_words_start(spell(self.file)), lambda _: self.file.name, message)
+            if self.results_override:
+                message = re.sub(_at_a_words_start(results), "results/", message)
+            message = re.sub(_at_a_words_start(spell(self.root) + os.sep), "", message)
+        return message
+
+
+def _at_a_words_start(path: str) -> str:
+    """Give a pattern for a path, where it isn't the end of a longer one."""
+    return rf"(?<![\w./\\-]){re.escape(path)}"

@@ -9,6 +9,7 @@ from typing import Literal
 import msgspec
 from msgspec import Raw, Struct
 
+from arena.config.paths import LeaguePaths
 from arena.errors import ArenaError, Remedy
 from arena.events import Notice
 from arena.register.change import now
@@ -38,9 +39,9 @@ def account_of_success(result: object, notices: Iterable[Notice]) -> Account:
     return Account("done", now(), [_as_kept(notice) for notice in notices], Raw(msgspec.json.encode(result)))
 
 
-def account_of_failure(error: Exception) -> Account:
+def account_of_failure(error: Exception, paths: LeaguePaths) -> Account:
     if isinstance(error, ArenaError):
-        cause = Notice(str(error), error.remedies)
+        cause = Notice(paths.without_folders(str(error)), error.remedies)
     elif isinstance(error, OSError):
         cause = Notice(f"the league's machine failed: {error.strerror or error}")
     else:

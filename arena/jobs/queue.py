@@ -168,7 +168,7 @@ def note_failure(league: OpenLeague, job: Job, error: Exception, *, keeps_accoun
     if latest and latest.is_called_off:
         _end(league, job, account_of_a_stop())
         return None
-    outcome = account_of_failure(error) if keeps_account else task.note_failure(league, error)
+    outcome = account_of_failure(error, league.paths) if keeps_account else task.note_failure(league, error)
     if not task.is_tried_again(error):
         _end(league, job, outcome)
         return None

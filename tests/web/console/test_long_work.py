@@ -22,6 +22,7 @@ from arena.jobs import queue
 from arena.jobs.accounts import account_of_failure
 from arena.jobs.tasks import AuditLeague, Means, PlayFinal, PlayPlayoff, TakeBackup, folder_of
 from arena.league import open_league
+from arena.operations.importing import place_for_a_copy
 from arena.operations.long_work import ordering, pieces
 from arena.referee.block import Identity
 from arena.store.remedies import RunFirst
@@ -287,9 +288,40 @@ def test_a_playoff_leaves_bots_out_and_leads_to_its_bracket(league, at_the_end):
     at_the_end.page("playoff.html")
 
 
+@pytest.mark.parametrize("step", ["audit", "final", "backup"])
+def test_a_failed_job_names_a_file_without_the_servers_folders(league, teacher, step):
+    league.write(["house:honest", league.bot("mine.py", raw_bot())], **SMALL).run()
+    (league.results / "results.sqlite").write_bytes(b"damaged" * 1000)
+    with opened(league) as open_one:
+        ordering.start(open_one, {"audit": AuditLeague, "final": PlayFinal, "backup": TakeBackup}[step]())
+    teacher.client.live.jobs.wake()
+    teacher.wait()
+    page = teacher.client.get(f"/console/{step}.html", headers=bearer(teacher.token)).text
+    assert "results/cup/results.sqlite" in page
+    assert str(league.root) not in page
+    assert str(league.root).encode() not in (league.results / "register.sqlite").read_bytes()
+
+
+def test_a_mistake_in_the_tournament_file_is_told_by_its_name(league, teacher):
+    league.file.write_text("games: many")
+    for address in "console.html", "console/settings.html":
+        page = teacher.client.get(f"/{address}", headers=bearer(teacher.token)).text
+        assert "cup.yaml" in page
+        assert str(league.root) not in page
+
+
+def test_files_are_named_as_the_teacher_knows_them(league, tmp_path):
+    for paths in LeaguePaths(league.write().file), LeaguePaths(league.file, tmp_path / "elsewhere"):
+        with open_league(paths) as open_one:
+            sent = place_for_a_copy(open_one, "week 3.zip")
+        message = f"'{sent}', {paths.file}, {paths.root}/bots/a.py and /other{paths.root}/b.py"
+        assert paths.without_folders(message) == f"'week 3.zip', cup.yaml, bots/a.py and /other{paths.root}/b.py"
+        assert str(tmp_path) not in paths.without_folders(str(paths.results / "run.log"))
+
+
 def test_a_kept_failure_has_its_remedies(league):
     remedies = AddWorkToFinal("Fjord"), RunFirst(LeaguePaths(league.write().file))
-    account = account_of_failure(ArenaError("no", *remedies))
+    account = account_of_failure(ArenaError("no", *remedies), LeaguePaths(league.file))
     assert account.notices[0].remedies == remedies
     league.file.unlink()  # as when the league has moved
     assert account.notices[0].remedies == remedies[:1]

@@ -99,7 +99,7 @@ def _as_json(visit: Visit, answer: Answer) -> dict[str, object]:
         download = {"name": answer.download.name, "base64": base64.b64encode(answer.download.data).decode()}
     return {
         "ok": True,
-        "message": "\n".join(notice.message for notice in answer.notices),
+        "message": "\n".join(map(visit.words_of, answer.notices)),
         "html": visit.render("answer.html", answer=answer).strip(),
         "needs_dialog": bool(answer.html or answer.accept),
         "accept": answer.accept,
@@ -113,7 +113,7 @@ def _refusal(visit: Visit, error: ArenaError | OSError) -> tuple[dict[str, objec
     notice = as_notice(error)
     refusal: dict[str, object] = {
         "ok": False,
-        "message": notice.message,
+        "message": visit.words_of(notice),
         "html": visit.render("answer.html", answer=Answer([notice])).strip(),
         "field": error.field if isinstance(error, BadField) else None,
     }

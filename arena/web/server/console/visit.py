@@ -84,6 +84,10 @@ class Visit:
         """Fill a template that is a part of a page, or of an answer."""
         return Markup(self.render(template, **values))
 
+    def words_of(self, notice: Notice) -> str:
+        """Give a notice's message as the console shows it, without the server's folders."""
+        return self.live.paths.without_folders(notice.message)
+
     def steps_for(self, remedies: Sequence[Remedy]) -> list[Step]:
         """List the buttons and links for these remedies, without those that this person may not use."""
         steps = (as_step(remedy) for remedy in remedies)

@@ -94,7 +94,7 @@ def _why_read_only(visit: Visit) -> str | None:
     try:
         require_writable(visit.league.paths.file)
     except ArenaError as error:
-        return str(error)
+        return visit.league.paths.without_folders(str(error))
     return None
 
 
@@ -104,7 +104,7 @@ def _about_the_starter(visit: Visit, tournament: Tournament, games: StarterGames
         if may_play:
             games.ask_for(trial.rivals)
     except ArenaError as error:
-        return visit.fragment("settings_starter.html", problem=str(error))
+        return visit.fragment("settings_starter.html", problem=visit.league.paths.without_folders(str(error)))
     is_played = all(meeting in games.showings for meeting in trial.rivals)
     mark = trial.mark(games.showings) if is_played else None
     return visit.fragment(
