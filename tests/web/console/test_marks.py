@@ -296,6 +296,10 @@ def test_marks_are_given_out_in_a_browser(course, page):
         course.entrants("excuse", "1001")
         expect(page.locator("#cells b")).to_have_text(["20", "20", "0"])
         assert not accessibility_problems(page)
+        # The page asks for a preview by itself after any decision, and a click must count while it waits.
+        page.route("**/gradebook/preview", lambda unanswered: None)
+        with page.expect_request("**/gradebook/preview"):
+            course.entrants("comment", "1002", "Well done.")
         with page.expect_download() as saved:
             page.get_by_role("button", name="Save the filled gradebook").click()
         assert saved.value.suggested_filename == "book-filled.csv"

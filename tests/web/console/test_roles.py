@@ -114,7 +114,8 @@ def test_a_route_lets_its_role_in_and_explains_an_empty_form(site, role, allowed
 def test_every_remedy_has_a_step_or_is_known_to_have_none():
     import arena.terminal.remedies  # noqa: F401 (It loads every kind.)
 
-    without_a_step = {kind.__name__ for kind in Remedy.__subclasses__() if kind not in as_step.registry}
+    kinds = [kind for kind in Remedy.__subclasses__() if kind.__module__.startswith("arena.")]  # Other tests add some.
+    without_a_step = {kind.__name__ for kind in kinds if kind not in as_step.registry}
     for_a_bots_author = {"AllowMoreGames", "AllowMoreTime", "CheckForALeague", "ListGames"}
     for_the_machines_owner = {"ChooseOneSeed", "EraseThereToo", "HideTheReviewsCode", "LayOutALeague"}
     asked_by_a_form = {"ConfirmErasure", "LimitTheTime", "SubmitAs", "SubmitLate"}

@@ -5,6 +5,8 @@
 let gradebook = null; // a copy in memory, since a browser refuses to send a file that has changed on the disk
 let stateOfThePreview;
 let previewsBegun = 0;
+let previewShown; // its HTML
+let isSaving = false;
 
 const gradebookForm = () => document.getElementById("gradebook");
 const stateOfTheMarks = () => document.getElementById("filling")?.dataset.state;
@@ -18,6 +20,7 @@ function gradebookFields() {
 async function chooseGradebook(file) {
   gradebook = new File([await file.arrayBuffer()], file.name);
   document.getElementById("preview").replaceChildren(); // The choices were for another file.
+  previewShown = null;
   await showPreview();
   document.getElementById("column")?.focus();
 }
@@ -30,13 +33,17 @@ async function showPreview() {
   if (thisPreview !== previewsBegun) return; // A later one knows more.
   clearRefusal(form);
   if (!answer.ok) return showRefusal(form, answer);
+  if (answer.html === previewShown) return; // Replacing the button would swallow a click that has begun.
+  previewShown = answer.html;
   const focusedId = document.activeElement.id;
   document.getElementById("preview").replaceChildren(elementsOf(answer.html, answer.madeAt));
   if (focusedId) document.getElementById(focusedId)?.focus({ preventScroll: true });
 }
 
 async function saveFilledGradebook(button) {
+  isSaving = true;
   const answer = await postWhileBusy(gradebookForm(), gradebookFields(), button);
+  isSaving = false;
   if (answer.ok) save(answer.download);
   else await showPreview();
   const news = document.createElement("div");
@@ -54,7 +61,8 @@ document.addEventListener("change", ({ target }) => {
 document.addEventListener("submit", (event) => {
   if (event.target !== gradebookForm()) return;
   event.preventDefault();
-  if (event.submitter && !event.target.hasAttribute("aria-busy")) saveFilledGradebook(event.submitter);
+  // A preview may be under way, since the page asks for them by itself. The server refuses to save what differs from the one in view.
+  if (event.submitter && !isSaving) saveFilledGradebook(event.submitter);
 });
 
 // Without this, a file that was mended and chosen again under the same name would count as no change.
