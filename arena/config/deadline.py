@@ -50,4 +50,6 @@ def _zone(name: str) -> datetime.tzinfo:
             return zoneinfo.ZoneInfo(name)
         except (zoneinfo.ZoneInfoNotFoundError, ValueError, OSError):
             pass
-    raise ArenaError(f"'{name}' is not a time zone that Arena takes; name a city's, or an offset, {_EXAMPLE}")
+    raise ArenaError(
+        f"'{name}' is not a time zone that Arena takes; name a city's, as in Europe/Oslo, or an offset, as in +01:00"
+    )

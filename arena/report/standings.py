@@ -8,6 +8,8 @@ from statistics import NormalDist
 from typing import Any, NamedTuple
 
 from arena.contests.league.standings import Standing, Standings
+from arena.errors import Remedy
+from arena.events import Notice
 from arena.referee.block import BLOCK_DEALS
 from arena.report.columns import Column, as_csv
 from arena.report.formats import percent
@@ -101,13 +103,34 @@ def title(standings: Standings) -> str:
 
 class _Caveat(NamedTuple):
     words: str
-    advice: str = ""  # for the organiser, who can change the tournament file
+    advice: str = ""  # for the organiser, who can change the settings. `{games}` stands for the size that would help.
     about: Sequence[str] = ()  # some bots, or else the whole league
+    games: int | None = None  # in a match
+
+    def with_advice(self, games_in_words: str) -> str:
+        """Join the words and the advice, with this way of naming the number of games."""
+        return f"{self.words} {self.advice.format(games=games_in_words)}".strip()
+
+
+@dataclasses.dataclass(frozen=True)
+class PlayLongerMatches(Remedy):
+    """Set the number of games in a match to this."""
+
+    games: int
 
 
 def caveats(standings: Standings) -> Iterator[str]:
     """What a reader must know before trusting the order, and what the organiser can do about it."""
-    return (f"{each.words} {each.advice}".strip() for each in _caveats(standings))
+    return (caveat.with_advice(f"games: {caveat.games}") for caveat in _caveats(standings))
+
+
+def caveats_as_notices(standings: Standings) -> Iterator[Notice]:
+    """Give the caveats for somebody who may never have seen the tournament file."""
+    for caveat in _caveats(standings):
+        if caveat.games:
+            yield Notice(caveat.with_advice(f"{caveat.games:,} games in a match"), (PlayLongerMatches(caveat.games),))
+        else:
+            yield Notice(caveat.with_advice(""))
 
 
 def public_caveats(standings: Standings) -> list[tuple[str, Sequence[str]]]:
@@ -126,12 +149,13 @@ def _caveats(standings: Standings) -> Iterator[_Caveat]:
         yield _Caveat(f"Ratings and their intervals are measured from {standings.anchor}, which keeps its rating.")
     if games := standings.games_for_even_seating:
         words = "Who sits after whom is partly luck here, which widens the intervals."
-        yield _Caveat(words, f"It evens out at games: {games}.")
+        yield _Caveat(words, "It evens out at {games}.", games=games)
     if games := standings.games_for_enough_legs:
         yield _Caveat(
             "The intervals are wide, as each bot has played too few legs (runs of up to 100 games) to tell its "
             "strength from its luck in a leg.",
-            f"games: {games} would tell.",
+            "{games} would tell.",
+            games=games,
         )
     yield from _too_close_to_tell(standings)
     if len(standings.groups) > 1:
@@ -151,12 +175,13 @@ def _too_close_to_tell(standings: Standings) -> Iterator[_Caveat]:
         one, other = close
         gap, errors = one.elo - other.elo, NormalDist().inv_cdf(one.beats_next or 0.5)
         if errors < _ERRORS_TO_TELL / 10:
+            games = None
             advice = "If they differ at all, a hundred times the games might not show it."
         else:
             block = BLOCK_DEALS * standings.seats
             games = math.ceil(standings.games_per_match * (_ERRORS_TO_TELL / errors) ** 2 / block) * block
-            advice = f"If their gap of {gap:.0f} Elo is real, games: {games} would probably show it."
-        yield _Caveat(f"The games can't tell {one.name} from {other.name}.", advice, (one.name, other.name))
+            advice = f"If their gap of {gap:.0f} Elo is real, {{games}} would probably show it."
+        yield _Caveat(f"The games can't tell {one.name} from {other.name}.", advice, (one.name, other.name), games)
 
 
 def elo_text(row: Standing | PastRow) -> str:

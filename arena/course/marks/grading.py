@@ -26,7 +26,7 @@ from arena.register.ledger.facts import ListedBot
 from arena.register.ledger.ledger import Ledger
 from arena.register.ledger.people import Entry, Person
 from arena.register.ledger.work import Terms
-from arena.report.standings import caveats
+from arena.report.standings import caveats_as_notices
 from arena.schedule.schedule import Schedule
 from arena.store.finals import Final
 from arena.store.reader import Store
@@ -208,7 +208,7 @@ def _of_the_league(
     grader = Grader(ledger, Marking(league.terms, league.tournament.marks, baselines, results))
     rows = [grader.grade(row) for row in roll if _is_wanted(row, only)]
 
-    notes = [Notice(caveat) for caveat in caveats(standings)]
+    notes = list(caveats_as_notices(standings))
     names = {name_key(bot.key): bot.name for bot in schedule.bots} | names
     changed = sorted(name for key, name in names.items() if key not in unchanged)
     if changed:

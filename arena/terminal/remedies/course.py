@@ -3,6 +3,7 @@
 from arena.course import remedies
 from arena.league.remedies import EnterForeignBots, StartNextAssignment
 from arena.league.serving import is_served
+from arena.report.standings import PlayLongerMatches
 from arena.terminal.commands import command_on
 from arena.terminal.playing import advice_on_playing
 from arena.terminal.remedies.words import as_command, league_command, league_in_hand
@@ -114,6 +115,11 @@ def _withdraw(remedy: remedies.Withdraw) -> str:
 @as_command.register
 def _grade_the_league(_: remedies.GradeTheLeague) -> str:
     return f"For the league as it is now: {league_command('grades --current')}"
+
+
+@as_command.register
+def _play_longer_matches(remedy: PlayLongerMatches) -> str:
+    return f"To play that many, put in the tournament file games: {remedy.games}"
 
 
 @as_command.register

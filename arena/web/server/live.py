@@ -18,6 +18,7 @@ from arena.config.tournament import Tournament, read_tournament
 from arena.errors import USE_THE_CONTAINER, ArenaError, SandboxUnavailable, TooFewBots
 from arena.intake.privacy import require_private
 from arena.jobs import queue
+from arena.jobs.tasks import PlayFinal, PlayPlayoff
 from arena.league import OpenLeague, open_results
 from arena.league.serving import ServingLock
 from arena.league.watch import Watch
@@ -207,6 +208,7 @@ class LiveLeague:
             "games": games,
             "games_planned": planned,
             "checks": self._checks_waiting(),
+            "contest": self._contest_under_way(),
             "revision": revision,
             "uploads": self._entrants_revision() + self._file_revision(),
             "needs_entrants": state == "stalled" and isinstance(failure, TooFewBots),
@@ -253,6 +255,14 @@ class LiveLeague:
             return 0
         with self.open() as league:
             return len(_waiting_for_a_check(league))
+
+    def _contest_under_way(self) -> str | None:
+        """Say whether a final or a playoff is under way, for which the league's own games wait."""
+        if not has_register(self.paths):
+            return None
+        with self.open() as league:
+            tasks = [queue.task_of(job) for job in league.register.jobs.open()]
+        return next((task.noun() for task in tasks if isinstance(task, PlayFinal | PlayPlayoff)), None)
 
     def _places_in_the_queue(self, league: OpenLeague) -> list[tuple[str, int]]:
         """Name the bots whose uploads wait for a check. All that are being checked have place 1.

@@ -10,7 +10,7 @@ let stateShown;
 let refreshesBegun = 0;
 let deadline = Infinity; // by this browser's clock, which need not be right
 
-function showProgress({ state, games, games_planned: planned, needs_entrants: needsEntrants, time_left: timeLeft }) {
+function showProgress({ state, games, games_planned: planned, contest, needs_entrants: needsEntrants, time_left: timeLeft }) {
   const counts = `${games.toLocaleString("en")} of ${planned.toLocaleString("en")} games`;
   const bar = banner.querySelector("progress");
   const words = {
@@ -19,9 +19,9 @@ function showProgress({ state, games, games_planned: planned, needs_entrants: ne
     idle: `Played so far: ${counts}`,
     lost: "The server isn't answering. Trying again…",
   };
-  banner.hidden = state === "idle" && games === planned;
-  banner.querySelector("span").textContent = words[state];
-  bar.hidden = games === planned;
+  banner.hidden = !contest && state === "idle" && games === planned;
+  banner.querySelector("span").textContent = contest ? `The ${contest} is under way. The league's own games wait for it.` : words[state];
+  bar.hidden = Boolean(contest) || games === planned;
   Object.assign(bar, { max: planned || 1, value: games });
 }
 
@@ -71,6 +71,7 @@ async function poll() {
       status = await (await fetch(`${document.body.dataset.root}status.json`)).json();
       showProgress(status);
       showActivity(status.bots);
+      document.body.classList.toggle("is-staff", status.is_staff);
       // An entrant's page and a receipt also change with an upload, a sign-in or the deadline, while no game is stored.
       const state = JSON.stringify([status.revision, document.querySelector("#own, #message, [data-private]") && [status.uploads, status.bots, status.sign_in]]);
       const isWorkUnderWay = document.querySelector("[data-under-way]");

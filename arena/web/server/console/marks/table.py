@@ -7,6 +7,7 @@ from arena.course.marks.grade_tables import render_grades
 from arena.course.marks.grading import Grades
 from arena.course.remedies import GradeTheLeague, SetTheMarks
 from arena.operations import marking
+from arena.report.standings import PlayLongerMatches
 from arena.text import csv_bytes
 from arena.web.server.console.marks.source import LEAGUE, render_with_grades, source_asked_for
 from arena.web.server.console.routing import Console
@@ -38,6 +39,11 @@ def _grade_the_league(_: GradeTheLeague) -> Step:
 @as_step.register
 def _grade_that_final(remedy: GradeThatFinal) -> Step:
     return Step(f"See the marks of final {remedy.number} as it was", f"console/marks.html?of={remedy.number}")
+
+
+@as_step.register
+def _play_longer_matches(_: PlayLongerMatches) -> Step:
+    return Step("Change the games in a match", "console/settings.html#games")
 
 
 @as_step.register

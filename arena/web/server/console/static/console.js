@@ -160,6 +160,10 @@ document.addEventListener("click", ({ target }) => {
   if (target.matches("#news > button")) target.parentElement.hidden = true;
 });
 
+document.addEventListener("keydown", ({ key }) => {
+  if (key === "Escape") document.getElementById("news").hidden = true;
+});
+
 addEventListener("refreshed", () => spellOutAddresses(document));
 spellOutAddresses(document);
 

@@ -1,4 +1,4 @@
-// The field on which a class list is dropped, and the boxes that tick a whole table.
+// The field on which a class list is dropped, the class's link, and the boxes that tick a whole table.
 "use strict";
 
 function dropZoneOf(event) {
@@ -57,3 +57,12 @@ document.addEventListener("focusin", ({ target }) => {
 document.getElementById("dialog").addEventListener("close", ({ target }) => {
   if (target.returnValue !== "accept" && target.querySelector("[data-may-be-misread]")) offerEncodings(true);
 });
+
+// Behind a proxy, only the browser knows the address that the class's link will have.
+function warnOfALocalLink() {
+  const isLocal = /^((.+\.)?localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/.test(location.hostname);
+  document.getElementById("only-here")?.toggleAttribute("hidden", !isLocal);
+}
+
+addEventListener("refreshed", warnOfALocalLink);
+warnOfALocalLink();
