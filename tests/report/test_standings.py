@@ -11,6 +11,7 @@ import pytest
 from arena.api import load_tournament
 from arena.config.paths import LeaguePaths
 from arena.report.formats import csv_table, markdown_text
+from arena.report.standings import PlayLongerMatches, caveats_as_notices
 from arena.terminal.standings import render_standings
 from tests.commands import command
 from tests.support import LeagueFolder
@@ -102,6 +103,15 @@ def test_the_notes_under_a_table(played):
     for games in 2400, None:
         text = render_standings(dataclasses.replace(standings, games_for_even_seating=games), LeaguePaths(played.file))
         assert ("It evens out at games: 2400" in text) == bool(games)
+
+
+def test_advice_on_more_games_names_no_key_of_the_file_in_a_notice(played):
+    standings = dataclasses.replace(load_tournament(played.file).standings(), games_for_even_seating=2400)
+    notices = list(caveats_as_notices(standings))
+    advice = next(notice for notice in notices if "evens out" in notice.message)
+    assert advice.message.endswith("It evens out at 2,400 games in a match.")
+    assert advice.remedies == (PlayLongerMatches(2400),)
+    assert not [notice for notice in notices if "games:" in notice.message]
 
 
 def test_an_unsandboxed_league_is_marked_in_every_format(league):

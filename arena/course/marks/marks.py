@@ -72,6 +72,8 @@ def _for_beating(baseline: str, points: float, scheme: Scheme, beats: Beats | No
     why = f"The verdict is {beats.verdict}."
     if beats.share is not None:
         why += f" It finished ahead in {beats.share:.1%} of {plural(beats.games, 'game')}."
+    elif beats.verdict == "no":
+        why += " It is the same bot as this baseline, and a bot doesn't beat itself."
     return Part("beat", round(share * points, 2), points, why, baseline)
 
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from arena.contests.final.terms import require_same_terms
 from arena.course.questions import in_words
-from arena.course.remedies import CheckWork, FinishTheImport
+from arena.course.remedies import CheckWork
 from arena.errors import ArenaError
 from arena.events import Notice
 from arena.intake.bots import name_key
@@ -13,7 +13,7 @@ from arena.jobs.tasks import PlayFinal
 from arena.league import OpenLeague
 from arena.operations import playing
 from arena.operations.long_work import imports, ordering
-from arena.register.ledger.people import Entry, names_of
+from arena.register.ledger.people import Entry
 from arena.register.ledger.work import Work
 from arena.store.finals import Final
 from arena.store.reader import NotRunYet
@@ -85,10 +85,7 @@ def _obstacles(league: OpenLeague, works: list[Work], latest: Final | None) -> l
         obstacles.append(
             Notice(f"An extension is still running for {listing([work.entry.name for work in extended])}.")
         )
-    unclear = imports.credits_in(league.ledger()).unclear
-    if unclear:
-        sentence = f"Nobody is credited yet with what was imported from {names_of(unclear)}."
-        obstacles.append(Notice(sentence, (FinishTheImport(),)))
+    obstacles += imports.notes_on_credits(league.ledger())
     unchecked = len(queue.open_checks(league.register))
     if unchecked:
         sentence = f"Not checked yet: {plural(unchecked, 'hand-in')}. A final first tries to check what waits."

@@ -12,6 +12,7 @@ from arena.course.downloads.times import Undated
 from arena.course.people.class_list import ClassList
 from arena.course.people.finding import Who, find
 from arena.course.people.sender import Sender
+from arena.course.remedies import FinishTheImport
 from arena.errors import ArenaError
 from arena.events import Notice
 from arena.jobs.accounts import Account
@@ -81,6 +82,14 @@ def credits_in(ledger: Ledger) -> Credits:
     unclear = [sender for sender in senders if not (sender.tie or sender.listed or sender.is_dropped)]
     credited = [(sender, ledger.owners_of(sender.id)) for sender in senders if sender.tie and sender.tie.is_firm]
     return Credits(unclear, credited)
+
+
+def notes_on_credits(ledger: Ledger) -> list[Notice]:
+    """Warn of imported work that is nobody's yet, since its author may count as having handed in nothing."""
+    unclear = credits_in(ledger).unclear
+    if not unclear:
+        return []
+    return [Notice(f"Nobody is credited yet with what was imported from {names_of(unclear)}.", (FinishTheImport(),))]
 
 
 def credit(league: OpenLeague, sender_id: int, whose: Sequence[Who]) -> Outcome:

@@ -139,6 +139,7 @@ def test_an_import_is_sent_in_pieces_and_what_is_unclear_is_credited_afterwards(
 
     page = teacher.do("console/import/start", worksheet=("w.csv", CLASS_LIST.encode()), **fields)
     assert "3 submissions: 2 joined and 1 refused" in page
+    assert "Nobody is credited yet" in teacher.page("console.html")
     assert page.count(">Late<") == 3
     assert MARKUP_NAME not in page and "<b>Young" not in page
     assert not [path for path in folder_of(LeaguePaths(league.file)).rglob("*") if path.is_file()]
@@ -317,6 +318,15 @@ def test_files_are_named_as_the_teacher_knows_them(league, tmp_path):
         message = f"'{sent}', {paths.file}, {paths.root}/bots/a.py and /other{paths.root}/b.py"
         assert paths.without_folders(message) == f"'week 3.zip', cup.yaml, bots/a.py and /other{paths.root}/b.py"
         assert str(tmp_path) not in paths.without_folders(str(paths.results / "run.log"))
+
+
+def test_the_banner_tells_of_a_final_from_when_it_is_ordered(league, at_the_end, page):
+    assert at_the_end.client.get("/status.json").json["contest"] is None
+    with opened(league) as open_one:
+        ordering.start(open_one, PlayFinal())  # Nothing wakes the server, so it stays in the queue.
+    with listening(at_the_end.client) as site:
+        page.goto(f"{site}rules.html")
+        expect(page.locator("#progress")).to_contain_text("The final is under way")
 
 
 def test_a_kept_failure_has_its_remedies(league):

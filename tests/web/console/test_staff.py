@@ -191,6 +191,16 @@ def test_forms_in_a_browser(client, teacher, page):
         expect(page.locator("#news")).to_contain_text("is no longer on the staff")
         expect(page.locator("#staff")).not_to_contain_text(MARKUP_NAME)
 
+        news = page.locator("#news").bounding_box()
+        assert news["y"] + news["height"] <= page.locator("main").bounding_box()["y"]  # It covers nothing.
+
+        page.get_by_role("link", name="Rules").click()
+        page.get_by_role("link", name="Console", exact=True).click()
+        page.get_by_role("link", name="Staff").click()
+        expect(page.get_by_label("Their name")).to_be_visible()
+
         page.context.clear_cookies()  # as signing out in another tab does
         expect(page.get_by_label("Token")).to_be_visible()
         expect(page.locator("body")).not_to_contain_text("Tess")
+        assert not page.request.get(f"{site}status.json").json()["is_staff"]
+        expect(page.get_by_role("link", name="Console", exact=True)).to_be_hidden()

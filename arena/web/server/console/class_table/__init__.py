@@ -3,6 +3,7 @@
 import flask
 
 from arena.course.remedies import DropSomebody, Invite, RenameABot, SeeTheClass
+from arena.operations.long_work.imports import notes_on_credits
 from arena.operations.progress import read_progress
 from arena.web.server.console.class_table import needs, pictures, rows
 from arena.web.server.console.routing import Console
@@ -25,6 +26,7 @@ def add_routes(console: Console) -> None:
             is_current=is_current,
             scheme=scheme,
             hold_ups=needs.hold_ups(visit.live),
+            uncredited=notes_on_credits(visit.league.ledger()),
             questions=needs.questions_of(students),
             countdown=needs.countdown_to(visit.league.tournament.deadline),
             rows=rows.rows_of(progress.students, achievements.baselines),

@@ -12,6 +12,7 @@ from arena.course.remedies import GradeTheLeague
 from arena.errors import ArenaError
 from arena.events import Notice
 from arena.operations import marking
+from arena.operations.long_work.imports import notes_on_credits
 from arena.store.reader import NotRunYet
 from arena.web.server.console.routing import as_notice
 from arena.web.server.console.visit import Visit
@@ -57,7 +58,7 @@ def render_with_grades(
         grades = source.grades(visit)
         values |= more_values(grades)
         values["grades"] = grades
-        values["notes"] = _beyond_the_source(grades.notes)
+        values["notes"] = _beyond_the_source(grades.notes) + notes_on_credits(visit.league.ledger())
     except NotRunYet:
         pass  # With neither grades nor an obstacle, the page says that no games have been played.
     except ArenaError as error:
