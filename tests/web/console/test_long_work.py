@@ -357,6 +357,7 @@ def test_an_import_in_a_browser(league, teacher, page, monkeypatch):
 
         page.get_by_role("link", name="Choose the student for stranger").click()
         page.get_by_label("Find a student").fill("didd")
+        expect(page.get_by_role("checkbox")).to_have_count(1)
         page.get_by_role("checkbox").check()
         assert not accessibility_problems(page)
         page.get_by_role("button", name="Credit the work").click()

@@ -86,10 +86,14 @@ document.addEventListener(
 );
 
 // A search box narrows its form's boxes to those that fit, and those that are ticked.
-document.addEventListener("input", ({ target }) => {
-  if (!target.matches("[data-narrows]")) return;
-  const wanted = target.value.trim().toLowerCase();
-  for (const label of target.form.querySelectorAll(".choices label")) {
+function narrowChoices(search) {
+  const wanted = search.value.trim().toLowerCase();
+  for (const label of search.form.querySelectorAll(".choices label")) {
     label.hidden = !label.control.checked && !label.textContent.toLowerCase().includes(wanted);
   }
+}
+
+document.addEventListener("input", ({ target }) => {
+  if (target.matches("[data-narrows]")) narrowChoices(target);
 });
+document.querySelectorAll("[data-narrows]").forEach(narrowChoices); // Somebody may have typed before this script came.
