@@ -79,6 +79,8 @@ def measure(file: Path) -> None:
                     waits.append(desk.wait_for_marks())
             line = f"{name}, {change}: {statistics.median(seconds):.2f} s, and at most {max(seconds):.2f} s"
             print(line + (f"; its marks follow within {max(waits):.1f} s" if any(waits) else ""))
+    desk.seconds_for(_CLASS_TABLE)
+    desk.wait_for_marks()  # The league is still being rated, and its folder is about to be removed.
 
 
 class _Desk:
