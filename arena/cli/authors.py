@@ -19,6 +19,7 @@ from arena.cli.common import (
     opened,
     read_league,
     results_option,
+    rules_option,
     show,
     warn,
     warn_of_a_fixed_seed,
@@ -32,6 +33,7 @@ from arena.files import creating
 from arena.text import command_line
 
 if TYPE_CHECKING:
+    from arena.game import Rules
     from arena.program import Program
 
 
@@ -54,10 +56,11 @@ def new(path: Path) -> None:
 
 @click.command()
 @click.argument("bot")
+@rules_option
 @for_option
 @results_option
 @own_bots_option
-def check(bot: str, file: Path | None, results: Path | None, no_sandbox: bool) -> None:
+def check(bot: str, rules: "Rules | None", file: Path | None, results: Path | None, no_sandbox: bool) -> None:
     """Test a bot on the awkward turns and some real games.
 
     Exits with 1 if it faults, and says why.
@@ -65,11 +68,12 @@ def check(bot: str, file: Path | None, results: Path | None, no_sandbox: bool) -
     \b
     Examples:
       arena check mybot.py
+      arena check mybot.py --rules perudo
       arena check mybot.py --for tournaments/spring.yaml
     """
     from arena.intake.check.check import check_bot
 
-    result = check_bot(named_bot(bot), read_league(file, results), sandboxed=not no_sandbox, say=warn)
+    result = check_bot(named_bot(bot), read_league(file, results), rules=rules, sandboxed=not no_sandbox, say=warn)
     show(result.describe())
     if not result.passed:
         if not file:
@@ -135,6 +139,7 @@ def submit(
 @click.option("--hints", is_flag=True, help="Show the odds of each move.")
 @click.option("--tutorial", is_flag=True, help="Learn the game in four scripted rounds.")
 @click.option("--seed", metavar="S", help="Fix the dice, to play the same hands again.")
+@rules_option
 @for_option
 @results_option
 @own_bots_option
@@ -143,6 +148,7 @@ def play(
     hints: bool,
     tutorial: bool,
     seed: str | None,
+    rules: "Rules | None",
     file: Path | None,
     results: Path | None,
     no_sandbox: bool,
@@ -167,12 +173,12 @@ def play(
         sys.stdin.reconfigure(errors="replace")  # Deleting a letter such as é can leave half of it behind.
     terminal = Terminal(sys.stdin or io.StringIO(), sys.stdout)  # None if it is closed
     if tutorial:
-        if bots or seed or file:
-            raise click.UsageError("the tutorial is scripted, so it takes no bots, --seed or --for")
+        if bots or seed or rules or file:
+            raise click.UsageError("the tutorial is scripted, so it takes no bots, --seed, --rules or --for")
         return teach(terminal, show_hints=hints)
     league = read_league(file, results)
     rivals = [named_bot(bot) for bot in bots or [DEFAULT_RIVAL] * (league.seats - 1 if league else 1)]
-    play_against(rivals, terminal, league=league, seed=seed, show_hints=hints, sandboxed=not no_sandbox)
+    play_against(rivals, terminal, league=league, rules=rules, seed=seed, show_hints=hints, sandboxed=not no_sandbox)
 
 
 @click.command()

@@ -12,12 +12,13 @@ import click
 
 from arena.config.paths import KEPT_DUEL, LeaguePaths
 from arena.cores import available_cores
-from arena.errors import Remedy
+from arena.errors import ArenaError, Remedy
 from arena.text import csv_bytes, printable
 
 if TYPE_CHECKING:
     from arena.config.tournament import Tournament
     from arena.events import Notice
+    from arena.game import Rules
     from arena.intake.bots import Bot
     from arena.league import OpenLeague
     from arena.operations.outcome import Outcome
@@ -61,6 +62,25 @@ class Duration(click.ParamType):  # type: ignore[type-arg]
         if self._PART.sub("", text) or not seconds:
             self.fail(f"give a time above 0 with its unit, such as 90s, 10m or 2h, not {printable(text)!r}", param, ctx)
         return seconds
+
+
+def _read_rules(_context: click.Context, _option: click.Parameter, text: str | None) -> "Rules | None":
+    if text is None:
+        return None
+    from arena.config.tournament import rules_in_text
+
+    try:
+        return rules_in_text(text, "--rules")
+    except ArenaError as error:
+        raise ArenaError(f"{error}\nWrite it as in --rules perudo, or --rules '{{dice: 3, ones: halve}}'") from None
+
+
+rules_option = click.option(
+    "--rules",
+    metavar="TEXT",
+    callback=_read_rules,
+    help="Play by these rules, in place of all of --for's: perudo, or as in '{dice: 3}'.",
+)
 
 
 def jobs_option(

@@ -18,6 +18,7 @@ from arena.cli.common import (
     named_bot,
     read_league,
     results_option,
+    rules_option,
     show,
     warn,
 )
@@ -26,6 +27,7 @@ from arena.text import command_line
 
 if TYPE_CHECKING:
     from arena.config.tournament import Tournament
+    from arena.game import Rules
 
 _MOST_GAMES = 100_000_000
 
@@ -57,6 +59,7 @@ def _table_size(seats: int | None, league: Tournament | None) -> int:
 @click.option("--max-games", metavar="N", type=click.IntRange(2), default=50_000, help="Give up after this many.")
 @format_option
 @seed_option
+@rules_option
 @for_option
 @results_option
 @jobs_option()
@@ -73,6 +76,7 @@ def duel(
     max_games: int,
     style: str,
     seed: str | None,
+    rules: Rules | None,
     file: Path | None,
     results: Path | None,
     jobs: int,
@@ -112,7 +116,9 @@ def duel(
     contest = contest_of(*sides, field, margin, is_length_fixed=bool(games))
     contest.not_worse = not_worse
     deals = -(-games // contest.games_a_deal) if games else max(1, max_games // contest.games_a_deal)
-    conditions, programs = prepare_play(list(contest.bots.values()), league, sandboxed=not no_sandbox, seed=seed)
+    conditions, programs = prepare_play(
+        list(contest.bots.values()), league, sandboxed=not no_sandbox, seed=seed, rules=rules
+    )
     with (
         RunProgress(shown=sys.stderr.isatty(), leave=False) as progress,
         local_engine(programs, conditions, contest.seats, jobs, progress, deals=deals) as engine,
@@ -136,6 +142,7 @@ def duel(
 @click.option("--games", metavar="N", type=click.IntRange(2, _MOST_GAMES), default=2400, help="Play this many.")
 @format_option
 @seed_option
+@rules_option
 @for_option
 @results_option
 @jobs_option()
@@ -147,6 +154,7 @@ def measure(
     games: int,
     style: str,
     seed: str | None,
+    rules: Rules | None,
     file: Path | None,
     results: Path | None,
     jobs: int,
@@ -173,7 +181,9 @@ def measure(
     rivals = map(named_bot, against or ("house:reader", "house:bluffer", "house:threshold"))
     trial = Measurement(named_bot(bot), Field(list(rivals), _table_size(seats, league)))
     deals = -(-games // trial.games_a_deal)
-    conditions, programs = prepare_play(list(trial.bots.values()), league, sandboxed=not no_sandbox, seed=seed)
+    conditions, programs = prepare_play(
+        list(trial.bots.values()), league, sandboxed=not no_sandbox, seed=seed, rules=rules
+    )
     with (
         RunProgress(shown=sys.stderr.isatty(), leave=False) as progress,
         local_engine(programs, conditions, trial.seats, jobs, progress, deals=deals) as engine,
@@ -191,6 +201,7 @@ def measure(
 @click.option("--games", metavar="N", type=click.IntRange(1, _MOST_GAMES), default=50_000, help="The whole budget.")
 @format_option
 @seed_option
+@rules_option
 @for_option
 @results_option
 @jobs_option()
@@ -203,6 +214,7 @@ def tune(
     games: int,
     style: str,
     seed: str | None,
+    rules: Rules | None,
     file: Path | None,
     results: Path | None,
     jobs: int,
@@ -227,7 +239,7 @@ def tune(
     if warning := defaults.with_params({each.name: each.at(0) for each in ranges}).warning_about_params():
         warn(f"Warning: {warning}")
     rivals, size = list(map(named_bot, against)), _table_size(seats, league)
-    request = Tuning(defaults, ranges, rivals, size, games, league, seed, not no_sandbox, jobs)
+    request = Tuning(defaults, ranges, rivals, size, games, league, seed, not no_sandbox, jobs, rules)
     warn(f"Varying {'; '.join(map(str, ranges))}.")
     click.get_current_context().meta["how_to_go_on"] = "The same command goes on from there."
     with RunProgress(leave=False) as progress:

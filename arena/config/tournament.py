@@ -114,7 +114,7 @@ def parse_tournament(data: bytes, paths: LeaguePaths) -> Tournament:
         seats=seats,
         deals=-(-games // seats),
         matches_per_bot=values["matches_per_bot"].integer(1, 100_000) if "matches_per_bot" in values else None,
-        rules=_rules(values["rules"]) if "rules" in values else Rules(),
+        rules=_rules(values["rules"], _HOMES) if "rules" in values else Rules(),
         limits=_limits(values["limits"]) if "limits" in values else Limits(),
         seed=_seed(values["seed"]) if "seed" in values else None,
         packages=_packages(values["packages"]) if "packages" in values else (),
@@ -136,11 +136,20 @@ def _listing(item: Value) -> Listing:
     return Listing(path, values["name"].text() if "name" in values else None, item, params)
 
 
-def _rules(section: Value) -> Rules:
+def rules_in_text(text: str, source: str) -> Rules:
+    """Read text as the value of the key `rules`. Errors name `source` where they would name the file and line."""
+    try:
+        root = yaml_file.parse(text.encode(errors="backslashreplace"), source)
+        return _rules(Value(root.node, source, "rules"), homes={})
+    except ArenaError as error:
+        raise ArenaError(str(error).replace(f"{source}, line 1:", f"{source}:", 1)) from None
+
+
+def _rules(section: Value, homes: dict[str, str]) -> Rules:
     if not section.is_mapping:
         return NAMED_RULES[section.choice(NAMED_RULES)]
     options: dict[str, Any] = {}
-    for key, value in section.mapping(RULE_KEYS, _HOMES).items():
+    for key, value in section.mapping(RULE_KEYS, homes).items():
         choices = {"ones": ONES_OPTIONS, "spot_on": (True, False), **LATER_OPTIONS}.get(key)
         options[key] = (
             value.integer(1, MAX_DICE) if not choices else value.boolean() if True in choices else value.choice(choices)

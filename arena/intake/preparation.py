@@ -17,13 +17,16 @@ def prepare_play(
     *,
     sandboxed: bool,
     seed: str | None = None,
+    rules: Rules | None = None,
     cache: BuildCache | None = None,
 ) -> tuple[Conditions, dict[str, Program]]:
     """Make bots ready, and return the conditions of play and the programs to run, by their bots' hashes.
 
-    The rules, limits and packages are the league's, if there is one. Its seed never is.
+    The rules, limits and packages are the league's, if there is one. Its seed never is. Given `rules` take the place
+    of the league's.
     """
-    rules = league.rules if league else Rules()
+    if rules is None:
+        rules = league.rules if league else Rules()
     limits = league.limits if league else Limits()
     packages = league.packages if league else ()
     paths = league.paths if league else None

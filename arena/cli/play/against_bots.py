@@ -7,7 +7,7 @@ from arena.cli.play.person import PersonSeat
 from arena.cli.play.terminal import Terminal
 from arena.config.tournament import Tournament
 from arena.errors import ArenaError
-from arena.game.rules import MAX_SEATS
+from arena.game.rules import MAX_SEATS, Rules
 from arena.human.games import PERSON, PersonLeft, games, names_by_seat
 from arena.intake.bots import Bot
 from arena.intake.check.incidents import describe_incident
@@ -21,13 +21,14 @@ def play_against(
     terminal: Terminal,
     *,
     league: Tournament | None,
+    rules: Rules | None,
     seed: str | None,
     show_hints: bool,
     sandboxed: bool,
 ) -> None:
     if len(bots) >= MAX_SEATS:
         raise ArenaError(f"a table has at most {MAX_SEATS} seats, so name at most {MAX_SEATS - 1} bots")
-    conditions, programs = prepare_play(bots, league, sandboxed=sandboxed, seed=seed)
+    conditions, programs = prepare_play(bots, league, sandboxed=sandboxed, seed=seed, rules=rules)
     names = names_by_seat(bots)
     person = PersonSeat(terminal, names, show_hints=show_hints)
     terminal.say(f"You play {listing(names[1:])}. New to the game? Try arena play --tutorial\n")

@@ -96,6 +96,7 @@ def check_bot(
     bot: Bot,
     league: Tournament | None = None,
     *,
+    rules: Rules | None = None,
     sandboxed: bool = True,
     say: Callable[[str], object] = lambda _: None,
     on_built: Callable[[], object] = lambda: None,
@@ -103,9 +104,9 @@ def check_bot(
     """Lead a bot through the awkward turns and some real games, as far as its first fault.
 
     It plays under the league's rules, limits and table size, or without a league under the defaults, at the smallest
-    table and the largest.
+    table and the largest. Given `rules` take the place of either's.
     """
-    conditions, programs = prepare_play([bot], league, sandboxed=sandboxed)
+    conditions, programs = prepare_play([bot], league, sandboxed=sandboxed, rules=rules)
     on_built()
     rules = conditions.rules
     limits = conditions.limits

@@ -12,6 +12,7 @@ from arena.engine.dispatch import Finished
 from arena.engine.engine import Engine, local_engine
 from arena.errors import ArenaError
 from arena.events import Interim, Listener, Notice
+from arena.game import Rules
 from arena.game.dice import derive
 from arena.intake.bots import Bot
 from arena.intake.check.incidents import describe_incident
@@ -42,6 +43,7 @@ class Tuning:
     seed: str | None
     sandboxed: bool
     jobs: int
+    rules: Rules | None = None  # in place of the league's
 
 
 @dataclass(frozen=True)
@@ -69,7 +71,9 @@ class Tuner:
 
     def run(self) -> Tuned:
         request, bots = self._request, [self._request.bot, *self._field.bots]
-        conditions, self._programs = prepare_play(bots, request.league, sandboxed=request.sandboxed, seed=request.seed)
+        conditions, self._programs = prepare_play(
+            bots, request.league, sandboxed=request.sandboxed, seed=request.seed, rules=request.rules
+        )
         asked = request.ranges, request.seats, request.games, request.seed, repr(conditions), arena.__version__
         checkpoint = Checkpoint([*asked, [bot.identity for bot in bots]])
         progress = checkpoint.read() or SearchSoFar(conditions.seed)
