@@ -14,8 +14,8 @@ from arena.ratings.tally import Counts, Flags, Floats, Tally, by_pair
 ELO_PER_LOGIT = 400 / math.log(10)
 Z95 = NormalDist().inv_cdf(0.975)
 PRIOR_DRAWS = 0.5  # Each bot is credited with this many drawn games, spread over the rivals that it met.
-_CAUTION = 1.1  # so that equal bots are told apart a little less than 5% of the time, rather than about that
-_SWING_CAUTION = 1.6  # A swing is estimated from few legs, and an estimate that is too low does the more harm.
+CAUTION = 1.1  # so that equal bots are told apart a little less than 5% of the time, rather than about that
+SWING_CAUTION = 1.6  # A swing is estimated from few legs, and an estimate that is too low does the more harm.
 PRIOR_DEALS = 4  # The measured variance is topped up with this many deals' worth of the model's own.
 
 
@@ -109,7 +109,7 @@ def _rate(tables: Counts, tallies: Tally, games: Floats, points: Floats, seating
     of_counted = seating._replace(of_each_match=np.broadcast_to(seating.of_each_match, len(tables))[counted])
     swung[counted] = swings(bots, tables[counted], Tally(*(each[counted] for each in tallies)), of_counted)
     other_noise = swing_noise(tallies, swung)
-    return Ratings(elo, _CAUTION * dice + _SWING_CAUTION * covariance(other_noise), dice, groups, games, points)
+    return Ratings(elo, CAUTION * dice + SWING_CAUTION * covariance(other_noise), dice, groups, games, points)
 
 
 def _joined(sound: Ratings, everyone: Ratings, is_sound: Flags) -> Ratings:

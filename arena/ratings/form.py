@@ -72,6 +72,37 @@ def swings(bots: int, tables: Counts, tallies: Tally, seating: Seating) -> Float
     return found
 
 
+class Spread(NamedTuple):
+    """A mean square of points, in groups of so many `games`, and what the `luck` of the dice alone would make it."""
+
+    mean_square: float
+    freedom: int
+    luck: float
+    games: float
+
+
+def form_of_a_pair(spreads: list[Spread], response: float) -> float:
+    """Estimate the variance that form gives to a leg's mean score, as `swings` does for a league of two bots.
+
+    A logit of either bot's form moves the score by `response`. Nothing tells whose form it was, so both get the same.
+    """
+    form = (response * np.array([*_FORMS])) ** 2
+    prior = np.array([*_FORMS.values()])
+    least_luck = _LEAST_LUCK * response + 1e-9
+    evidence = [
+        _Evidence(*map(np.array, (spread.mean_square, spread.freedom, max(spread.luck, least_luck), spread.games, 0)))
+        for spread in spreads
+    ]
+    belief = prior
+    expected = 0.0
+    for _ in range(_ROUNDS):
+        log_odds = _log_likelihood(evidence, expected + form, np.zeros(1), seats=2)
+        belief = (_PRIOR_BOTS * prior + belief) * np.exp(log_odds - log_odds.max())
+        belief /= belief.sum()
+        expected = (expected + belief @ form) / 2
+    return 2 * float(belief @ form)
+
+
 def form_of_legs(mean_square: float, freedom: int, luck: float, games: float, response: float) -> float:
     """The same for one series of legs: the variance of a leg's mean score. A logit of form moves that by `response`."""
     form, prior = (response * np.array([*_FORMS])) ** 2, np.array([*_FORMS.values()])
