@@ -1,7 +1,7 @@
 """Counts how bots play: where their dice go, how they bid and when they call."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -21,6 +21,9 @@ LOSSES = {
 }
 ODDS_BANDS = ["0-20%", "20-40%", "40-60%", "60-80%", "80-100%"]
 
+Ratio = tuple[int, int]  # a part, and its whole
+Counts = tuple[int, int]  # a bot's own dice, and those of all its rivals together
+
 
 @dataclass
 class Habits:
@@ -37,11 +40,26 @@ class Habits:
     faced: Counter[int] = field(default_factory=Counter)
     challenged: Counter[int] = field(default_factory=Counter)
     challenged_rightly: Counter[int] = field(default_factory=Counter)
-    rounds_by_dice: Counter[int] = field(default_factory=Counter)
-    losses_by_dice: Counter[int] = field(default_factory=Counter)
+    rounds_by_counts: Counter[Counts] = field(default_factory=Counter)
+    losses_by_counts: Counter[Counts] = field(default_factory=Counter)
 
     def __add__(self, other: "Habits") -> "Habits":
         return Habits(**{name: value + getattr(other, name) for name, value in vars(self).items()})
+
+    @property
+    def hand_sizes(self) -> list[int]:
+        """The numbers of dice with which the bot has played a round, the most first."""
+        return sorted({own for own, _ in self.rounds_by_counts}, reverse=True)
+
+    def rounds_lost(self, own: Container[int], rivals: Container[int] | None = None) -> Ratio:
+        """Count the rounds lost and those played with so many dice, against so many of the rivals' or against any."""
+        chosen = [
+            (own_dice, rival_dice)
+            for own_dice, rival_dice in self.rounds_by_counts
+            if own_dice in own and (rivals is None or rival_dice in rivals)
+        ]
+        lost = sum(self.losses_by_counts[counts] for counts in chosen)
+        return lost, sum(self.rounds_by_counts[counts] for counts in chosen)
 
 
 class HabitSample:
@@ -108,19 +126,18 @@ def _count_losses(played: Round, seats: list[Habits]) -> None:
         for loser in played.losers:
             seats[loser].dice_lost["fault"] += lost[loser]
         return
+    total = sum(map(len, played.hands))
     for seat, hand in zip(seats, played.hands, strict=True):
         if hand:
-            seat.rounds_by_dice[len(hand)] += 1
+            seat.rounds_by_counts[len(hand), total - len(hand)] += 1
     seats[played.caller].dice_won_back += lost[played.caller] < 0
     own_call, rival_call = (
         ("wrong_challenge", "caught") if played.call == "challenge" else ("wrong_spot_on", "rival_spot_on")
     )
     for loser in played.losers:
         seats[loser].dice_lost[own_call if loser == played.caller else rival_call] += lost[loser]
-        seats[loser].losses_by_dice[len(played.hands[loser])] += 1
-
-
-Ratio = tuple[int, int]  # a part, and its whole
+        held = len(played.hands[loser])
+        seats[loser].losses_by_counts[held, total - held] += 1
 
 
 class Comparison(NamedTuple):

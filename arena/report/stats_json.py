@@ -49,11 +49,17 @@ def _habits(habits: Habits) -> dict[str, Any]:
             }
             for band, label in enumerate(ODDS_BANDS)
         ],
-        "by_dice": [
-            {"dice": dice, "rounds": rounds, "lost": habits.losses_by_dice[dice]}
-            for dice, rounds in sorted(habits.rounds_by_dice.items(), reverse=True)
+        "by_dice": [_with_so_many_dice(habits, dice) for dice in habits.hand_sizes],
+        "by_counts": [
+            {"dice": own, "rival_dice": rivals, "rounds": rounds, "lost": habits.losses_by_counts[own, rivals]}
+            for (own, rivals), rounds in sorted(habits.rounds_by_counts.items(), reverse=True)
         ],
     }
+
+
+def _with_so_many_dice(habits: Habits, dice: int) -> dict[str, int]:
+    lost, rounds = habits.rounds_lost([dice])
+    return {"dice": dice, "rounds": rounds, "lost": lost}
 
 
 def _versions(versions: list[tuple[Version, bool]], current: str | None) -> list[dict[str, Any]]:

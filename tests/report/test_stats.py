@@ -64,6 +64,7 @@ def count(games, is_counted):
                         seen["spot ons that were right"].update(all=1, hit=actual == bid["quantity"])
             if hand and each["call"] != "fault":
                 seen[str(len(hand))].update(all=1, hit=seat in each["losers"])
+                seen[f"{len(hand)} against {len(table) - len(hand)}"].update(all=1, hit=seat in each["losers"])
             if seat in each["losers"]:
                 seen["lost"][LOSSES[each["call"], called]] += len(hand) if each["call"] == "fault" else 1
     return seen
@@ -105,6 +106,22 @@ def test_every_figure_matches_the_export(played, name):
         assert shown[band] == [str(own[band]["all"]), *both(band), *both(band, "right", "hit")]
     for dice in "1", "2":
         assert shown[dice] == [str(own[dice]["all"]), *both(dice)]
+    pairs = {label for label in own if " against " in label}
+    assert len(pairs) == 8
+    for pair in pairs:
+        assert shown[pair] == [str(own[pair]["all"]), *both(pair)]
+
+
+def test_many_counts_of_dice_are_shown_in_bands(league):
+    league.write(["house:honest", "house:threshold"], games=20, seed=1, rules={"dice": 7})
+    command("run", league.file, "-j", 1)
+    exact = json.loads(command("stats", league.file, "honest", "--format", "json").stdout)["habits"]["by_counts"]
+    shown = rows(command("stats", league.file, "honest").stdout)
+    band = [row for row in exact if row["dice"] in (5, 6) and row["rival_dice"] == 7]
+    rounds = sum(row["rounds"] for row in band)
+    assert shown["5-6 against 7"][:2] == [str(rounds), share(sum(row["lost"] for row in band), rounds)]
+    banded = [int(cells[0]) for label, cells in shown.items() if re.fullmatch(r"[\d-]+ against [\d-]+", label)]
+    assert sum(banded) == sum(row["rounds"] for row in exact)
 
 
 def test_results_by_rival_come_with_a_game_that_it_lost(played):
@@ -161,6 +178,11 @@ def test_the_json_has_the_same_facts(played):
         for band in habits["by_odds"]:
             assert Counter(all=band["faced"], hit=band["challenged"], right=band["rightly"]) == seen[band["odds"]]
         assert [each["lost"] for each in habits["by_dice"]] == [seen["2"]["hit"], seen["1"]["hit"]]
+        by_counts = {
+            f"{row['dice']} against {row['rival_dice']}": Counter(all=row["rounds"], hit=row["lost"])
+            for row in habits["by_counts"]
+        }
+        assert by_counts == {label: counted for label, counted in seen.items() if " against " in label}
     for rival in found["rivals"]:
         assert rows(report)[rival["name"]] == ["60", share(rival["points"], 60), rival["lost_game"]]
     assert f"{found['usage']['cpu_ms']:.3f} ms on average over {found['moves']:,} moves" in report

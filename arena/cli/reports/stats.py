@@ -1,5 +1,7 @@
 """What `arena stats` prints for a person."""
 
+import itertools
+import math
 from collections.abc import Callable, Iterator, Mapping
 
 from arena.config.paths import LeaguePaths
@@ -13,6 +15,8 @@ from arena.report.stats import LOG_LINES, FormerBot, Stats
 from arena.store.reader import Version
 from arena.terminal.commands import command_on
 from arena.text import to_the_minute
+
+_MOST_BANDS = 5
 
 
 def stats_as_text(stats: Stats | FormerBot, paths: LeaguePaths) -> str:
@@ -67,8 +71,8 @@ def _play(own: Habits, field: Habits) -> Iterator[str]:
         return [ODDS_BANDS[band], f"{own.faced[band]:,}", *called, *right]
 
     def dice_row(dice: int) -> list[str]:
-        lost = both(lambda h: (h.losses_by_dice[dice], h.rounds_by_dice[dice]))
-        return [str(dice), f"{own.rounds_by_dice[dice]:,}", *lost]
+        _, rounds = own.rounds_lost([dice])
+        return [str(dice), f"{rounds:,}", *both(lambda h: h.rounds_lost([dice]))]
 
     yield text_table(["It lost a die because", "Dice", "Share", "Field"], list(map(loss_row, LOSSES)), "lrrr")
     moves = [
@@ -82,8 +86,32 @@ def _play(own: Habits, field: Habits) -> Iterator[str]:
     yield text_table(["Its moves", "Times", "Share", "Field"], moves, "lrrr")
     header = ["Odds of the bid it faced", "Times", "Challenged", "Field", "Rightly", "Field"]
     yield text_table(header, list(map(odds_row, range(len(ODDS_BANDS)))), "lrrrrr")
-    by_dice = list(map(dice_row, sorted(own.rounds_by_dice, reverse=True)))
+    by_dice = list(map(dice_row, own.hand_sizes))
     yield text_table(["Dice left", "Rounds", "Lost a die", "Field"], by_dice, "lrrr")
+    yield _by_both_counts(own, field)
+
+
+def _by_both_counts(own: Habits, field: Habits) -> str:
+    """Tabulate the rounds lost by the bot's dice and by those of all its rivals together."""
+    most_held = max(own.hand_sizes, default=1)
+    most_faced = max((rivals for _, rivals in own.rounds_by_counts), default=1)
+    rows = []
+    for held, faced in itertools.product(_bands(most_held), _bands(most_faced)):
+        lost, rounds = own.rounds_lost(held, faced)
+        if rounds:
+            label = f"{_band_in_words(held)} against {_band_in_words(faced)}"
+            rows.append([label, f"{rounds:,}", percent(lost, rounds), percent(*field.rounds_lost(held, faced))])
+    return text_table(["Its dice against its rivals'", "Rounds", "Lost a die", "Field"], rows, "lrrr")
+
+
+def _bands(most: int) -> list[range]:
+    """Split the counts from 1 to `most` into a few bands, the highest first, so that a large table stays readable."""
+    width = math.ceil(most / _MOST_BANDS)
+    return [range(first, min(first + width, most + 1)) for first in reversed(range(1, most + 1, width))]
+
+
+def _band_in_words(band: range) -> str:
+    return str(band[0]) if len(band) == 1 else f"{band[0]}-{band[-1]}"
 
 
 def _stages(stats: Stats) -> str:
