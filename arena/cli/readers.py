@@ -110,12 +110,21 @@ def export(paths: LeaguePaths, final: int | None) -> None:
 @click.command()
 @league_argument
 @click.argument("game")
+@click.option("--round", "only_round", metavar="N", type=click.IntRange(1), help="Tell this round alone.")
+@click.option("--example", metavar="NAME", help="Write each of this bot's turns as a Turn.example, for its tests.")
 @click.option("--log", metavar="NAME", help="Run this bot again, and show what it prints beside each of its moves.")
 @click.option("--protocol", "seat", metavar="SEAT", help="Print the lines sent to SEAT: a number, or a bot's name.")
 @click.option("--from-start", is_flag=True, help="With --protocol: also the earlier games of the same process.")
 @no_sandbox_option
 def replay(
-    paths: LeaguePaths, game: str, log: str | None, seat: str | None, from_start: bool, no_sandbox: bool
+    paths: LeaguePaths,
+    game: str,
+    only_round: int | None,
+    example: str | None,
+    log: str | None,
+    seat: str | None,
+    from_start: bool,
+    no_sandbox: bool,
 ) -> None:
     """Tell one game, round by round.
 
@@ -125,6 +134,7 @@ def replay(
     Examples:
       arena replay tournaments/spring.yaml 3fa9c1
       arena replay tournaments/spring.yaml 3fa9c1 --log mybot
+      arena replay tournaments/spring.yaml 3fa9c1 --round 4 --example mybot
       arena replay tournaments/spring.yaml 3fa9c1 --protocol mybot | python mybot.py
     """
     from arena import protocol
@@ -136,19 +146,22 @@ def replay(
 
     if from_start and seat is None:
         raise click.UsageError("--from-start goes with --protocol SEAT")
-    if log is not None and seat is not None:
-        raise click.UsageError("give either --log or --protocol, not both")
+    for flag, value in ("--log", log), ("--round", only_round), ("--example", example):
+        if value is not None and seat is not None:
+            raise click.UsageError(f"give either {flag} or --protocol, not both")
     if no_sandbox and log is None:
         raise click.UsageError("--no-sandbox goes with --log NAME")
     with open_results(paths) as (store, schedule):
         stored, record = find_game(store, schedule, game)
         played = played_game(stored, record)
-        if log is not None:
-            number = find_seat(played, log)
-            prints = stored_prints(store, paths, stored, record, number, sandboxed=not no_sandbox)
-            return show(render_replay(played, stored.block.conditions.rules, (number, prints)))
         if seat is None:
-            return show(render_replay(played, stored.block.conditions.rules))
+            conditions = stored.block.conditions
+            examples_of = None if example is None else (find_seat(played, example), conditions)
+            log_of = None
+            if log is not None:
+                number = find_seat(played, log)
+                log_of = number, stored_prints(store, paths, stored, record, number, sandboxed=not no_sandbox)
+            return show(render_replay(played, conditions.rules, log_of, only_round=only_round, examples_of=examples_of))
         number = find_seat(played, seat)
         ran_as = stored.block.seatings[record.leg][number], record.leg
         events = all(each.wants_events for each in store.notes(stored) if (each.bot, each.leg) == ran_as)

@@ -6,34 +6,81 @@ from arena.errors import ArenaError
 from arena.game import Bid, PlacedBid, Rules, chance_exact, chance_true, count_matches
 from arena.intake.bots import name_key
 from arena.intake.check.incidents import last_lines, set_off
+from arena.referee.block import Conditions
 from arena.referee.prints import GamePrints, MovePrints, Printed
 from arena.referee.records import Fault, Round
 from arena.report.formats import same_width
 from arena.report.round_words import how_it_ended, what_is_special
+from arena.report.turn_examples import examples_in
 from arena.store.games import PlayedGame
 from arena.text import listing, plural
 
 _LINES_A_MOVE = 40
 
 
-def render_replay(game: PlayedGame, rules: Rules, log_of: tuple[int, GamePrints] | None = None) -> str:
-    """`log_of` is a seat, and what its bot printed."""
+def render_replay(
+    game: PlayedGame,
+    rules: Rules,
+    log_of: tuple[int, GamePrints] | None = None,
+    *,
+    only_round: int | None = None,
+    examples_of: tuple[int, Conditions] | None = None,
+) -> str:
+    """Tell a whole game, or only the round with this number, which counts from 1.
+
+    `log_of` is a seat and what its bot printed. `examples_of` is a seat whose turns are also written as Python, and the
+    conditions that it played under.
+    """
+    numbers = _rounds_to_tell(game, only_round)
     seats = ", ".join(f"{name} (seat {seat})" for seat, name in enumerate(game.bots))
     lines = [
         f"Game {game.id}: {seats}. Deal {game.deal}, leg {game.leg}.",
         "Odds are those that the player could work out from its own dice.",
     ]
+    if examples_of:
+        lines.append(_about_the_examples(game, numbers, *examples_of))
     seat, prints = log_of or (0, GamePrints())
     if log_of:
         lines += _about_the_prints(game.bots[seat], prints)
-    for number, played in enumerate(game.rounds):
+    first_words = _quoted(prints.at_start)
+    if first_words and 0 in numbers:
+        lines += ["", f"Before this game, {game.bots[seat]} printed:", *first_words]
+    for number in numbers:
+        played = game.rounds[number]
         beside = {move.bids_before: _beside(move, played) for move in prints.moves if move.round == number}
+        if examples_of:
+            for bids_before, example in examples_in(played, *examples_of).items():
+                beside.setdefault(bids_before, []).append(f"  {example}")
         lines += ["", f"Round {number + 1}", *(f"  {line}" for line in _tell_round(played, game.bots, rules, beside))]
-    if last_words := _quoted(prints.at_end):
+    last_words = _quoted(prints.at_end)
+    if last_words and len(game.rounds) - 1 in numbers:
         lines += ["", f"After its last move, {game.bots[seat]} printed:", *last_words]
+    if only_round is None:
+        lines += ["", _places(game)]
+    return "\n".join(lines)
+
+
+def _rounds_to_tell(game: PlayedGame, only_round: int | None) -> range:
+    """Give the rounds' positions, from 0."""
+    if only_round is None:
+        return range(len(game.rounds))
+    if not 1 <= only_round <= len(game.rounds):
+        raise ArenaError(f"there is no round {only_round}; game {game.id} has {plural(len(game.rounds), 'round')}")
+    return range(only_round - 1, only_round)
+
+
+def _places(game: PlayedGame) -> str:
+    if max(game.places) == 1:
+        return "No bot could play: not rated."
     order = sorted(zip(game.places, game.bots, strict=True))
-    places = ", ".join(f"{place}. {name}" for place, name in order)
-    return "\n".join([*lines, "", f"Places: {places}" if max(game.places) > 1 else "No bot could play: not rated."])
+    return "Places: " + ", ".join(f"{place}. {name}" for place, name in order)
+
+
+def _about_the_examples(game: PlayedGame, numbers: range, seat: int, conditions: Conditions) -> str:
+    name = game.bots[seat]
+    if not any(examples_in(game.rounds[number], seat, conditions) for number in numbers):
+        return f"{name} had no turn here, so there is no example."
+    return f"Under each move of {name} is its turn, for a test that starts: from arena.sdk import Rules, Turn"
 
 
 def find_seat(game: PlayedGame, number_or_name: str) -> int:
@@ -67,8 +114,6 @@ def _about_the_prints(name: str, prints: GamePrints) -> Iterator[str]:
         yield "Its start came out otherwise: this time it was ready."
     elif not any(map(_quoted, [prints.at_start, prints.at_end, *(move.printed for move in prints.moves)])):
         yield "It printed nothing in this game. Its log is its stderr, where the Python SDK also sends `print`."
-    if first_words := _quoted(prints.at_start):
-        yield from ["", f"Before this game, {name} printed:", *first_words]
 
 
 def _beside(move: MovePrints, played: Round) -> list[str]:
