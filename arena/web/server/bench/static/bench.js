@@ -1,7 +1,8 @@
 // The workbench: joins the editor, the draft and the versions to Try and Enter.
-import { areTheSame, asUpload, ask, byId, element, follow, request, start } from "./common.js";
+import { areTheSame, asUpload, ask, byId, element, follow, oneAtATime, request, start } from "./common.js";
 import { Draft } from "./draft.js";
 import { Editor } from "./editor.js";
+import { setUpTries } from "./tries.js";
 import { Versions, compare } from "./versions.js";
 
 const tabs = [...document.querySelectorAll("[role=tab]")];
@@ -12,6 +13,7 @@ const turnMembers = [...document.querySelectorAll("#turn-members dt code")].map(
 const editor = new Editor(byId("editor"), { onChange: () => draft.changed(), onTry: () => byId("try").click(), turnMembers });
 const draft = new Draft(showFiles);
 const versions = new Versions({ open, goBack, draftFiles: () => draft.files });
+const tries = setUpTries({ editor, draft, showFile, showResults: () => showTab(tabs[0]), refresh, tell, begin });
 let state = start;
 let keptElsewhere = draft.revision ? [] : structuredClone(start.draft.files); // files that it costs nothing to replace
 
@@ -36,10 +38,7 @@ function showTab(chosen) {
 }
 
 function showState() {
-  const playing = state.versions.find((each) => each.is_playing);
-  const entered = byId("against").querySelector("[value=entered]");
-  Object.assign(entered, { disabled: !playing, text: playing ? `your version ${playing.number}` : "your entered version" });
-  byId("tries-left").textContent = state.tries_left;
+  tries.show(state);
   byId("closed").hidden = !state.closed;
   byId("closed").textContent = `Uploads are closed: ${state.closed}. You can still try a bot.`;
   byId("late").hidden = !state.late;
@@ -79,42 +78,6 @@ function begin(message) {
   showTab(tabs[0]);
   tell({ message });
   byId("outcome").scrollIntoView({ block: "nearest" }); // On a narrow screen it lies below the editor.
-}
-
-// A disabled button would lose the keyboard's focus.
-async function oneAtATime(button, work) {
-  if (button.getAttribute("aria-disabled")) return;
-  button.setAttribute("aria-disabled", true);
-  try {
-    await work();
-  } finally {
-    button.removeAttribute("aria-disabled");
-  }
-}
-
-async function showTry(receipt) {
-  const answer = await follow(receipt, tell);
-  tell({ ...answer, ok: answer.ok && !answer.faults });
-  const page = receipt.report && answer.status === 200 && (await fetch(receipt.report, { headers: { Accept: "text/html" } }));
-  const result = page && new DOMParser().parseFromString(await page.text(), "text/html").getElementById("try-result");
-  if (!result) return;
-  byId("result").replaceChildren(result);
-  const pointer = result.querySelector("[data-line]");
-  if (!pointer) return;
-  const { path, line } = pointer.dataset;
-  const at = draft.files.length === 1 ? 0 : draft.files.findIndex((file) => `/${file.path}`.endsWith(`/${path}`));
-  if (at < 0) return;
-  showFile(at);
-  editor.mark(Number(line), byId("error").textContent);
-  pointer.onclick = () => (draft.files[at] && showFile(at), editor.goTo(Number(line)));
-}
-
-async function sendTry() {
-  editor.mark();
-  begin("Sending your draft…");
-  const receipt = await request("try", [["against", byId("against").value], ...asUpload(draft.files)]);
-  await showTry(receipt);
-  await refresh();
 }
 
 // Returns whether it passed its check.
@@ -161,7 +124,6 @@ function download() {
   URL.revokeObjectURL(link.href);
 }
 
-byId("try").onclick = () => oneAtATime(byId("try"), sendTry);
 byId("enter").onclick = () => oneAtATime(byId("enter"), enter);
 byId("file").onchange = ({ target }) => showFile(target.value);
 byId("open-starter").onclick = () => open([start.starters[byId("language").value]], `the ${byId("language").value} starter`);
@@ -186,5 +148,5 @@ addEventListener("keydown", (event) => {
 
 showFiles();
 showState();
-byId("try").disabled = byId("enter").disabled = false;
-if (start.last_try) oneAtATime(byId("try"), () => showTry({ status: 202, report: start.last_try, message: "Fetching your last try…" }));
+byId("enter").disabled = false;
+tries.begin();

@@ -45,3 +45,14 @@ export function ask(question, yes) {
 
 export const areTheSame = (files, others) =>
   files.length === others.length && files.every((file, at) => file.path === others[at].path && file.text === others[at].text);
+
+// A disabled button would lose the keyboard's focus.
+export async function oneAtATime(button, work) {
+  if (button.getAttribute("aria-disabled")) return;
+  button.setAttribute("aria-disabled", true);
+  try {
+    await work();
+  } finally {
+    button.removeAttribute("aria-disabled");
+  }
+}
