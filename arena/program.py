@@ -32,6 +32,7 @@ class Program(Struct, frozen=True, omit_defaults=True):
     packages: tuple[str, ...] = ()  # what a Python program may import, besides NumPy
     build_error: str | None = None  # the compiler's words, if the source couldn't be built
     advice: str = ""  # what the referee follows on its behalf, as JSON. Like params, it makes another bot of it.
+    trace_signal: str = ""  # Only in a check or a try: the name of the signal at which it logs its calls.
 
     @property
     def is_python(self) -> bool:

@@ -19,6 +19,7 @@ import re
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, partial
+from types import CodeType
 from typing import Any, Final, Literal, NamedTuple, TypeVar
 
 from arena.game import Bid, Call, Ones, PlacedBid, Rules, chance_exact, chance_true, count_matches
@@ -240,7 +241,7 @@ def run(
     try:
         for line in lines:
             if found := _TURN.match(line):
-                answer(_encode(play(_turn(found, rules, generator))))
+                answer(_encode(play(_turn(found, rules, generator)), play))
                 continue
             if line.startswith(unwanted) or line.isspace():
                 continue
@@ -250,7 +251,7 @@ def run(
             except (ValueError, AttributeError):
                 raise ValueError(f"this is not a line of Arena's protocol: {line[:80]!r}") from None
             if kind == "turn":
-                answer(_encode(play(Turn(message, rules, generator))))
+                answer(_encode(play(Turn(message, rules, generator)), play))
             elif kind == "reveal" and on_reveal:
                 on_reveal(_reveal(message, rules))
             elif kind == "game_over" and on_game_over:
@@ -326,7 +327,8 @@ def _reveal(message: dict[str, Any], rules: Rules) -> Reveal:
     )
 
 
-def _encode(move: Move) -> bytes:
+def _encode(move: Move, play: object = None) -> bytes:
+    """Write a move as an answer. If it is no move, the error points into `play`, which returned it."""
     if isinstance(move, tuple):
         try:
             quantity, face = move  # index() takes NumPy's integers and refuses floats.
@@ -335,4 +337,26 @@ def _encode(move: Move) -> bytes:
             pass
     elif isinstance(move, str) and move in _CALLS:
         return _CALLS[move]
-    raise TypeError(f"a bot must return Bid(quantity, face), CHALLENGE or SPOT_ON, not {move!r}")
+    forgotten = ". Is a return missing?" if move is None else ""
+    error = TypeError(f"a bot must return Bid(quantity, face), CHALLENGE or SPOT_ON, not {move!r}{forgotten}")
+    code = getattr(getattr(play, "__wrapped__", play), "__code__", None)
+    if code:
+        line = _line_that_returned(code, move)
+        error.add_note(f'That came from File "{code.co_filename}", line {line}, in {code.co_name}')
+    raise error
+
+
+def _line_that_returned(code: CodeType, value: object) -> int:
+    """Find the line at which a function returned `value`. If it may have been one of several, give its first line."""
+    import dis
+    from itertools import pairwise
+
+    lines = set()
+    for before, step in pairwise(dis.get_instructions(code)):
+        if step.opname not in ("RETURN_VALUE", "RETURN_CONST") or not step.positions:
+            continue
+        source = step if step.opname == "RETURN_CONST" else before
+        is_constant = source.opname.endswith("_CONST")
+        if is_constant and source.argval is value:
+            lines.add(step.positions.lineno)
+    return (lines.pop() if len(lines) == 1 else None) or code.co_firstlineno

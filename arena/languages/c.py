@@ -7,13 +7,16 @@ from pathlib import Path, PurePosixPath
 from msgspec.structs import replace
 
 from arena.languages.language import SYSTEM_SEARCH, Compiled, from_debian
+from arena.languages.places import Place, first_place
 from arena.languages.source import code_of, text_of
 from arena.program import File, Program
 
 TOOLCHAIN = ["/usr/include", "/usr/libexec/gcc", "/usr/local/libexec/gcc"]  # besides /usr/bin and /usr/lib
-TRACER_OPTIONS = ("-g", "-lbacktrace")  # They change none of the bot's code, so that it crashes as it did.
 
 _INCLUDE = re.compile(r'#[ \t]*+include[ \t]*+"([^"\n]{1,200})"')
+_TRACER = Path(__file__).with_name("tracer.c")
+_UNDEFINED = re.compile(r"undefined reference to [`'](?:\w{1,200}::){0,9}(\w{1,200})")
+_SUFFIXES_OF_CODE = (".c", ".cpp", ".cc", ".cxx", ".h", ".hpp")
 _CONDITIONAL = re.compile(r"#[ \t]*+(if|ifdef|ifndef|else|endif)\b")
 
 
@@ -25,6 +28,9 @@ class C(Compiled):
     how_to_install = {"cc": from_debian("gcc libc6-dev"), "c++": from_debian("g++")}
     main = re.compile(r"(?:\b(?:int|void|auto|signed|int32_t)\s++|^)main\s*+\(", re.MULTILINE)
     dialect = ("-x", "c", "-std=gnu17")
+    faults_of_a_missing_return: tuple[str, ...] = ("protocol", "illegal")  # Its caller is given junk.
+    trace_signal = "SIGUSR2"
+    tracer = _TRACER
 
     def has_main(self, file: File) -> bool:
         return bool(self.main.search(_unconditional(code_of(file))))
@@ -54,6 +60,27 @@ class C(Compiled):
         options = ["-O2", "-pthread", "-w", "-fmax-errors=5", *headers, *self.dialect]
         return [*options, *files, "-o", f"{output}/bot", "-lm"]
 
+    def strict_arguments(self, files: list[str], output: Path) -> list[str]:
+        changes = {"-w": "-Werror=return-type", "-O2": "-O0"}  # It is never run, so it needn't be fast.
+        return [changes.get(word, word) for word in self.arguments(files, output)]
+
+    def tracer_arguments(self, files: list[str], output: Path) -> list[str]:
+        return [*self.arguments(files, output), "-g", "-lbacktrace"]  # The code stays the same, so it fails as it did.
+
+    def with_tracer(self, source: Program) -> Program:
+        tracer = File(".arena-tracer.c", False, _TRACER.read_bytes())
+        return replace(source, files=(*source.files, tracer), command=(*source.command, tracer.path), is_folder=True)
+
+    def known_mistake(self, log: str, answer: str, source: Program) -> tuple[Place, str] | None:
+        """The linker names what is missing, but no line. A use is indented or follows a brace, unlike a declaration."""
+        undefined = _UNDEFINED.search(log)
+        if not undefined:
+            return None
+        name = undefined[1]
+        place = first_place(rf"(?:^\s|\{{).*\b{name}\b", source, _SUFFIXES_OF_CODE)
+        words = f"{name} is used here, but is defined nowhere. Check its spelling, or write it."
+        return (place, words) if place else None
+
 
 class Cpp(C):
     name = "C++"
@@ -61,11 +88,7 @@ class Cpp(C):
     compiler = "c++"
     trial = '#include <iostream>\nint main() { std::cout << "ok" << std::endl; }\n'
     dialect = ("-x", "c++", "-std=gnu++2a")
-
-
-def with_tracer(source: Program) -> Program:
-    tracer = File(".arena-tracer.c", False, Path(__file__).with_name("tracer.c").read_bytes())
-    return replace(source, files=(*source.files, tracer), command=(*source.command, tracer.path), is_folder=True)
+    faults_of_a_missing_return = ("protocol", "illegal", "crash", "timeout", "memory")  # It runs on into other code.
 
 
 def _unconditional(code: str) -> str:

@@ -15,6 +15,9 @@ class Go(Compiled):
     trial = 'package main\n\nimport "os"\n\nfunc main() { os.Stdout.WriteString("ok\\n") }\n'
     how_to_install = {"go": from_debian("golang-go")}
     main = re.compile(r"\bfunc\s++main\s*+\(")
+    error_line = re.compile(r"^(?:panic|fatal error).*|^\S+\.go:\d+:\d+: .*", re.MULTILINE)
+    open_loop = re.compile(r"for\b(?!.*(?:;|\brange\b))")
+    trace_signal = "SIGQUIT"
 
     def environment(self, memory_mb: int) -> dict[str, str]:
         return {"GOMAXPROCS": "1"}  # It would spin on idle cores, and be charged for it.

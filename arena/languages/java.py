@@ -18,6 +18,7 @@ _TOKEN = re.compile(
     r"""//.*|/\*(?s:.*?)(?:\*/|\Z)|\"\"\"(?s:.*?)(?:\"\"\"|\Z)|"(?:\\.|[^"\\\n])*+"?|'(?:\\.|[^'\\\n])*+'?"""
     r"|([\w$.]+|[{};])"
 )
+_CALL_IN_THE_LIBRARY = re.compile(r"\bat (?:java|jdk|sun)\..*")
 _KINDS = ("class", "interface", "enum", "record")
 # From the stand-in that Python gives a byte which isn't UTF-8, to what that byte means in Windows-1252.
 _WESTERN = {0xDC00 + byte: bytes([byte]).decode("cp1252", errors="replace") for byte in range(0x80, 0x100)}
@@ -32,6 +33,17 @@ class Java(Compiled):
     how_to_install = {"javac": from_debian("default-jdk-headless"), "java": from_debian("default-jre-headless")}
     main = re.compile(r"\bvoid\s++main\s*+\(")
     test_folders = Compiled.test_folders - {"example"}  # Its folders spell a package, such as com.example.
+    trace_signal = "SIGQUIT"
+
+    def places_in_log(self, log: str) -> list[tuple[str, str]]:
+        return super().places_in_log(_CALL_IN_THE_LIBRARY.sub("", log))
+
+    def places_in_stack(self, stack: str) -> list[tuple[str, str]]:
+        return super().places_in_stack(_CALL_IN_THE_LIBRARY.sub("", stack))
+
+    def is_named(self, own: str, named: str, source: Program) -> bool:
+        """A stack trace has no folders, and a lone file is built under its class's name."""
+        return f"/{own}".endswith(f"/{named}") if source.is_folder else named.endswith(".java")
 
     def runtime_trial(self) -> Program:
         return Program((), ("java", "-version"))  # A jar needs no compiler.

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import ClassVar
 
 from arena.errors import MachineNotReady
+from arena.languages.places import Place
 from arena.languages.source import code_of, name_words, runs_by_itself, suffix_of
 from arena.program import File, Program
 
@@ -21,6 +22,8 @@ OUTPUT = ".built"  # the folder, inside the bot's own, that holds what was built
 
 _ON_WINDOWS = {"cc": "gcc", "c++": "g++"}
 _TEST_WORDS = {"test", "tests", "tester", "spec", "conftest"}
+_PATH_AND_LINE = re.compile(r"(?<![\w./-])([\w./-]{1,500}):(\d{1,7})")
+_FIRST_ERROR = re.compile(r"^(?:error\b|\S+ (?:fatal )?error:)", re.MULTILINE)
 
 
 class Language:
@@ -33,6 +36,11 @@ class Language:
     test_folders = frozenset(
         {"test", "tests", "testing", "__tests__", "example", "examples", "benches", "old", "backup"}
     )
+    must_flush = True  # whether an answer can be left in a buffer
+    error_line = re.compile(r"^(?=\S).*(?:\berror\b|Error\b|Exception\b).*|.*\bAssertion .*", re.MULTILINE)
+    open_loop = re.compile(r"(?:while|do)\b|for ?\([^;]*;(?: ?;|[^;]*; ?\))")  # the start of a loop with no set end
+    trace_signal = ""  # At this signal, a traced bot logs its calls.
+    tracer: Path | None = None  # source that must be built into a bot for that, if its runtime can't do it
 
     @property
     def starter(self) -> Path:
@@ -82,6 +90,32 @@ class Language:
     def program(self, main: File, files: Sequence[File], *, is_folder: bool) -> Program:
         raise NotImplementedError
 
+    def traced_command(self, command: tuple[str, ...]) -> tuple[str, ...]:
+        """Return the command that starts a bot so that it heeds `trace_signal`."""
+        return command
+
+    def places_in_log(self, log: str) -> list[tuple[str, str]]:
+        """List the paths and line numbers that a crash or a compiler names, those nearest to the error first."""
+        first_error = _FIRST_ERROR.search(log)  # Warnings may come before.
+        return _PATH_AND_LINE.findall(log[first_error.start() :] + log if first_error else log)
+
+    def places_in_stack(self, stack: str) -> list[tuple[str, str]]:
+        """List the paths and line numbers of the calls that a bot logged at `trace_signal`, the innermost first."""
+        return _PATH_AND_LINE.findall(stack)
+
+    def error_in(self, log: str) -> str:
+        """Pick the part of a log that says what failed, if any does. Its last line says most."""
+        found = self.error_line.search(log)
+        return found[0] if found else ""
+
+    def is_named(self, own: str, named: str, source: Program) -> bool:
+        """Say whether a path in a log means this file of the bot's."""
+        return f"/{named}".endswith(f"/{own}")
+
+    def known_mistake(self, log: str, answer: str, source: Program) -> tuple[Place, str] | None:
+        """Find the place and the words for a common mistake, of which the log names no line or says too little."""
+        return None
+
 
 class Interpreted(Language, ABC):
     runtime: str
@@ -104,6 +138,7 @@ class Interpreted(Language, ABC):
 class Compiled(Language, ABC):
     compiler: str
     main: re.Pattern[str]
+    faults_of_a_missing_return: tuple[str, ...] = ()  # none, if the compiler refuses a function that lacks one
 
     def has_main(self, file: File) -> bool:
         return bool(self.main.search(code_of(file)))
@@ -144,6 +179,22 @@ class Compiled(Language, ABC):
 
     @abstractmethod
     def arguments(self, files: list[str], output: Path) -> list[str]: ...
+
+    def strict_arguments(self, files: list[str], output: Path) -> list[str]:
+        """Return the arguments under which a function that can end without a return is an error."""
+        return self.arguments(files, output)
+
+    def tracer_arguments(self, files: list[str], output: Path) -> list[str]:
+        """Return the arguments for source that holds the tracer."""
+        return self.arguments(files, output)
+
+    def with_tracer(self, source: Program) -> Program:
+        """Add the tracer to a bot's source, and leave its lines where they are."""
+        return source
+
+    def is_named(self, own: str, named: str, source: Program) -> bool:
+        is_lone_file = not source.is_folder and super().is_named(f"bot{self.suffixes[0]}", named, source)
+        return is_lone_file or super().is_named(own, named, source)
 
     def built_command(self, source: Program) -> tuple[str, ...]:
         return (f"./{OUTPUT}/bot",)

@@ -12,6 +12,7 @@ PYTHON_NAME = re.compile(r"python(3(\.\d+)?)?")
 
 _START = re.compile(r"__main__|^(?:[\w.]++\(|for |while |try:|with )", re.MULTILINE)
 _IMPORT = re.compile(r"^[ \t]*+(?:from|import)[ \t]([^\n]*)", re.MULTILINE)
+_FRAME = re.compile(r'File "([^"\n]{1,500})", line (\d{1,7})')
 
 
 class Python(Interpreted):
@@ -19,6 +20,9 @@ class Python(Interpreted):
     suffixes = (".py",)
     runtime = PYTHON
     trial = "import numpy\nprint('ok')\n"
+    must_flush = False
+    open_loop = re.compile(r"while\b")
+    trace_signal = "SIGUSR2"
 
     def claims(self, file: File) -> bool:
         return suffix_of(file) in self.suffixes or bool(PYTHON_NAME.fullmatch(interpreter_of(file)))
@@ -39,6 +43,15 @@ class Python(Interpreted):
 
     def imported_names(self, file: File) -> set[str]:
         return {word for line in _IMPORT.findall(_code(file)) for word in re.findall(r"\w+", line)}
+
+    def places_in_log(self, log: str) -> list[tuple[str, str]]:
+        return _FRAME.findall(log.rpartition("Traceback (most recent call last)")[2])[::-1]
+
+    def places_in_stack(self, stack: str) -> list[tuple[str, str]]:
+        return _FRAME.findall(stack)
+
+    def error_in(self, log: str) -> str:
+        return log.partition("\nThat came from File")[0]  # The SDK's note only gives the place.
 
 
 def _code(file: File) -> str:

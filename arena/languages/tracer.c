@@ -1,5 +1,5 @@
-// Built into a C or C++ bot that has crashed, to run it again. At the crash it logs each call's line, innermost first.
-// It is valid in both languages, and uses GCC's libbacktrace.
+// Built into a C or C++ bot that has crashed or run out of time, to run it again. At the crash, or at SIGUSR2, it logs
+// each call's line, innermost first. It is valid in both languages, and uses GCC's libbacktrace.
 #ifndef _GNU_SOURCE
 #define _GNU_SOURCE
 #endif
@@ -33,6 +33,6 @@ __attribute__((constructor(101))) static void watch_for_a_crash(void) {
     sigaltstack(&stack, NULL);
     static struct sigaction action;
     action.sa_handler = log_calls, action.sa_flags = SA_ONSTACK | SA_RESETHAND;
-    const int crashes[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT};
+    const int crashes[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT, SIGUSR2};
     for (size_t i = 0; i < sizeof crashes / sizeof *crashes; i++) sigaction(crashes[i], &action, NULL);
 }

@@ -113,8 +113,9 @@ class BotSeat:
             received = self._received or process.unread.lstrip().partition(b"\n")[0]
             quoted = [_text(line[:_QUOTED]).rstrip() for line in (self._sent, received)]
             status = process.exit_status if fault.kind in ("start", "crash") else None
+            stack = None if process.stack is None else _text(process.stack)
             self.notes.incidents.append(
-                Incident(self.deal, fault.kind, fault.detail, quoted[0], quoted[1], _text(process.log), status)
+                Incident(self.deal, fault.kind, fault.detail, quoted[0], quoted[1], _text(process.log), status, stack)
             )
 
     def leave(self) -> None:

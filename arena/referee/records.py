@@ -85,7 +85,7 @@ class Record(Struct, array_like=True, gc=False):
         return [*{fault.seat: fault for each in self.rounds for fault in each.faults}.values()]
 
 
-class Incident(Struct):
+class Incident(Struct, omit_defaults=True):
     """The evidence behind a fault. It holds a bot's own words, so it is for the organiser and that bot's author."""
 
     deal: int
@@ -95,6 +95,7 @@ class Incident(Struct):
     received: str
     log: str
     exit_status: int | None
+    stack: str | None = None  # its calls when it was stopped. Only a check or a try asks for them.
 
 
 class Notes(Struct):

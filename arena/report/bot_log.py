@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from arena.contests.league.standings import Standing
-from arena.intake.check.incidents import describe_incident, describe_usage, log_tail
+from arena.intake.check.incidents import describe_incident, describe_usage
+from arena.intake.check.quoting import log_tail
 from arena.referee.block import Identity, game_id
 from arena.referee.records import Incident, Notes
 from arena.report.standings import fault_summary

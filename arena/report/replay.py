@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from arena.errors import ArenaError
 from arena.game import Bid, PlacedBid, Rules, chance_exact, chance_true, count_matches
 from arena.intake.bots import name_key
-from arena.intake.check.incidents import last_lines, set_off
+from arena.intake.check.quoting import last_lines, set_off
 from arena.referee.block import Conditions
 from arena.referee.prints import GamePrints, MovePrints, Printed
 from arena.referee.records import Fault, Round

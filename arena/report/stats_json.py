@@ -5,7 +5,8 @@ from typing import Any
 
 from msgspec import to_builtins
 
-from arena.intake.check.incidents import last_lines, measure_usage
+from arena.intake.check.incidents import measure_usage
+from arena.intake.check.quoting import last_lines
 from arena.report.habits import LOSSES, ODDS_BANDS, Habits
 from arena.report.standings import caveats
 from arena.report.stats import LOG_LINES, FormerBot, Stats

@@ -15,7 +15,7 @@ _CEILING = 10  # times the wall allowance
 _LONG_ANSWER_NS = 2_000_000
 
 OUT_OF_CPU = "it used more CPU time than the limit"
-NO_ANSWER = "it gave no answer in time; does it flush its output after each line?"
+NO_ANSWER = "it gave no answer in time"
 OVERDRAWN = "it used more time than was left in its bank"
 OUT_OF_MEMORY = "it used more memory than the limit"
 OUT_OF_DISK = "it wrote more to the disk than the limit"

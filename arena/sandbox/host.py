@@ -3,6 +3,7 @@
 import contextlib
 import os
 import shutil
+import signal
 import sys
 import tempfile
 import threading
@@ -24,6 +25,7 @@ from arena.sandbox.runtimes import find_runtime, runtime_name
 from arena.sandbox.shared_core import SharedCore
 from arena.sandbox.syscalls import FilterKind, compiled_filter
 from arena.sandbox.systems import system
+from arena.sandbox.traced_process import TracedProcess
 from arena.sandbox.watchdog import Watchdog
 
 if sys.platform == "win32":
@@ -148,7 +150,7 @@ class Host:
                 if self._gives_way and sys.platform == "linux":
                     system.give_way(pid)
                 clock = Clock(system.meter_for(pid, launcher.library_memory), cpu_ms, memory_mb)
-                return self._watch(pid, pipes, clock, launcher, once_ended.pop_all().close)
+                return self._watch(pid, pipes, clock, launcher, once_ended.pop_all().close, program.trace_signal)
         except OSError as error:
             raise HostError(f"a bot can't be started: {error}") from error
 
@@ -214,6 +216,7 @@ class Host:
             "bytecode": self._bytecode.get(program, b""),
             "preloaded": preloaded,
             "params": program.params,
+            "trace_signal": program.trace_signal,
             **package_orders(program),
         }
 
@@ -235,8 +238,15 @@ class Host:
     def _filter(self, role: FilterKind) -> bytes | None:
         return compiled_filter(role) if self.sandboxed else None
 
-    def _watch(self, pid: int, pipes: Pipes, clock: Clock, launcher: Launcher, tidy: Callable[[], None]) -> Process:
-        process = Process(pid, pipes, clock, self.sandboxed, self._reap)
+    def _watch(
+        self, pid: int, pipes: Pipes, clock: Clock, launcher: Launcher, tidy: Callable[[], None], trace_signal: str = ""
+    ) -> Process:
+        process: Process
+        if trace_signal:
+            process = TracedProcess(pid, pipes, clock, self.sandboxed, self._reap)
+            process.trace_signal = signal.Signals[trace_signal]
+        else:
+            process = Process(pid, pipes, clock, self.sandboxed, self._reap)
         process.on_ready = self._core.add
         self._running[process] = launcher, tidy
         self._watchdog.add(process)

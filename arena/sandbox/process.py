@@ -39,6 +39,7 @@ class Process:
         self.pid = pid
         self.clock = clock
         self.log = b""
+        self.stack: bytes | None = None  # its calls when it was stopped, if it was asked for them
         self.log_pipe: int | None = pipes.stderr  # None once it has ended
         self.unread = b""
         self.exit_status: int | None = None

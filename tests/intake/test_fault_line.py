@@ -33,7 +33,7 @@ def source(suffix):
     ],
 )
 def test_the_innermost_line_of_the_bots_own_source_is_blamed(suffix, before, error, after):
-    assert line_at_fault(before + error + after, source(suffix)) == (f"bot{suffix}", 7, error)
+    assert line_at_fault(before + error + after, source(suffix))[:3] == (f"bot{suffix}", 7, error)
 
 
 @pytest.mark.parametrize("log", ["", "/usr/include/stdio.h:7: error: x", "bot.c:99999: error: x", "robot.c:7"])

@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterator, Mapping
 
 from arena.config.paths import LeaguePaths
 from arena.course.marks.verdicts import Beats
-from arena.intake.check.incidents import describe_usage, log_tail
+from arena.intake.check.incidents import describe_usage
+from arena.intake.check.quoting import log_tail
 from arena.referee.block import Identity
 from arena.report.formats import percent, text_table
 from arena.report.habits import LOSSES, ODDS_BANDS, Habits

@@ -3,11 +3,12 @@
 import os
 import re
 import shutil
+from collections.abc import Callable
 from pathlib import Path
 
 from arena.errors import HostError, MachineNotReady
 from arena.intake.wrapping import with_wrapped_paths
-from arena.languages import COMPILED, Compiled, c
+from arena.languages import COMPILED, Compiled
 from arena.languages.language import OUTPUT
 from arena.program import File, Program
 from arena.sandbox import clock, policy
@@ -21,6 +22,8 @@ _LINES_KEPT = 30
 _NEARLY_FULL = 16 * MEGABYTE
 _NO_ROOM = re.compile(rb"no space left on device|disk quota exceeded", re.IGNORECASE)
 
+_Arguments = Callable[[list[str], Path], list[str]]  # a compiler's, from its files and the folder for its output
+
 
 def build(source: Program, *, sandboxed: bool) -> Program:
     """Build source into the program that runs: the bot's files and what was built.
@@ -29,7 +32,7 @@ def build(source: Program, *, sandboxed: bool) -> Program:
     """
     assert source.language
     language = COMPILED[source.language]
-    built = _compile(source, language, sandboxed)
+    built = _compile(source, language, sandboxed, language.arguments)
     if built.build_error is not None:
         build_trial(language, sandboxed=sandboxed)  # No bot is blamed unless a sound one can be built.
     return built
@@ -37,7 +40,7 @@ def build(source: Program, *, sandboxed: bool) -> Program:
 
 def build_trial(language: Compiled, *, sandboxed: bool) -> Program:
     """Build a program that prints a line, and raise MachineNotReady if even that can't be built."""
-    built = _compile(language.trial_program(), language, sandboxed)
+    built = _compile(language.trial_program(), language, sandboxed, language.arguments)
     if built.build_error is not None:
         said = " ".join(built.build_error.split())[:300]
         raise MachineNotReady(
@@ -48,26 +51,28 @@ def build_trial(language: Compiled, *, sandboxed: bool) -> Program:
     return built
 
 
-def build_with_tracer(source: Program) -> Program | None:
-    """Build a program that logs the line at which it crashes.
-
-    It returns None if the language does so anyway, or if its compiler can't.
-    """
-    language = COMPILED.get(source.language or "")
-    if not isinstance(language, c.C):
-        return None
-    built = _compile(c.with_tracer(source), language, sandboxed=True, options=c.TRACER_OPTIONS)
-    return built.with_params(source.params) if built.build_error is None else None
+def build_with_tracer(source: Program, *, sandboxed: bool) -> Program:
+    """Build a program that logs its calls when it crashes or is asked to. Its language must have a tracer."""
+    assert source.language
+    language = COMPILED[source.language]
+    return _compile(language.with_tracer(source), language, sandboxed, language.tracer_arguments)
 
 
-def _compile(source: Program, language: Compiled, sandboxed: bool, options: tuple[str, ...] = ()) -> Program:
+def build_strictly(source: Program, *, sandboxed: bool) -> Program:
+    """Build source so that a function which can end without a return fails the build."""
+    assert source.language
+    language = COMPILED[source.language]
+    return _compile(source, language, sandboxed, language.strict_arguments)
+
+
+def _compile(source: Program, language: Compiled, sandboxed: bool, arguments: _Arguments) -> Program:
     """Run the compiler once. A failure of the source is returned, and one of the machine is raised."""
     source = with_wrapped_paths(source)
     arranged = language.arrange(source)
     try:
         with Host(sandboxed=sandboxed) as host:
             cell = host.cell_for_compiler(policy.compiler_paths(language))
-            process = host.start_compiler(_lay_out(arranged, language, cell.folder, options), cell, LIMITS)
+            process = host.start_compiler(_lay_out(arranged, language, cell.folder, arguments), cell, LIMITS)
             try:
                 said = process.run_to_its_end().decode(errors="replace")
             except Breach as breach:
@@ -90,7 +95,7 @@ def _blames_the_disk(said: str, source: Program) -> bool:
     return bool(found) and not any(_NO_ROOM.search(file.data) for file in source.files)
 
 
-def _lay_out(source: Program, language: Compiled, cell: Path, options: tuple[str, ...]) -> Compilation:
+def _lay_out(source: Program, language: Compiled, cell: Path, arguments: _Arguments) -> Compilation:
     """Write the source into the compiler's cell, and say how the compiler is to be started."""
     for name in "source", "out", "scratch":
         (cell / name).mkdir()
@@ -99,7 +104,7 @@ def _lay_out(source: Program, language: Compiled, cell: Path, options: tuple[str
     files = [f"./{os.path.relpath(path, start)}" for path in source.command]  # so that none passes for an option
     scratch = cell / "scratch"
     environment = policy.native_environment(None, LIMITS.memory_mb) | {"HOME": str(scratch), "TMPDIR": str(scratch)}
-    command = [str(language.find_compiler()), *language.arguments(files, cell / "out"), *options]
+    command = [str(language.find_compiler()), *arguments(files, cell / "out")]
     return Compilation(command, cell / "source" / start, environment | language.build_environment(scratch))
 
 

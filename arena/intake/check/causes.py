@@ -5,6 +5,8 @@ import signal
 import sys
 
 from arena.intake.check import causes_in_files
+from arena.intake.check.fault_line import SourceLine
+from arena.languages import language_of_program
 from arena.program import Program
 from arena.referee.bot_seat import NOT_BUILT, OUT_OF_RESTARTS
 from arena.referee.records import Incident
@@ -17,6 +19,8 @@ _REFUSED = rf"(?s)\A(?=.*(?:{_REFUSAL}))"
 _ENDED = ("start", "crash")  # the kinds of fault of a bot that failed to build, or stopped
 _OWN_CODE_FAILED = "Its own code failed: see the end of its log."
 _LOGGED_NOTHING = "It stopped, and logged nothing."
+_SLEEPS = "It sleeps, waits for more input, or gives no answer to this kind of line."
+_NOT_FLUSHED = "Its answer was not flushed. Flush stdout after each line, and answer both hello and turn."
 _CANT_WRITE = "A bot can't write files: keep what it needs in memory, and give numba no cache=True."
 _ONLY_STRIPS = "Node only strips TypeScript's types, so it can't run"
 _OR_COMPILE = "or compile the bot with tsc and hand in the JavaScript."
@@ -95,14 +99,25 @@ _CAUSES_BY_DETAIL = {
 }
 
 
-def likely_cause(incident: Incident, program: Program) -> str:
+def likely_cause(incident: Incident, program: Program, line: SourceLine | None = None) -> str:
     """Say in a sentence or two what probably caused a fault, and how to mend it."""
+    if line and line.is_explained:
+        return line.error
     cause = _cause_in_files(incident, program) or _cause_in_evidence(incident, program)
+    if line and incident.kind in ("timeout", "memory"):
+        cause = _with_its_place(cause, line)
     # A library's error seldom names the file that it couldn't make sense of.
     pointers = causes_in_files.lfs_pointers(program) if incident.kind in _ENDED else None
     if not pointers:
         return cause
     return pointers if cause in (_OWN_CODE_FAILED, _LOGGED_NOTHING) else f"{cause} Also, {pointers}"
+
+
+def _with_its_place(cause: str, line: SourceLine) -> str:
+    """Add to the cause of a broken limit what the bot was doing. One that was found waiting has no need to flush."""
+    if cause == _NOT_FLUSHED:
+        cause = _SLEEPS
+    return f"{line.error} {cause}"
 
 
 def _cause_in_files(incident: Incident, program: Program) -> str | None:
@@ -150,9 +165,13 @@ def _cause_of_illegal_move(incident: Incident) -> str:
 def _cause_of_silence(incident: Incident, program: Program) -> str:
     if incident.received:
         return "Its answer doesn't end in a newline."
-    if program.is_python:
-        return "It sleeps, waits for more input, or gives no answer to this kind of line."
-    return "Its answer was not flushed. Flush stdout after each line, and answer both hello and turn."
+    return _NOT_FLUSHED if must_flush(program) else _SLEEPS
+
+
+def must_flush(program: Program) -> bool:
+    """Say whether the bot's answers can be left in a buffer. Those of a bot in Python or JavaScript never are."""
+    language = language_of_program(program)
+    return language is None or language.must_flush
 
 
 def _cause_of_bad_line(incident: Incident) -> str:

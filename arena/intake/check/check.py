@@ -12,14 +12,16 @@ from arena.errors import Remedy
 from arena.game import Rules
 from arena.game.odds import moves_a_game
 from arena.intake.bots import Bot
-from arena.intake.check.causes import lacks_a_package
-from arena.intake.check.incidents import describe_incident, describe_usage, log_tail
+from arena.intake.check.causes import lacks_a_package, must_flush
+from arena.intake.check.fault_line import SourceLine, find_line, ready_to_trace
+from arena.intake.check.incidents import describe_incident, describe_usage
+from arena.intake.check.quoting import log_tail
 from arena.intake.check.scripted_games import Situation, bot_seat_number, play_situation, situations
 from arena.intake.preparation import prepare_play
 from arena.program import Program
 from arena.referee.block import Limits
 from arena.referee.bot_seat import BotSeat
-from arena.referee.records import Fault, Notes
+from arena.referee.records import Fault, Incident, Notes
 from arena.referee.table import Foul
 from arena.sandbox.host import Host
 from arena.text import duration
@@ -30,7 +32,8 @@ _SLOW_SECONDS_A_MOVE = 0.02
 _MOVES_A_MATCH = 400 * moves_a_game(seats=2, dice=5) / 2
 _TURNS_IN_A_LOW_BANK = 10
 _PATIENCE = 3  # seconds; by default a silent bot has 20 before it faults, which would look like a hang
-_STILL_WAITING = "Still waiting for its answer to hello. Does it flush stdout after each line?"
+_STILL_WAITING = "Still waiting for its answer to hello. It is slow to start, or this machine is busy."
+_OR_UNFLUSHED = "Or else it doesn't flush stdout after each line."
 
 
 @dataclass(frozen=True)
@@ -48,6 +51,7 @@ class CheckResult:
     notes: Notes
     steps_passed: list[str] = field(default_factory=list)
     step_failed: str | None = None
+    line: SourceLine | None = None  # the place and the cause of its fault, if they could be found
 
     @property
     def passed(self) -> bool:
@@ -64,7 +68,7 @@ class CheckResult:
         """Write the whole report. It quotes the bot's own output, so it must be shown as plain text."""
         lines = [f"ok      {step}" for step in self.steps_passed]
         if self.step_failed:
-            evidence = describe_incident(self.notes.incidents[0], self.bot.program)
+            evidence = describe_incident(self.notes.incidents[0], self.bot.program, self.line)
             return "\n".join([*lines, f"FAILED  {self.step_failed}", "", evidence])
         lines += ["", describe_usage([self.notes], self.limits), *log_tail(self.notes.log, lines=5)]
         warning = self._warning_about_time()
@@ -108,27 +112,39 @@ def check_bot(
     """
     conditions, programs = prepare_play([bot], league, sandboxed=sandboxed, rules=rules)
     on_built()
-    rules = conditions.rules
-    limits = conditions.limits
     seats = league.seats if league else None
-    result = CheckResult(bot, programs[bot.identity.hash], limits, Notes(bot=0, leg=0))
-    with Host(sandboxed=sandboxed) as host:
-        for size, same_size in itertools.groupby(situations(rules, seats), key=lambda situation: len(situation.counts)):
-            seat = BotSeat(host, result.program, limits, result.notes)
-            _check_at_one_table(seat, size, list(same_size), rules, result, say)
-            seat.leave()
-            if not result.passed:
-                break
+    seed = secrets.randbits(31)  # A fixed one would let a bot behave in the check and nowhere else.
+    built = programs[bot.identity.hash]
+
+    def lead(program: Program, say: Callable[[str], object]) -> CheckResult:
+        result = CheckResult(bot, built, conditions.limits, Notes(bot=0, leg=0))
+        all_situations = situations(conditions.rules, seats)
+        with Host(sandboxed=sandboxed) as host:
+            for _, same_size in itertools.groupby(all_situations, key=lambda situation: len(situation.counts)):
+                seat = BotSeat(host, program, conditions.limits, result.notes)
+                _check_at_one_table(seat, list(same_size), conditions.rules, seed, result, say)
+                seat.leave()
+                if not result.passed:
+                    break
+        return result
+
+    def run_again(traced: Program) -> list[Incident]:
+        return lead(traced, lambda _: None).notes.incidents
+
+    result = lead(ready_to_trace(built, bot.program), say)
+    if not result.passed:
+        result.line = find_line(result.notes.incidents[0], bot.program, built, run_again, sandboxed=sandboxed)
     return result
 
 
 def _check_at_one_table(
-    seat: BotSeat, size: int, to_play: list[Situation], rules: Rules, result: CheckResult, say: Callable[[str], object]
+    seat: BotSeat, to_play: list[Situation], rules: Rules, seed: int, result: CheckResult, say: Callable[[str], object]
 ) -> None:
     """Start the bot at a table of one size, play its situations, and note each step in `result`."""
+    size = len(to_play[0].counts)
     number = bot_seat_number(size)
-    seed = secrets.randbits(31)  # A fixed one would let a bot behave in the check and nowhere else.
-    reminder = threading.Timer(_PATIENCE, say, [_STILL_WAITING])
+    still_waiting = f"{_STILL_WAITING} {_OR_UNFLUSHED}" if must_flush(result.bot.program) else _STILL_WAITING
+    reminder = threading.Timer(_PATIENCE, say, [still_waiting])
     try:
         reminder.start()
         seat.start(protocol.hello(number, size, rules, result.limits.move_ms, seed, result.limits.average_ms))

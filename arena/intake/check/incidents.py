@@ -1,58 +1,65 @@
 """Explains a bot's fault, and its use of time and memory, to its author."""
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import msgspec
+
 from arena.intake.check.causes import likely_cause
+from arena.intake.check.fault_line import SourceLine, line_in_evidence
+from arena.intake.check.quoting import log_tail, set_off
+from arena.languages.places import lines_of
 from arena.program import Program
 from arena.referee.block import Limits
 from arena.referee.bot_seat import NOT_BUILT
 from arena.referee.records import Incident, Notes
 from arena.sandbox.policy import MEGABYTE
 
-# The part of a path that says where things are installed on the host: in quotes it may hold spaces.
-_HOST_FOLDER = re.compile(
-    r"""(?:(?<=["'])/[^"'\n]{0,300}?|(?<![\w./:])/[^\s"']{0,300}?)"""
-    r"(?:/(?:site|dist)-packages/|/arena-\w+/[0-9a-f]{24}/|/lib(?:64)?/(?=python3[\w.]*/(?!(?:site|dist)-packages))"
-    r"|/(?=arena/(?:sdk\.py|env/|game/|sandbox/|\w+\.py|\w+/__init__\.py)))"
-)
+
+class _Bid(msgspec.Struct):
+    quantity: int
+    face: int
 
 
-def describe_incident(incident: Incident, program: Program) -> str:
-    """Tell a fault with its evidence and its likely cause."""
+class _Turn(msgspec.Struct):
+    dice: list[int]
+    bids: list[_Bid]
+
+
+def describe_incident(incident: Incident, program: Program, line: SourceLine | None = None) -> str:
+    """Tell a fault with its place, its evidence and its likely cause. `line` is the place, if a search has found it."""
+    line = line or line_in_evidence(incident, program)
+    lines = [f"Fault:     {incident.kind}: {incident.detail}"]
+    if line:
+        lines += _place_in_words(line, program)
     if incident.detail == NOT_BUILT:
-        cause = f"Likely cause: {likely_cause(incident, program)}"
-        errors = ["The compiler said:", *set_off(incident.log.split("\n"))]
-        return "\n".join([f"Fault:     {incident.kind}: {incident.detail}", *errors, cause])
-    lines = [
-        f"Fault:     {incident.kind}: {incident.detail}",
-        f"Sent:      {incident.sent}",
-        f"Received:  {incident.received[:500] or '(nothing)'}",
-    ]
-    return "\n".join([*lines, *log_tail(incident.log), f"Likely cause: {likely_cause(incident, program)}"])
+        lines += ["The compiler said:", *set_off(incident.log.split("\n"))]
+    elif line and incident.kind == "timeout":  # It gave no answer, so the protocol's lines would tell nothing more.
+        lines += [*_turn_in_words(incident.sent), *log_tail(incident.log)]
+    else:
+        received = incident.received[:500] or "(nothing)"
+        lines += [f"Sent:      {incident.sent}", f"Received:  {received}", *log_tail(incident.log)]
+    return "\n".join([*lines, f"Likely cause: {likely_cause(incident, program, line)}"])
 
 
-def log_tail(log: str, lines: int = 20) -> list[str]:
-    """Quote the end of a bot's log under a heading, or give no lines if it is empty."""
-    own = last_lines(log, lines)
-    return ["Its log ends:", *set_off(own)] if own else []
+def _place_in_words(line: SourceLine, program: Program) -> list[str]:
+    """Name a line and quote it. A lone file isn't named, since Arena may know it by another name than its author."""
+    file = next(file for file in program.files if file.path == line.path)
+    of_file = f" of {line.path}" if program.is_folder else ""
+    return [f"Where:     line {line.number}{of_file}", *set_off([lines_of(file)[line.number - 1].strip()])]
 
 
-def last_lines(log: str, lines: int) -> list[str]:
-    """Return the last lines of a log, trimmed, and without the line that Java always adds."""
-    own = [line for line in log.rstrip().split("\n") if not line.startswith("Picked up JAVA_TOOL_OPTIONS")]
-    return list(map(_trimmed, own[-lines:])) if any(own) else []
-
-
-def set_off(lines: list[str]) -> list[str]:
-    """Set lines off by a bar, so that a bot's words can't pass for Arena's."""
-    return [f"  | {_trimmed(line)}" for line in lines]
-
-
-def _trimmed(line: str) -> str:
-    """Shorten a line, and take the host's own folders out of it."""
-    return _HOST_FOLDER.sub("", line[-1000:])[-300:].rstrip()
+def _turn_in_words(sent: str) -> list[str]:
+    """Say what the bot held and faced, or give no lines if it wasn't sent a turn."""
+    try:
+        turn = msgspec.json.decode(sent, type=_Turn)
+    except msgspec.DecodeError:
+        return []
+    held = " ".join(map(str, turn.dice))
+    if not turn.bids:
+        return [f"Turn:      it held {held}, and had to open the round"]
+    standing = turn.bids[-1]
+    return [f"Turn:      it held {held}, and the standing bid was {standing.quantity} of face {standing.face}"]
 
 
 class Usage(NamedTuple):

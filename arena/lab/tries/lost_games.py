@@ -3,7 +3,7 @@
 import contextlib
 
 from arena.errors import Abandoned
-from arena.intake.check.incidents import last_lines
+from arena.intake.check.quoting import last_lines
 from arena.lab.tries.result import LostGame, ShownMove, ShownRound
 from arena.program import Program
 from arena.referee.block import Block

@@ -11,12 +11,12 @@ from arena.engine.queue import by_match
 from arena.game.odds import moves_a_game
 from arena.intake.bots import HOUSE, Bot
 from arena.intake.check.check import check_bot
+from arena.intake.check.fault_line import SourceLine, find_line
 from arena.intake.check.incidents import describe_incident, describe_usage
 from arena.intake.ready import with_packages
 from arena.lab.duels.contest import Lap
 from arena.lab.duels.gauntlet import Field
 from arena.lab.duels.measure import Measurement
-from arena.lab.tries.crashes import line_of
 from arena.lab.tries.lost_games import lost_games
 from arena.lab.tries.result import TryResult
 from arena.program import Program
@@ -33,9 +33,9 @@ def play_try(bot: Bot, rival: Bot, league: Tournament, on_built: Callable[[], ob
     """Under the league's rules and limits, in the sandbox, on new secret dice. The rival fills all other seats."""
     check = check_bot(bot, league, on_built=on_built)
     if not check.passed:
-        line = line_of(check.notes.incidents[0], bot.program, lambda traced: _check_again(traced, league))
         message = f"{bot.name} failed its check, at: {check.step_failed}. No games were played."
-        return TryResult(message, describe_incident(check.notes.incidents[0], bot.program), 422, faults=1, line=line)
+        details = describe_incident(check.notes.incidents[0], bot.program, check.line)
+        return TryResult(message, details, 422, faults=1, line=check.line)
     rivals_program, rivals_pace = _ready(rival, league)
     seats, programs = league.seats, {rival.identity.hash: rivals_program, bot.identity.hash: check.program}
     pace = check.seconds_a_move + (seats - 1) * rivals_pace + seats * _REFEREES_SECONDS_A_MOVE
@@ -49,16 +49,15 @@ def play_try(bot: Bot, rival: Bot, league: Tournament, on_built: Callable[[], ob
         message = f"{bot.name} passed its check, but its games took over {_MOST_SECONDS} s, and were stopped."
         return TryResult(message, describe_usage([check.notes], league.limits), 422)
     trial.add(lap)
-    result = _result(trial, lap, bot, check.program, rival)
+    line = None
     if incident := trial.first_incidents.get("A"):
-        result.line = line_of(
-            incident, bot.program, lambda traced: _play_again(block, programs | {bot.identity.hash: traced})
+        line = find_line(
+            incident,
+            bot.program,
+            check.program,
+            lambda traced: _play_again(block, programs | {bot.identity.hash: traced}),
         )
-    return result
-
-
-def _check_again(program: Program, league: Tournament) -> list[Incident]:
-    return check_bot(Bot("traced", program, "traced"), league).notes.incidents
+    return _result(trial, lap, bot, check.program, rival, line)
 
 
 def _play_again(block: Block, programs: dict[str, Program]) -> list[Incident]:
@@ -87,7 +86,7 @@ def _play(block: Block, programs: dict[str, Program]) -> Lap:
     return finished
 
 
-def _result(trial: Measurement, lap: Lap, bot: Bot, built: Program, rival: Bot) -> TryResult:
+def _result(trial: Measurement, lap: Lap, bot: Bot, built: Program, rival: Bot, line: SourceLine | None) -> TryResult:
     ((block, packed),) = lap
     (share, low, high), even, faults = trial.won.share()[:3], 1 / block.seats, trial.faults["A"]
     rivals = rival.name if block.seats == 2 else f"{block.seats - 1} copies of {rival.name}"
@@ -103,7 +102,7 @@ def _result(trial: Measurement, lap: Lap, bot: Bot, built: Program, rival: Bot) 
         sentences.append(f"At the bots' pace there was no time for all {GAMES} games.")
     details = [describe_usage([each for each in packed.read_notes() if each.bot == 0], block.conditions.limits)]
     if incident := trial.first_incidents.get("A"):
-        details.insert(0, describe_incident(incident, bot.program))
+        details.insert(0, describe_incident(incident, bot.program, line))
     return TryResult(
         " ".join(sentences),
         "\n\n".join(details),
@@ -112,5 +111,6 @@ def _result(trial: Measurement, lap: Lap, bot: Bot, built: Program, rival: Bot) 
         faults=faults,
         share=(float(share), float(low), float(high)),
         even_share=even,
+        line=line,
         lost=lost_games(block, packed.read_games(), built, bot.name),
     )

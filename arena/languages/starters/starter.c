@@ -1,4 +1,4 @@
-// A Liar's Dice bot. Test it with `arena check FILE`, and measure it with `arena duel FILE house:reader`.
+// A Liar's Dice bot. `play` is called on each of your turns.
 // stdout is only for answers: use fprintf(stderr, ...) for your log.
 #define _POSIX_C_SOURCE 200809L
 #include <stdbool.h>
@@ -44,7 +44,7 @@ double param(const char *name, double usual);    // a number among your settings
 
 Move play(const Turn *turn) {
     Bids bids = turn->bids, raises = turn->raises;
-    // Too quick to call? Try `arena duel FILE@doubt=0.1 FILE`. And what do the earlier bids say of the others' dice?
+    // Too quick to call? Try 0.1 in place of 0.25. And what do the earlier bids say of the others' dice?
     if (raises.length == 0 || (bids.length > 0 && chance(turn, bids.at[bids.length - 1]) < param("doubt", 0.25)))
         return (Move){.action = CHALLENGE};  // or SPOT_ON
 

@@ -1,4 +1,4 @@
-// A Liar's Dice bot. Test it with `arena check FILE`, and measure it with `arena duel FILE house:reader`.
+// A Liar's Dice bot. `play` is called on each of your turns.
 // stdout is only for answers: use std::cerr for your log.
 #include <iostream>
 #include <optional>
@@ -47,7 +47,7 @@ double param(std::string_view name, double usual);  // a number among your setti
 // ---- Your bot ----
 
 Move play(const Turn &turn) {
-    // Too quick to call? Try `arena duel FILE@doubt=0.1 FILE`. And what do the earlier bids say of the others' dice?
+    // Too quick to call? Try 0.1 in place of 0.25. And what do the earlier bids say of the others' dice?
     if (turn.raises.empty() || (!turn.bids.empty() && turn.chance(turn.bids.back()) < param("doubt", 0.25)))
         return {CHALLENGE};  // or {SPOT_ON}
 

@@ -1,4 +1,4 @@
-// A Liar's Dice bot. Test it with `arena check FILE`, and measure it with `arena duel FILE house:reader`.
+// A Liar's Dice bot. `play` is called on each of your turns.
 // stdout is only for answers: use log.Println for your log.
 package main
 
@@ -11,7 +11,7 @@ import (
 )
 
 func play(turn Turn) Move {
-	// Too quick to call? Try `arena duel FILE@doubt=0.1 FILE`. And what do the earlier bids say of the others' dice?
+	// Too quick to call? Try 0.1 in place of 0.25. And what do the earlier bids say of the others' dice?
 	if len(turn.Raises) == 0 || len(turn.Bids) > 0 && turn.Chance(turn.Bids[len(turn.Bids)-1]) < param("doubt", 0.25) {
 		return Challenge // or SpotOn
 	}

@@ -1,4 +1,4 @@
-// A Liar's Dice bot. Test it with `arena check FILE`, and measure it with `arena duel FILE house:reader`.
+// A Liar's Dice bot. `play` is called on each of your turns.
 // stdout is only for answers: use System.err for your log.
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -14,7 +14,7 @@ class Bot {
     Json params;
 
     Move play(Turn turn) {
-        // Too quick to call? Try `arena duel FILE@doubt=0.1 FILE`. And what do the earlier bids say?
+        // Too quick to call? Try 0.1 in place of 0.25. And what do the earlier bids say?
         if (turn.raises.isEmpty() || (turn.bid != null && turn.chance(turn.bid) < param("doubt", 0.25))) {
             return Move.CHALLENGE; // or Move.SPOT_ON
         }

@@ -1,13 +1,9 @@
-"""A Liar's Dice bot. `play` is called on each of your turns.
-
-At the workbench, press Try. In a terminal, test it with `arena check FILE`,
-and measure it with `arena duel FILE house:reader`.
-"""
+"""A Liar's Dice bot. `play` is called on each of your turns."""
 
 from arena.sdk import CHALLENGE, Move, Turn, param, run
 
 # It challenges a bid that is less likely than this. Is that too quick?
-DOUBT = param("doubt", 0.25)  # FILE@doubt=0.1 names it with another number.
+DOUBT = param("doubt", 0.25)  # Try 0.1.
 
 
 def play(turn: Turn) -> Move:

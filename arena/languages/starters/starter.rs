@@ -1,4 +1,4 @@
-// A Liar's Dice bot. Test it with `arena check FILE`, and measure it with `arena duel FILE house:reader`.
+// A Liar's Dice bot. `play` is called on each of your turns.
 // stdout is only for answers: use eprintln! for your log.
 #![allow(dead_code)] // There are fields and helpers here for you to grow into.
 
@@ -11,7 +11,7 @@ struct Bot {
 
 impl Bot {
     fn play(&mut self, turn: &Turn) -> Move {
-        // Too quick to call? Try `arena duel FILE@doubt=0.1 FILE`. And what do the earlier bids say?
+        // Too quick to call? Try 0.1 in place of 0.25. And what do the earlier bids say?
         let doubt = self.param("doubt", 0.25);
         if turn.raises.is_empty() || turn.bids.last().map_or(false, |&bid| turn.chance(bid) < doubt) {
             return Move::Challenge; // or Move::SpotOn

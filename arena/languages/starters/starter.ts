@@ -1,4 +1,4 @@
-// A Liar's Dice bot. Test it with `arena check FILE`, and measure it with `arena duel FILE house:reader`.
+// A Liar's Dice bot. `play` is called on each of your turns.
 // stdout is only for answers: use console.error for your log.
 // Node 22.18 or later runs it by stripping the types, so use no enum or namespace, and import files as "./name.ts".
 import { createInterface } from "node:readline";
@@ -15,7 +15,7 @@ type Turn = {
 };
 
 let rules: Rules;
-let params: { slack?: number }; // Its settings: try `arena duel FILE@slack=-1.5 FILE`.
+let params: { slack?: number }; // Its settings, if it was given any.
 
 function play(turn: Turn): Move {
   // turn.dice is your hand, turn.counts each seat's number of dice, and turn.bids this round's bids.
@@ -33,7 +33,7 @@ function play(turn: Turn): Move {
 
   // turn.raises holds the lowest legal bid on each face. It is empty when no raise is left.
   const [best] = [...turn.raises].sort((a, b) => slack(b) - slack(a));
-  const standing = turn.bids.at(-1);
+  const standing = turn.bids.at(-1); // Too quick to call it? Try -1.5 in place of -1.
   if (!best || (standing && slack(standing) < (params.slack ?? -1))) return { action: "challenge" };
   return { action: "bid", quantity: best.quantity, face: best.face }; // or { action: "spot_on" }
 }

@@ -24,6 +24,8 @@ def run(orders: dict[str, Any], bytecode_out: int | None) -> NoReturn:
         python_imports.as_if_just_imported(orders["import_from"])
     _thread.stack_size(2 << 20)  # Stacks count against the address limit.
     _open_streams()
+    if orders["trace_signal"]:
+        _log_calls_at(orders["trace_signal"])
     if bytecode_out:
         bytecode = python_imports.compile_and_send(orders["own_files"], bytecode_out)
     else:
@@ -39,6 +41,14 @@ def run(orders: dict[str, Any], bytecode_out: int | None) -> NoReturn:
         sys.stdout.flush()
         sys.stderr.flush()
     os._exit(status)
+
+
+def _log_calls_at(signal_name: str) -> None:
+    """Have a signal log the program's calls and end it, even in the middle of a library's own loop."""
+    import faulthandler
+    import signal
+
+    faulthandler.register(signal.Signals[signal_name], file=2, all_threads=False, chain=True)
 
 
 def _open_streams() -> None:
