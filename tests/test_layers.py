@@ -18,6 +18,7 @@ FRONT_ENDS = ("__main__.py", "api.py", "cli/", "terminal/", "web/")
 
 ALLOWED = {
     # The flags of other programs: rustc, node, and the uv that installs a package.
+    "languages/javascript.py": {"--trace-sigint"},
     "languages/rust.py": {"--print", "--edition", "--crate-name", "--crate-type", "--cap-lints"},
     "languages/typescript.py": {"--print", "--version"},
     "text.py": {"--python", "for_a_shell()"},

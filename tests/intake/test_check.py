@@ -156,7 +156,7 @@ def test_an_unflushed_answer_is_explained_and_the_wait_too(league, monkeypatch):
 @pytest.mark.parametrize(
     ("source", "kind", "words"),
     [
-        (sdk_bot("while True: pass"), "timeout", "thinks too long"),
+        (sdk_bot("while True: pass"), "timeout", "in this loop, which never ends"),
         (raw_bot("time.sleep(60)"), "timeout", "It sleeps"),
         (raw_bot("os.write(1, json.dumps(answer).encode()); answer = None"), "timeout", "doesn't end in a newline"),
         (sdk_bot("breakpoint()", before="import pdb"), "timeout", "debugger"),
