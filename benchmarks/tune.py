@@ -10,7 +10,7 @@ from arena.cores import available_cores
 from arena.engine.engine import local_engine
 from arena.intake.bots import load_bot
 from arena.intake.preparation import prepare_play
-from arena.lab.duels.direct import DirectDuel
+from arena.lab.duels.contest import Contest, play
 from benchmarks.bots.tunable import BEST_AND_WEIGHT, blunder_rate
 from benchmarks.common import ARENA, BOTS
 
@@ -39,11 +39,11 @@ def _random_search(seed: int) -> dict[str, float]:
     luck, bot, rival = random.Random(seed), load_bot(_BOT), load_bot(_RIVAL)
 
     def wins(params: dict[str, float]) -> int:
-        duel = DirectDuel(bot.with_params(params), rival, 0, is_length_fixed=True)
-        conditions, programs = prepare_play(list(duel.bots.values()), None, sandboxed=True, seed=str(seed))
+        duel = Contest([bot.with_params(params), rival])
+        conditions, programs = prepare_play(duel.bots, None, sandboxed=True, seed=str(seed))
         with local_engine(programs, conditions, 2, available_cores()) as engine:
-            list(duel.play(engine, conditions, _GAMES // _RANDOM_TRIES // 2))
-        return duel.wins["A"]
+            list(play([duel], engine, conditions, _GAMES // _RANDOM_TRIES // 2))
+        return duel.sides[0].wins
 
     return max(({name: luck.random() for name in BEST_AND_WEIGHT} for _ in range(_RANDOM_TRIES)), key=wins)
 

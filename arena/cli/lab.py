@@ -98,7 +98,9 @@ def duel(
     from arena.engine.engine import local_engine
     from arena.events import Interim
     from arena.intake.preparation import prepare_play
-    from arena.lab.duels.gauntlet import Field, contest_of
+    from arena.lab.duels.contest import play
+    from arena.lab.duels.duel import Duel
+    from arena.lab.duels.field import Field
     from arena.lab.duels.keeping import kept_in, require_unused
     from arena.terminal.progress import RunProgress
 
@@ -113,24 +115,23 @@ def duel(
         require_unused(keep)
     sides, league = (named_bot(a), named_bot(b)), read_league(file, results)
     field = Field(list(map(named_bot, against)), _table_size(seats, league)) if against else None
-    contest = contest_of(*sides, field, margin, is_length_fixed=bool(games))
-    contest.not_worse = not_worse
+    contest = Duel(*sides, field, is_length_fixed=bool(games), margin=margin, not_worse=not_worse)
     deals = -(-games // contest.games_a_deal) if games else max(1, max_games // contest.games_a_deal)
-    conditions, programs = prepare_play(
-        list(contest.bots.values()), league, sandboxed=not no_sandbox, seed=seed, rules=rules
-    )
+    conditions, programs = prepare_play(contest.bots, league, sandboxed=not no_sandbox, seed=seed, rules=rules)
     with (
         RunProgress(shown=sys.stderr.isatty(), leave=False) as progress,
         local_engine(programs, conditions, contest.seats, jobs, progress, deals=deals) as engine,
     ):
-        laps = contest.play(engine, conditions, deals)
+        laps = play([contest], engine, conditions, deals)
         if keep:
             laps = kept_in(keep, laps, contest, league.packages if league else (), "fixed" if seed else "secret")
         for _ in laps:
             progress(Interim(duel_so_far(contest)))
     show(json.dumps(duel_json(contest)) if style == "json" else describe_duel(contest))
     if keep:
-        warn(f"Kept the games, with the bots named A and B. Next: {command_line(['arena', 'review'], str(keep), 'A')}")
+        name_of_a, name_of_b = (side.bot.name for side in contest.sides)
+        review = command_line(["arena", "review"], str(keep), name_of_a)
+        warn(f"Kept the games, with A as {name_of_a} and B as {name_of_b}. Next: {review}")
     if not_worse is not None and not contest.is_not_worse:
         sys.exit(1)
 
@@ -173,24 +174,23 @@ def measure(
     from arena.engine.engine import local_engine
     from arena.events import Interim
     from arena.intake.preparation import prepare_play
-    from arena.lab.duels.gauntlet import Field
-    from arena.lab.duels.measure import Measurement
+    from arena.lab.duels.contest import Contest, play
+    from arena.lab.duels.field import Field
+    from arena.rounding import percentage
     from arena.terminal.progress import RunProgress
 
     league = read_league(file, results)
     rivals = map(named_bot, against or ("house:reader", "house:bluffer", "house:threshold"))
-    trial = Measurement(named_bot(bot), Field(list(rivals), _table_size(seats, league)))
-    deals = -(-games // trial.games_a_deal)
-    conditions, programs = prepare_play(
-        list(trial.bots.values()), league, sandboxed=not no_sandbox, seed=seed, rules=rules
-    )
+    contest = Contest([named_bot(bot)], Field(list(rivals), _table_size(seats, league)))
+    deals = -(-games // contest.games_a_deal)
+    conditions, programs = prepare_play(contest.bots, league, sandboxed=not no_sandbox, seed=seed, rules=rules)
     with (
         RunProgress(shown=sys.stderr.isatty(), leave=False) as progress,
-        local_engine(programs, conditions, trial.seats, jobs, progress, deals=deals) as engine,
+        local_engine(programs, conditions, contest.seats, jobs, progress, deals=deals) as engine,
     ):
-        for _ in trial.play(engine, conditions, deals):
-            progress(Interim(f"won {trial.wins['A'] / trial.games:.1%}"))
-    show(json.dumps(measurement_json(trial)) if style == "json" else describe_measurement(trial))
+        for _ in play([contest], engine, conditions, deals):
+            progress(Interim(f"won {percentage(contest.won.shares[0])}"))
+    show(json.dumps(measurement_json(contest)) if style == "json" else describe_measurement(contest))
 
 
 @click.command()

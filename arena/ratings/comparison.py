@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 from msgspec import Struct
 from msgspec.structs import astuple
 
-from arena.ratings.elo import CAUTION, PRIOR_DEALS, PRIOR_DRAWS, SWING_CAUTION
+from arena.ratings.elo import CAUTION, PRIOR_DEALS, PRIOR_DRAWS, SWING_CAUTION, Z95
 from arena.ratings.form import Spread, form_of_a_pair
 from arena.ratings.share import with_interval
 from arena.ratings.tally import Floats
@@ -106,7 +106,11 @@ class Comparison(Struct):
         errors = -NormalDist().inv_cdf(_CHANCE_WRONG / 2 / looks**_COST_OF_LOOKS)
         margin = errors * math.sqrt(CAUTION * dice + SWING_CAUTION * swings) / information
         logit = math.log(fitted / (1 - fitted))
-        return Estimate(mean, min(mean, _chance(logit - margin)), max(mean, _chance(logit + margin)))
+        # With few legs the model of form understates wild swings. A match is left as the standings have it.
+        least_margin = self._margin_over_legs(dice) if self.is_paired else 0
+        low = min(_chance(logit - margin), mean - least_margin)
+        high = max(_chance(logit + margin), mean + least_margin)
+        return Estimate(mean, max(low, 0), min(high, 1))
 
     def lead(self, looks: int | None = 1) -> Estimate:
         """Estimate the first of `shares` less the second. `looks` is as for `share`."""
@@ -157,6 +161,18 @@ class Comparison(Struct):
         between = total.of_blocks - sum(table.points**2 / table.deals for table in self.tables.values())
         luck = total.within_blocks / (total.deals - total.blocks)
         return [legs, Spread(between / max(freedom, 1), freedom, luck, total.games / total.blocks)]
+
+    def _margin_over_legs(self, dice: float) -> float:
+        """Work out half of Student's 95% interval for the mean, which takes the legs' spread just as it was seen."""
+        total = self._total
+        spreads = [spread for spread in self._spreads() if spread.freedom]
+        freedom = sum(spread.freedom for spread in spreads)
+        if not freedom:
+            return 0
+        form = sum(spread.freedom * (spread.mean_square - spread.luck) / spread.games for spread in spreads) / freedom
+        # The start of the series for Student's quantile. It is within 4% from three degrees of freedom on.
+        errors = Z95 * (1 + (Z95**2 + 1) / (4 * freedom) + (5 * Z95**4 + 16 * Z95**2 + 3) / (96 * freedom**2))
+        return errors * math.sqrt(max(dice + total.leg_sizes * form, 0)) / total.games
 
     def _response(self) -> float:
         """Work out how far a logit of form moves a game's points, as a root mean square over the tables."""

@@ -103,14 +103,6 @@ def form_of_a_pair(spreads: list[Spread], response: float) -> float:
     return 2 * float(belief @ form)
 
 
-def form_of_legs(mean_square: float, freedom: int, luck: float, games: float, response: float) -> float:
-    """The same for one series of legs: the variance of a leg's mean score. A logit of form moves that by `response`."""
-    form, prior = (response * np.array([*_FORMS])) ** 2, np.array([*_FORMS.values()])
-    evidence = _Evidence(*map(np.array, (mean_square, freedom, max(luck, _LEAST_LUCK * response), games, 0)))
-    log_odds = _log_likelihood([evidence], form, np.zeros(1), seats=2)
-    return float(np.average(form, weights=prior * np.exp(log_odds - log_odds.max())))
-
-
 def _evidence(tallies: Tally, least_luck: Floats, seating: Seating) -> list[_Evidence]:
     """From the legs within each block, and from the blocks."""
     seats, blocks, deals = tallies.beat.shape[1], tallies.leg_sizes[:, :1], tallies.leg_sizes[:, 1:2]

@@ -1,18 +1,16 @@
-"""The one interval for "A against B". It holds 95% of the time, however often one looks, and whenever one stops.
+"""An interval for a share of games that holds 95% of the time, however often one looks, and whenever one stops.
 
 For each possible share, imagine betting on the games at odds that would be fair if it were true. Fair bets multiply a
 stake 25-fold with a chance of at most 1 in 25, ever (Ville's inequality), so a share at which they did is ruled out.
-The bets are mixed by a beta distribution around that share, which gives their gain in closed form. The first look of
-a gauntlet, which is the only one that a short one gets, has an ordinary interval and an allowance of its own.
+The bets are mixed by a beta distribution around that share, which gives their gain in closed form.
 """
 
 from collections.abc import Callable
 from functools import partial
 from math import lgamma, log, log10
-from statistics import NormalDist
 from typing import NamedTuple
 
-_FIRST_LOOK, _LATER_LOOKS = 0.01, 0.04  # the chances of being wrong
+_CHANCE_WRONG = 0.04  # It leaves some room for variances that are only estimates.
 _PRIOR_GAMES = 12  # The width of the mixture. The interval is narrowest, for its games, at about ten times as many.
 _SWING_CAUTION = 2  # A swing is estimated from few legs, and in many looks some estimate will be too low.
 _HALVINGS = 40
@@ -33,13 +31,12 @@ def spread_of(share: float, games: float) -> float:
     return max(share * (1 - share), 1 / (4 * games))
 
 
-def with_interval(share: float, games: int, dice: float, swings: float, *, is_first_look: bool = False) -> Share:
+def with_interval(share: float, games: int, dice: float, swings: float) -> Share:
     """Related games count as the number of independent ones whose points would have these two variances."""
-    variance = (dice + swings * (1 if is_first_look else _SWING_CAUTION)) / games**2
+    variance = (dice + swings * _SWING_CAUTION) / games**2
     # Mirrored deals may be worth more than their games, but not where nearly all go one way.
     worth = min(spread_of(share, games) / variance, games / max((2 * share - 1) ** 2, 1e-9))
-    is_ruled_out = _by_one_look if is_first_look else _by_betting
-    low, high = (_bound(share, end, partial(is_ruled_out, share, worth)) for end in (0, 1))
+    low, high = (_bound(share, end, partial(_by_betting, share, worth)) for end in (0, 1))
     return Share(share, low, high, games)
 
 
@@ -59,14 +56,10 @@ def _bound(share: float, outside: float, is_ruled_out: Callable[[float], bool]) 
     return outside
 
 
-def _by_one_look(share: float, games: float, fair: float) -> bool:
-    return games * (share - fair) ** 2 > NormalDist().inv_cdf(_FIRST_LOOK / 2) ** 2 * fair * (1 - fair)
-
-
 def _by_betting(share: float, games: float, fair: float) -> bool:
     wins, losses, a, b = share * games, (1 - share) * games, _PRIOR_GAMES * fair, _PRIOR_GAMES * (1 - fair)
     log_gain = _log_beta(a + wins, b + losses) - _log_beta(a, b) - wins * log(fair) - losses * log(1 - fair)
-    return log_gain > -log(_LATER_LOOKS)
+    return log_gain > -log(_CHANCE_WRONG)
 
 
 def _log_beta(a: float, b: float) -> float:

@@ -3,6 +3,7 @@ import re
 
 import pytest
 
+from arena.ratings.share import MOST_ELO
 from tests.commands import command, refusal, sdk_bot, write
 
 # Each process naps for a time that its seed decides, so that blocks finish out of order.
@@ -36,11 +37,14 @@ def test_a_clear_gap_is_found_in_one_block_either_way_round():
         "games",
         "wins",
         "faults",
+        "legs",
     }
     assert (result["a"], result["verdict"], result["games"]) == ("house:threshold", "a_stronger", 200)
-    assert 0 < result["low"] < result["elo"] < result["high"]
+    assert 0 < result["low"] < result["elo"] <= result["high"] <= MOST_ELO
     assert sum(result["wins"]) == 200
     assert result["faults"] == [0, 0]
+    assert [(leg["games"], sum(leg["wins"])) for leg in result["legs"]] == [(100, 100)] * 2
+    assert sum(leg["wins"][0] for leg in result["legs"]) == result["wins"][0]
     text = command("duel", "house:random_bot", "house:threshold", "--seed", 1, "-j", 1).stdout
     assert re.match(
         r"B is stronger: house:threshold beats house:random_bot\.\nA won \d\.\d% of 200 games against B \(95%", text

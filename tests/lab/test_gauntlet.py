@@ -38,14 +38,16 @@ def test_both_get_the_same_dice_seats_and_seeds_and_the_kept_games_can_be_read(s
     games = exported(kept)
     assert result["games"] == len(games) == 40
     assert len({game["id"] for game in games}) == 40
-    of_a, of_b = ([(each["rounds"], each["places"]) for each in games if side in each["bots"]] for side in "AB")
+    names = "twin", "twin 2"
+    of_a, of_b = ([(game["rounds"], game["places"]) for game in games if name in game["bots"]] for name in names)
+    assert len(of_a) == sum(leg["games"] for leg in result["legs"]) / 2 == 20
     assert of_a == of_b
     assert (result["elo"], result["verdict"]) == (0, "undecided")
     assert result["wins"][0] == sum(
-        game["places"][game["bots"].index("A")] == 1 for game in games if "A" in game["bots"]
+        game["places"][game["bots"].index("twin")] == 1 for game in games if "twin" in game["bots"]
     )
     command("verify", kept)
-    assert "A: rank" in command("stats", kept, "A").stdout
+    assert "twin: rank" in command("stats", kept, "twin").stdout
     assert "Round 1" in command("replay", kept / "duel.yaml", games[0]["id"]).stdout
 
 
@@ -55,6 +57,15 @@ def test_games_fixes_the_length_and_keeping_changes_no_game(short, tmp_path):
     assert result == duel(*arguments)
     assert (result["verdict"], result["games"], len(exported(tmp_path / "kept"))) == ("a_stronger", 430, 430)
     assert "Nothing to play" in command("run", tmp_path / "kept", "--seed", 1).stderr
+
+
+def test_kept_games_have_the_bots_names_and_get_the_same_answer_from_table(short, tmp_path):
+    result = duel("house:threshold", "house:bluffer", "--games", 630, *short, "--keep", tmp_path / "kept")
+    table = json.loads(command("table", tmp_path / "kept", "--format", "json").stdout)
+    rows = {row["name"]: row for row in table["bots"]}
+    a, b = rows["threshold"], rows["bluffer"]
+    from_table = a["elo"] - b["elo"], a["low"] - b["high"], a["high"] - b["low"]
+    assert (result["elo"], result["low"], result["high"]) == pytest.approx(from_table, abs=0.3)
 
 
 def test_a_folder_in_use_is_left_alone(tmp_path):

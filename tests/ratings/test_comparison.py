@@ -57,6 +57,18 @@ def test_equal_bots_are_seldom_told_apart_in_a_few_looks():
     assert told_apart <= 8
 
 
+@pytest.mark.parametrize("blocks", [1, 2])
+def test_a_short_lead_holds_the_truth_though_form_swings_wildly(blocks):
+    generator = np.random.default_rng(blocks)
+    holds = 0
+    for _ in range(400):
+        comparison = Comparison()
+        for _ in range(blocks):
+            comparison.add(block(generator, swing=0.8), block(generator, swing=0.8))
+        holds += comparison.lead().direction() == "undecided"
+    assert holds >= 0.93 * 400
+
+
 def test_the_same_dice_show_a_small_gain_that_separate_dice_would_hide():
     generator = np.random.default_rng(2)
     paired = Comparison()

@@ -1,23 +1,23 @@
-"""The interval for "A against B", and the two ways in which duels come by it."""
+"""The interval for "A against B" that may be read at any time, and the verdicts of duels."""
 
 import numpy as np
 import pytest
 
 from arena.intake.bots import load_bot
-from arena.lab.duels.gauntlet import Field, contest_of
+from arena.lab.duels.duel import Duel
+from arena.lab.duels.field import Field
 from arena.ratings.share import MOST_ELO, elo_between, with_interval
 
 BOT = load_bot("house:honest")
 
 
-def contest(rivals=0):
-    return contest_of(BOT, BOT, Field([BOT] * rivals, 2) if rivals else None, 10, is_length_fixed=False)
+def contest(rivals=0, is_length_fixed=False):
+    return Duel(BOT, BOT, Field([BOT] * rivals, 2) if rivals else None, margin=10, is_length_fixed=is_length_fixed)
 
 
 def add_lap(duel, won):
     """`won[table, deal, leg]`"""
-    duel.games += won.size
-    duel.take_in(list(np.stack([2 - won, 1 + won], axis=3)))
+    duel.add_places(list(np.stack([2 - won, 1 + won], axis=3)))
     return duel
 
 
@@ -59,15 +59,17 @@ def test_a_sweep_of_few_games_is_worth_no_more_than_those_games():
 
 def test_the_gap_is_on_the_elo_scale_and_swaps_with_the_bots():
     gap, swapped = (add_lap(contest(), deals(*each)).gap for each in [(0, 20, 90), (90, 20, 0)])
-    assert gap.mean == pytest.approx(400) == elo_between(10 / 11)
+    assert gap.mean == pytest.approx(400, abs=2) == elo_between(10 / 11)
     assert swapped == pytest.approx((-gap.mean, -gap.high, -gap.low))
 
 
 def test_a_gauntlet_tells_one_win_in_twenty_from_one_in_five():
     generator = np.random.default_rng(0)
     won = np.array([[generator.permutation(100) < wins for wins in legs] for legs in [(4, 5), (17, 23)]]).swapaxes(1, 2)
-    duel = add_lap(contest(rivals=1), won)
-    assert (duel.shares, duel.verdict) == ({"A": 0.045, "B": 0.2}, "b_stronger")
+    duel = add_lap(contest(rivals=1, is_length_fixed=True), won)
+    assert duel.verdict == "undecided"  # Two legs can't rule out a swing of form.
+    add_lap(duel, won)
+    assert (duel.ahead.shares, duel.verdict) == (pytest.approx((0.045, 0.2)), "b_stronger")
 
 
 def gauntlet_verdicts(gap, swing, most_laps):

@@ -2,9 +2,8 @@
 
 from typing import Any
 
-from arena.cli.reports.duel import describe_faults, describe_lead, lead_json
+from arena.cli.reports.duel import describe_faults, describe_lead, describe_legs, lead_json
 from arena.config.params import params_as_text
-from arena.lab.duels.gauntlet import Gauntlet
 from arena.lab.tuning.ranges import Range
 from arena.lab.tuning.tune import Tuned
 from arena.text import for_a_shell, listing
@@ -20,18 +19,18 @@ def tuned_json(tuned: Tuned) -> dict[str, Any]:
 def describe_tuned(tuned: Tuned, ranges: list[Range]) -> str:
     duel = tuned.measurement
     _, low, high = duel.gap
-    rivals = listing([bot.origin for bot in duel.field.bots]) if isinstance(duel, Gauntlet) else "the defaults"
+    rivals = listing([bot.origin for bot in duel.field.bots]) if duel.field else "the defaults"
     lines = [
         f"Chosen: {params_as_text(tuned.params)}",
         *describe_lead(duel, "That", "the defaults"),
         f"This was measured on fresh dice, against {rivals}.",
     ]
     if low > 0:
-        lines.append(f"To use it, make those the defaults, or name the bot as {for_a_shell(duel.bots['A'].origin)}")
+        lines.append(f"To use it, make those the defaults, or name the bot as {for_a_shell(duel.sides[0].bot.origin)}")
     else:
         lines.append("The defaults are better, so keep them." if high < 0 else "That may be no gain at all.")
     for each in ranges:
         value = tuned.params[each.name]
         if not each.choices and not each.at(_NEAR_AN_END) < value < each.at(1 - _NEAR_AN_END):  # type: ignore[operator]
             lines.append(f"{each.name} is near an end of its range, so a wider range may do better.")
-    return "\n".join([*lines, *describe_faults(duel)])
+    return "\n".join([*lines, *describe_legs(duel, "The choice", "The defaults"), *describe_faults(duel)])

@@ -28,13 +28,13 @@ def kept_in(
     folder: Path, laps: Iterator[Lap], duel: Contest, packages: tuple[str, ...], seed_source: SeedSource
 ) -> Iterator[Lap]:
     """Passes the laps on. Each is stored first, so a duel that is stopped leaves those that it finished."""
-    bots = tuple(bot.identity for bot in duel.bots.values())
+    bots = tuple(sorted((bot.identity for bot in duel.bots), key=lambda bot: bot.key))
     with contextlib.ExitStack() as stack:
         writer: Writer | None = None
         entries: list[dict[str, object]] = []
         for lap in laps:
             first, _ = lap[0]
-            entries = entries or [_copy(bot, folder) for bot in duel.bots.values()]
+            entries = entries or [_copy(bot, folder) for bot in duel.bots]
             _write_tournament_file(folder / KEPT_DUEL, entries, first, packages)
             writer = writer or stack.enter_context(open_writer(LeaguePaths(folder / KEPT_DUEL).results))
             matches = tuple(Match(block.match, tuple(map(bots.index, block.bots))) for block, _ in lap)
@@ -42,7 +42,7 @@ def kept_in(
             schedule = Schedule(
                 "Duel", first.conditions, seed_source, duel.seats, first.deals.stop, None, bots, matches
             )
-            writer.start_run(schedule, list(duel.bots.values()))
+            writer.start_run(schedule, duel.bots)
             yield lap
 
 

@@ -1,5 +1,6 @@
 """Tests a review's advice with the league's stored bots. Whatever prevents that is told, and is no error."""
 
+import math
 from typing import NamedTuple, get_args
 
 import msgspec
@@ -13,11 +14,13 @@ from arena.game.dice import derive
 from arena.intake.bots import Bot, load_bot
 from arena.intake.builds.cache import BuildCache
 from arena.intake.ready import make_ready
+from arena.lab.duels.contest import play
 from arena.lab.remedies import AllowMoreTime
-from arena.lab.review.comparison import Comparison
 from arena.lab.review.leaks import FaultLeak, Leak
+from arena.lab.review.pairings import Pairing
 from arena.lab.review.review import Review
 from arena.lab.review.verdicts import BALANCED, AdviceVerdict
+from arena.referee.advice import with_advice
 from arena.referee.block import match_key
 from arena.schedule.schedule import Schedule
 from arena.store.reader import Store
@@ -25,6 +28,7 @@ from arena.store.sample import spread
 from arena.text import listing
 
 MOST_RIVALS = 5  # from the league
+_GAMES_A_LAP = 200
 
 
 class Budget(NamedTuple):
@@ -60,7 +64,8 @@ class AdviceTest:
             except ArenaError as error:
                 self._notes.append(f"The advice is untested: {str(error).rstrip('.')}.")
                 self._remedies += error.remedies
-        return review._replace(test_notes=tuple(self._notes), remedies=tuple(dict.fromkeys(self._remedies)))
+        notes = tuple(dict.fromkeys(self._notes))
+        return review._replace(test_notes=notes, remedies=tuple(dict.fromkeys(self._remedies)))
 
     def _tested(self, budget: Budget, report: Listener, sandboxed: bool) -> Review:
         review, schedule, balanced = self._review, self._schedule, load_bot(BALANCED)
@@ -73,28 +78,37 @@ class AdviceTest:
         conditions = msgspec.structs.replace(schedule.conditions, seed=seed, sandboxed=sandboxed)
         cache = BuildCache(self._paths.results, sandboxed=sandboxed)
         ready = make_ready([bot, *rivals], conditions, schedule.packages_named, self._paths, cache)
-        comparison = Comparison(bot, review.advice, rivals, schedule.seats, budget.games)
-        programs, deals = comparison.programs(ready), comparison.deals_a_lap
-        with local_engine(programs, conditions, schedule.seats, budget.jobs, report, deals=deals) as engine:
-            comparison.play(engine, conditions, budget.seconds)
-        leaks = [self._with_changes(leak, comparison, rivals) for leak in review.leaks]
-        if comparison.ran_out_of_time:
+        seats = schedule.seats
+        deals = math.ceil(budget.games / seats)
+        deals_a_lap = min(deals, _GAMES_A_LAP // seats)
+        laps = math.ceil(deals / deals_a_lap)
+        pairings = [Pairing(bot, advice, rival, seats, laps) for advice in review.advice for rival in rivals]
+        built = ready[bot.identity.hash]  # The advised versions need no build of their own.
+        programs = ready | {pairing.advised.identity.hash: with_advice(built, pairing.advice) for pairing in pairings}
+        with local_engine(programs, conditions, seats, budget.jobs, report, deals=deals_a_lap) as engine:
+            for _ in play(pairings, engine, conditions, deals, deals_a_lap=deals_a_lap, seconds=budget.seconds):
+                pass
+        if any(not pairing.is_over() and pairing.won.games < deals * seats for pairing in pairings):
             self._notes.append("The test was cut short by its time limit.")
             self._remedies.append(AllowMoreTime())
+        leaks = [self._with_changes(leak, pairings) for leak in review.leaks]
         return review._replace(leaks=sorted(leaks, key=_rank))
 
-    def _with_changes(self, leak: Leak | FaultLeak, comparison: Comparison, rivals: list[Bot]) -> Leak | FaultLeak:
+    def _with_changes(self, leak: Leak | FaultLeak, pairings: list[Pairing]) -> Leak | FaultLeak:
         if isinstance(leak, FaultLeak):
             return leak
-        changes = comparison.changes(leak.advice)
-        met = {each.rival for each in changes}
-        if missed := [rival.origin for rival in rivals if rival.origin not in met]:
-            cause = "ran out of time or " * comparison.ran_out_of_time + "faulted in most games"
-            if (note := f"Advice is untested against {listing(missed)}, which {cause}.") not in self._notes:
-                self._notes.append(note)
+        pairings = [pairing for pairing in pairings if pairing.advice == leak.advice]
+        unplayed = [pairing.rival.origin for pairing in pairings if not pairing.games]
+        if unplayed:
+            self._notes.append(f"The review's own time ran out before advice was tested against {listing(unplayed)}.")
+        faulty = [pairing.rival.origin for pairing in pairings if pairing.rival_mostly_faults]
+        if faulty:
+            self._notes.append(f"Advice is untested against {listing(faulty)}, which faulted in most games.")
+        changes = tuple(filter(None, (pairing.change for pairing in pairings)))
+        met = {change.rival for change in changes}
         # Without both kinds of rival, a trick can't be told from an improvement.
-        is_enough = BALANCED in met and len(met) >= min(2, len(rivals))
-        return leak._replace(tested=tuple(changes)) if is_enough else leak
+        is_enough = BALANCED in met and len(met) >= min(2, len(pairings))
+        return leak._replace(tested=changes) if is_enough else leak
 
 
 def _rivals(store: Store, schedule: Schedule, name: str) -> list[str]:

@@ -14,9 +14,8 @@ from arena.intake.check.check import check_bot
 from arena.intake.check.fault_line import SourceLine, find_line
 from arena.intake.check.incidents import describe_incident, describe_usage
 from arena.intake.ready import with_packages
-from arena.lab.duels.contest import Lap
-from arena.lab.duels.gauntlet import Field
-from arena.lab.duels.measure import Measurement
+from arena.lab.duels.contest import Contest, Lap
+from arena.lab.duels.field import Field
 from arena.lab.tries.lost_games import lost_games
 from arena.lab.tries.result import TryResult
 from arena.program import Program
@@ -42,15 +41,15 @@ def play_try(bot: Bot, rival: Bot, league: Tournament, on_built: Callable[[], ob
     in_time = int(_SECONDS_PLANNED / (pace * moves_a_game(seats, league.rules.dice)))
     deals = max(1, min(in_time, math.ceil(GAMES / seats)))
 
-    trial = Measurement(bot, Field([rival], seats))
-    conditions = trial.conditions(Conditions(secrets.token_hex(32), league.rules, league.limits, sandboxed=True))
-    block = Block(conditions, trial.tables[0], 0, deals)
+    trial = Contest([bot], Field([rival], seats))
+    conditions = Conditions(secrets.token_hex(32), league.rules, league.limits, sandboxed=True)
+    (block,) = trial.lap(conditions, 0, deals)
     if not (lap := _play(block, programs)):
         message = f"{bot.name} passed its check, but its games took over {_MOST_SECONDS} s, and were stopped."
         return TryResult(message, describe_usage([check.notes], league.limits), 422)
     trial.add(lap)
     line = None
-    if incident := trial.first_incidents.get("A"):
+    if incident := trial.sides[0].first_incident:
         line = find_line(
             incident,
             bot.program,
@@ -86,13 +85,13 @@ def _play(block: Block, programs: dict[str, Program]) -> Lap:
     return finished
 
 
-def _result(trial: Measurement, lap: Lap, bot: Bot, built: Program, rival: Bot, line: SourceLine | None) -> TryResult:
+def _result(trial: Contest, lap: Lap, bot: Bot, built: Program, rival: Bot, line: SourceLine | None) -> TryResult:
     ((block, packed),) = lap
-    (share, low, high), even, faults = trial.won.share()[:3], 1 / block.seats, trial.faults["A"]
+    (share, low, high), even, faults = trial.won.share()[:3], 1 / block.seats, trial.sides[0].faults
     rivals = rival.name if block.seats == 2 else f"{block.seats - 1} copies of {rival.name}"
     verdict = "It is the stronger." if low > even else "It is the weaker." if high < even else ""
     sentences = [
-        f"{bot.name} won {trial.wins['A']} of {trial.games} games against {rivals}: {share:.1%}",
+        f"{bot.name} won {trial.sides[0].wins} of {trial.games} games against {rivals}: {share:.1%}",
         f"(95% interval {low:.1%} to {high:.1%}).",
         verdict or "These games can't tell which is stronger.",
     ]
@@ -101,13 +100,13 @@ def _result(trial: Measurement, lap: Lap, bot: Bot, built: Program, rival: Bot, 
     if trial.games < GAMES:
         sentences.append(f"At the bots' pace there was no time for all {GAMES} games.")
     details = [describe_usage([each for each in packed.read_notes() if each.bot == 0], block.conditions.limits)]
-    if incident := trial.first_incidents.get("A"):
+    if incident := trial.sides[0].first_incident:
         details.insert(0, describe_incident(incident, bot.program, line))
     return TryResult(
         " ".join(sentences),
         "\n\n".join(details),
         games=trial.games,
-        wins=trial.wins["A"],
+        wins=trial.sides[0].wins,
         faults=faults,
         share=(float(share), float(low), float(high)),
         even_share=even,

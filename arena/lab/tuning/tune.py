@@ -8,7 +8,6 @@ import msgspec
 import arena
 from arena.config.params import Param
 from arena.config.tournament import Tournament
-from arena.engine.dispatch import Finished
 from arena.engine.engine import Engine, local_engine
 from arena.errors import ArenaError
 from arena.events import Interim, Listener, Notice
@@ -17,15 +16,14 @@ from arena.game.dice import derive
 from arena.intake.bots import Bot
 from arena.intake.check.incidents import describe_incident
 from arena.intake.preparation import prepare_play
-from arena.lab.duels.contest import Contest
-from arena.lab.duels.gauntlet import Field, contest_of, points_of_first
+from arena.lab.duels.contest import Contest, play
+from arena.lab.duels.duel import Duel
+from arena.lab.duels.field import Field
 from arena.lab.remedies import AllowMoreGames
 from arena.lab.tuning.checkpoint import Checkpoint, SearchSoFar
 from arena.lab.tuning.ranges import Range
 from arena.lab.tuning.search import LEAST_GENERATIONS, POPULATION, Generation, Point, Search, divide_budget
-from arena.referee.block import Block, Conditions, Identity, block_sizes, match_key
-from arena.store.packing import faults_by_bot
-from arena.store.tallies import places_by_bot
+from arena.referee.block import Conditions, match_key
 from arena.text import plural
 
 _SHARE_TO_MEASURE = 0.2
@@ -50,7 +48,7 @@ class Tuning:
 class Tuned:
     params: dict[str, Param]
     games: int
-    measurement: Contest  # A has the params, and B the defaults.
+    measurement: Duel  # A has the params, and B the defaults.
 
 
 class Tuner:
@@ -81,7 +79,7 @@ class Tuner:
         with local_engine(
             self._programs, conditions, request.seats, request.jobs, self._report, deals=self._deals
         ) as self._engine:
-            params = self._search(self._field.conditions(conditions), progress, checkpoint)
+            params = self._search(conditions, progress, checkpoint)
             measurement = self._measure(params, _with_other_dice(conditions, "measurement"))
         checkpoint.remove()
         return Tuned(params, self._games + measurement.games, measurement)
@@ -114,39 +112,33 @@ class Tuner:
 
     def _scores(self, points: list[Point], conditions: Conditions) -> list[float]:
         """All candidates get the same dice, so that luck decides less of their order. Twins are played once."""
-        candidates = [Identity("A", self._variant(self._params(point)).identity.hash) for point in points]
-        scores = dict.fromkeys(candidates, 0.0)
-        for candidate in scores:
-            self._engine.paces.liken(candidate, self._last_candidate)
-        self._last_candidate = candidates[0]
-        tables = [(candidate, *group) for candidate in scores for group in self._field.groups]
-        blocks = [Block(conditions, table, *each) for each in block_sizes(self._deals) for table in tables]
+        candidates = [self._variant(self._params(point)) for point in points]
+        by_identity = {candidate.identity: Contest([candidate], self._field) for candidate in candidates}
+        contests = list(by_identity.values())
+        for contest in contests:
+            self._engine.paces.liken(contest.sides[0].bot.identity, self._last_candidate)
+        self._last_candidate = contests[0].sides[0].bot.identity
         games_later = self._request.games - self._games - len(points) * self._deals * self._games_a_deal
-        played = list(self._engine.in_order(blocks, games_later))
-        self._refuse_broken(played)
-        for block, packed in played:
-            places = places_by_bot(block, packed.read_games())
-            scores[block.bots[0]] += points_of_first(places).sum().item()
-        return [scores[candidate] for candidate in candidates]
+        for _ in play(contests, self._engine, conditions, self._deals, games_later=games_later):
+            pass
+        self._refuse_broken(contests)
+        return [by_identity[candidate.identity].ahead.shares[0] for candidate in candidates]
 
-    def _refuse_broken(self, played: Sequence[Finished]) -> None:
+    def _refuse_broken(self, contests: Sequence[Contest]) -> None:
         """Params with which a bot faults are just bad ones. But if it always faults, there is nothing to compare."""
         for position, bot in enumerate([self._request.bot, *self._field.bots]):
-            name = bot.name if position else "A"
-            seats = [(each, seat) for each in played for seat, other in enumerate(each[0].bots) if other.name == name]
-            faults = sum(faults_by_bot(*each)[seat] for each, seat in seats)
-            if faults > _MOSTLY * sum(block.games for (block, _), _ in seats):
-                notes = ((seat, notes) for (_, packed), seat in seats for notes in packed.read_notes())
-                incident = next(incident for seat, each in notes if each.bot == seat for incident in each.incidents)
+            players = [contest.players[position] for contest in contests]
+            if sum(player.faults for player in players) > _MOSTLY * sum(player.games for player in players):
+                incident = next(player.first_incident for player in players if player.first_incident)
                 evidence = describe_incident(incident, bot.program)
                 raise ArenaError(f"{bot.origin} faults in nearly every game, so nothing can be tuned.\n{evidence}")
 
-    def _measure(self, params: dict[str, Param], conditions: Conditions) -> Contest:
+    def _measure(self, params: dict[str, Param], conditions: Conditions) -> Duel:
         field = self._field if self._request.rivals or self._request.seats > 2 else None
-        duel = contest_of(self._variant(params), self._request.bot, field, 0, is_length_fixed=True)
+        duel = Duel(self._variant(params), self._request.bot, field, is_length_fixed=True)
         deals = max(1, (self._request.games - self._games) // duel.games_a_deal)
         self._report(Interim("measuring the choice"))
-        for _ in duel.play(self._engine, conditions, deals):
+        for _ in play([duel], self._engine, conditions, deals):
             pass
         return duel
 

@@ -17,11 +17,12 @@ from arena.game import Rules
 from arena.intake.bots import HOUSE, Bot, load_bot
 from arena.intake.listed import listed_bots
 from arena.intake.ready import make_ready
-from arena.lab.duels.gauntlet import Field
-from arena.lab.duels.measure import Measurement
+from arena.lab.duels.contest import Contest, play
+from arena.lab.duels.field import Field
 from arena.league import OpenLeague
 from arena.operations.settings.values import points_key
-from arena.referee.block import Block, Conditions, Limits
+from arena.ratings.share import Share
+from arena.referee.block import Conditions, Limits
 from arena.schedule.schedule import find_twins
 
 _GAMES_A_LAP = 200
@@ -89,20 +90,19 @@ class StarterTrial:
 def play_meeting(league: OpenLeague, listener: Listener, *, meeting: Meeting, rival: Bot) -> Showing:
     """Play in the sandbox, on new dice, with the rival in all other seats. This forks, so a server needs a child."""
     starter = _starter()
-    trial = Measurement(starter, Field([rival], meeting.seats))
-    conditions = trial.conditions(Conditions(secrets.token_hex(32), meeting.rules, meeting.limits, sandboxed=True))
+    contest = Contest([starter], Field([rival], meeting.seats))
+    conditions = Conditions(secrets.token_hex(32), meeting.rules, meeting.limits, sandboxed=True)
     programs = make_ready([starter, rival], conditions, meeting.packages, league.paths)
     listener(Built())
     deals = math.ceil(_GAMES_A_LAP / meeting.seats)
     enough_time = time.monotonic() + _SECONDS_FOR_MORE_LAPS
     beats = Beats()
     with local_engine(programs, conditions, meeting.seats, jobs=1, deals=deals) as engine:
-        for number in range(_MOST_LAPS):
-            trial.add(list(engine.in_order([Block(conditions, trial.tables[0], number, deals)], may_stop_early=False)))
-            beats = judge(trial.ahead.share())
+        for _ in play([contest], engine, conditions, _MOST_LAPS * deals, deals_a_lap=deals):
+            beats = judge(Share(*contest.ahead.share(looks=_MOST_LAPS), contest.games))
             if beats.verdict != "undecided" or time.monotonic() > enough_time:
                 break
-    return Showing(beats, trial.faults["A"], trial.games)
+    return Showing(beats, contest.sides[0].faults, contest.games)
 
 
 def _starter() -> Bot:
