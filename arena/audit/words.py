@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from arena.audit.audit import Collusion
 from arena.audit.collusion import Evidence
 from arena.audit.copies import Copy, Follower
+from arena.rounding import percentage
 from arena.text import listing, plural
 
 CAUTION = (
@@ -41,7 +42,7 @@ def copy_in_words(copy: Copy) -> Iterator[str]:
             f"(± {play.margin:.0%}) as often as each agrees with itself."
         )
     elif play:
-        yield f"Play: the same move on {play.share:.1%} of {play.turns:,} turns."
+        yield f"Play: the same move on {percentage(play.share)} of {play.turns:,} turns."
 
 
 def follower_in_words(follower: Follower) -> str:

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 import wcwidth
 from tabulate import tabulate
 
+from arena.rounding import percentage
 from arena.text import printable
 
 _MARKDOWN_SYNTAX = re.compile(r"[\\`*\[\]|~$#!@:]|(?<![^\W_])_|_(?![^\W_])|(?<=www)\.", re.IGNORECASE)
@@ -55,4 +56,5 @@ def _tabulate(header: list[str], rows: list[list[str]], align: str, style: str) 
 
 
 def percent(part: float, whole: float, digits: int = 1) -> str:
-    return f"{100 * part / whole:.{digits}f}%" if whole else "-"
+    """Write a part of a whole in percent. Only all or none of it shows as 100% or 0%."""
+    return percentage(part / whole, digits) if whole else "-"

@@ -12,6 +12,7 @@ from arena.referee.records import Fault, Round
 from arena.report.formats import same_width
 from arena.report.round_words import how_it_ended, what_is_special
 from arena.report.turn_examples import examples_in
+from arena.rounding import chance_in_words
 from arena.store.games import PlayedGame
 from arena.text import listing, plural
 
@@ -148,12 +149,14 @@ def _tell_round(played: Round, names: Sequence[str], rules: Rules, beside: Mappi
     for position, bid in enumerate(played.bids):
         chance = chance_true(bid, hands[bid.seat], total, ones)
         truth = "true" if count_matches(hands, bid.face, ones) >= bid.quantity else "false"
-        yield f"{padded[bid.seat]}  bids {bid_words(bid):<7} {chance:4.0%} likely, and {truth}"
+        yield f"{padded[bid.seat]}  bids {bid_words(bid):<7} {chance_in_words(chance):>4} likely, and {truth}"
         yield from beside.get(position, [])
     caller, hand = padded[played.caller], hands[played.caller]
     if played.call == "challenge":
-        yield f"{caller}  challenges   {1 - chance_true(played.bids[-1], hand, total, ones):4.0%} to be right"
+        chance = 1 - chance_true(played.bids[-1], hand, total, ones)
+        yield f"{caller}  challenges   {chance_in_words(chance):>4} to be right"
     elif played.call == "spot_on":
-        yield f"{caller}  says spot on {chance_exact(played.bids[-1], hand, total, ones):4.0%} to be right"
+        chance = chance_exact(played.bids[-1], hand, total, ones)
+        yield f"{caller}  says spot on {chance_in_words(chance):>4} to be right"
     ending, last = how_it_ended(played, names, rules).split("\n"), beside.get(len(played.bids), [])
     yield from [*ending, *last] if played.call == "fault" else [*last, *ending]

@@ -150,7 +150,7 @@ def test_results_by_stage_of_the_leg(played, name):
 
 def test_a_kept_duels_version_has_its_games_and_rating(tmp_path):
     command("duel", "house:honest", "house:threshold", "--games", 20, "--keep", tmp_path / "kept", "-j", 1)
-    found = json.loads(command("stats", tmp_path / "kept", "A", "--format", "json").stdout)
+    found = json.loads(command("stats", tmp_path / "kept", "honest", "--format", "json").stdout)
     (version,) = found["versions"]
     assert (version["games"], version["elo"], version["provisional"]) == (20, found["standing"]["elo"], False)
 

@@ -13,6 +13,7 @@ from arena.referee.records import Round
 from arena.report.formats import same_width
 from arena.report.round_words import how_it_ended, what_is_special
 from arena.report.rule_words import rules_in_words
+from arena.rounding import chance_in_words
 from arena.sdk import Turn
 
 _WIDTH = 100
@@ -40,12 +41,7 @@ def hints(turn: Turn) -> str:
         rows.append(("liar", 1 - turn.chance(turn.bid)))
         if turn.rules.spot_on:
             rows.append(("spot on", turn.chance_exact(turn.bid)))
-    return "  Odds, by your dice: " + ", ".join(f"{move} {_percent(chance)}" for move, chance in rows)
-
-
-def _percent(chance: float) -> str:
-    """0% and 100% are kept for what is certain."""
-    return "<1%" if 0 < chance < 0.01 else ">99%" if 0.99 < chance < 1 else f"{chance:.0%}"
+    return "  Odds, by your dice: " + ", ".join(f"{move} {chance_in_words(chance)}" for move, chance in rows)
 
 
 class Narrator:

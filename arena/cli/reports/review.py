@@ -10,6 +10,7 @@ from arena.lab.review.review import Review
 from arena.lab.review.verdicts import Change
 from arena.lab.review.words import LeakInWords, in_words
 from arena.report.formats import text_table
+from arena.rounding import percentage, signed
 from arena.terminal.commands import command_on
 from arena.terminal.remedies import as_command
 
@@ -62,7 +63,13 @@ def _way_to_settle(leak: Leak) -> str:
 
 def _table_of(tested: Sequence[Change]) -> str:
     rows = [
-        [rival, f"{games:,}", f"{before:.0%}", f"{after:.0%}", f"{100 * low:+.1f} to {100 * high:+.1f}"]
+        [
+            rival,
+            f"{games:,}",
+            percentage(before, 0),
+            percentage(after, 0),
+            f"{signed(100 * low, 1)} to {signed(100 * high, 1)}",
+        ]
         for rival, before, after, low, high, games in tested
     ]
     header = ["Against", "Games each", "Won without", "Won with it", "Change (95% interval)"]

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 from arena.config.marking import Scheme
 from arena.course.marks.results import Place, Result
 from arena.course.marks.verdicts import Beats
+from arena.rounding import percentage
 from arena.text import plural
 
 SOUND_FAULTS = 0.01  # the share of its games in which a sound bot may fault
@@ -71,7 +72,7 @@ def _for_beating(baseline: str, points: float, scheme: Scheme, beats: Beats | No
     share = {"yes": 1, "no": 0, "undecided": scheme.undecided}[beats.verdict]
     why = f"The verdict is {beats.verdict}."
     if beats.share is not None:
-        why += f" It finished ahead in {beats.share:.1%} of {plural(beats.games, 'game')}."
+        why += f" It finished ahead in {percentage(beats.share)} of {plural(beats.games, 'game')}."
     elif beats.verdict == "no":
         why += " It is the same bot as this baseline, and a bot doesn't beat itself."
     return Part("beat", round(share * points, 2), points, why, baseline)

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from arena.ratings.share import Share
 from arena.referee.block import BLOCK_DEALS
+from arena.rounding import percentage, rounded
 from arena.schedule.schedule import Schedule
 
 _ROOM = 1.5  # An interval that is this much narrower than the gap will probably clear it.
@@ -22,7 +23,8 @@ class Beats(NamedTuple):
     def in_words(self) -> str:
         if self.share is None:
             return "undecided: they haven't met" if self.verdict == "undecided" else self.verdict
-        words = f"{self.verdict}, {self.share:.1%} ({self.low:.1%} to {self.high:.1%})"
+        share, low, high = (percentage(figure or 0, 1, 0.5) for figure in (self.share, self.low, self.high))
+        words = f"{self.verdict}, {share} ({low} to {high})"
         if self.verdict != "undecided":
             return words
         return f"{words}; " + (f"try games: {self.games_to_settle}" if self.games_to_settle else "too close to settle")
@@ -32,7 +34,7 @@ def judge(found: Share | None, schedule: Schedule | None = None) -> Beats:
     """Without a schedule, there will be no more games."""
     if found is None:
         return Beats()
-    figures = round(found.share, 4), round(found.low, 4), round(found.high, 4)
+    figures = round(found.share, 4), rounded(found.low, 4, 0.5), rounded(found.high, 4, 0.5)
     if found.low > 0.5 or found.high < 0.5:
         return Beats(*figures, "yes" if found.low > 0.5 else "no", games=found.games)
     gap, margin = abs(found.share - 0.5), max(found.high - found.share, found.share - found.low)

@@ -9,6 +9,7 @@ from arena.lab.review.review import Review
 from arena.lab.review.tells import BID_KINDS, Tell
 from arena.lab.review.verdicts import BALANCED
 from arena.referee.advice import Advice
+from arena.rounding import chance_in_words
 from arena.text import listing, plural
 
 _HABIT = {"raise": "raise", "challenge": "challenge", "spot_on": "call spot on"}
@@ -102,8 +103,9 @@ def leak_in_words(leak: Leak | FaultLeak, review: Review) -> LeakInWords:
     right = "true" if instead == "raise" else "right"
     loss = "a die" if review.rules.stakes == "one" else "dice"
     evidence = (
-        f"This comes up {leak.rounds_a_game:.2f} times a game. You lose {loss} in {leak.lost:.0%} of those rounds, "
-        f"and {_INSTEAD[instead]} would be {right} {leak.would_be_right:.0%} of the time."
+        f"This comes up {leak.rounds_a_game:.2f} times a game. "
+        f"You lose {loss} in {chance_in_words(leak.lost)} of those rounds, "
+        f"and {_INSTEAD[instead]} would be {right} {chance_in_words(leak.would_be_right)} of the time."
     )
     if instead == "raise":
         evidence += " These shares are exact. The gain is an estimate, from how your raises of the same kind ended."
@@ -143,6 +145,6 @@ def _digits(leak: Leak | FaultLeak) -> int:
 def tell_in_words(tell: Tell) -> str:
     return (
         f"When you {BID_KINDS[tell.kind]}, you hold {tell.held:.1f} of the face on average, against "
-        f"{tell.held_by_chance:.1f} by chance. It is your best face {tell.best:.0%} of the time, against "
-        f"{tell.best_by_chance:.0%}."
+        f"{tell.held_by_chance:.1f} by chance. It is your best face {chance_in_words(tell.best)} of the time, against "
+        f"{chance_in_words(tell.best_by_chance)}."
     )

@@ -23,7 +23,9 @@ class MapCell(NamedTuple):
 
     @property
     def percent(self) -> int:
-        return round(100 * self.score.points / self.score.games)
+        """The share in whole percent. Only a sweep is 0 or 100."""
+        exact = 100 * self.score.points / self.score.games
+        return round(exact if exact in (0, 100) else min(max(exact, 1), 99))
 
     @property
     def shade(self) -> str:

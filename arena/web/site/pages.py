@@ -15,6 +15,7 @@ from arena.report.formats import percent
 from arena.report.habits import HabitSample, compare_habits
 from arena.report.rule_words import rules_in_words
 from arena.report.standings import FAULT_MEANINGS, confidence, elo_text, public_caveats, rank_range
+from arena.rounding import percentage
 from arena.schedule.schedule import Schedule
 from arena.store.bracket import Bracket
 from arena.store.games import PlayedGame
@@ -49,6 +50,7 @@ _templates.filters |= {"number": "{:,}".format, "slug": slug, "printable": print
 _templates.filters["with_local_times"] = _with_local_times
 _templates.globals |= {
     "percent": percent,
+    "percentage": percentage,
     "read_time": read_time,
     "plural": plural,
     "timestamp": timestamp,

@@ -57,6 +57,7 @@ def test_what_prevents_the_test_is_told(played, monkeypatch):
 
     text = said("--max-time", "0.000001s")
     assert "cut short by its time limit" in text and "give it a longer --max-time" in text and "Not yet tested" in text
+    assert "The review's own time ran out" in text and "faulted in most games" not in text
     monkeypatch.setattr(Bot, "require_runtime", require_runtime)
     missing = ["flaky"]
     assert "untested against flaky: flaky needs node" in (text := said()) and "Not yet tested" not in text
