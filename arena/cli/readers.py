@@ -180,15 +180,15 @@ def replay(
 @league_argument
 @click.argument("name")
 @format_option
-@click.option("--no-test", is_flag=True, help="Play no games, and leave the advice untested.")
+@click.option("--no-test", is_flag=True, help="Play no games: test no advice and meet no learner.")
 @click.option(
     "--games",
     metavar="N",
     type=click.IntRange(2, 1_000_000),
     default=800,
-    help="The most games for each piece of advice against each rival.",
+    help="The most games for each piece of advice against each rival, and the games against the learner.",
 )
-@click.option("--max-time", type=Duration(), default="2m", help="Stop the test by then, as in 90s or 10m.")
+@click.option("--max-time", type=Duration(), default="2m", help="Stop playing by then, as in 90s or 10m.")
 @jobs_option()
 @no_sandbox_option
 def review(
@@ -197,27 +197,29 @@ def review(
     """Say which habits cost a bot most, and what to do instead.
 
     It works out from the revealed hands what each other call would have brought. It then tests its advice on new dice,
-    against up to five of the league's bots and house:balanced. It also says what the bot's bids give away.
+    against up to five of the league's bots and house:balanced. It also says what the bot's bids give away, and
+    how much house:champion wins once it has learnt the bot.
 
     \b
     Example:
       arena review tournaments/spring.yaml threshold
     """
     from arena.cli.reports.review import review_as_text
+    from arena.lab.review.new_dice import Budget
+    from arena.lab.review.playing import ReviewTests
     from arena.lab.review.review import review_bot
     from arena.lab.review.review_json import review_as_json
-    from arena.lab.review.testing import AdviceTest, Budget
     from arena.league import open_results
     from arena.report.stats import bot_named
     from arena.terminal.progress import RunProgress
 
     with open_results(paths) as (store, schedule):
         found = review_bot(store, schedule, bot_named(schedule, name_of_bot(paths, name)).name)
-        test = None if no_test else AdviceTest(found, store, schedule, paths)
-    if test:
+        tests = None if no_test else ReviewTests(found, store, schedule, paths)
+    if tests:
         with RunProgress(shown=sys.stderr.isatty(), leave=False) as progress:
-            found = test.run(Budget(games, max_time, jobs), progress, sandboxed=not no_sandbox)
-    show(json.dumps(review_as_json(found)) if style == "json" else review_as_text(found, paths))
+            found = tests.run(Budget(games, max_time, jobs), progress, sandboxed=not no_sandbox)
+    show(json.dumps(review_as_json(found)) if style == "json" else review_as_text(found, paths, was_tested=not no_test))
 
 
 @click.command()

@@ -118,7 +118,7 @@ def test_an_author_goes_from_a_starter_to_a_site_and_plays_the_games_of_linux(wi
     first = json.loads(games.splitlines()[0])
     assert "Round 1" in windows("replay", file, first["id"], "--log", first["bots"][0], "--no-sandbox").stdout
     assert "mybot" in windows("stats", file, "mybot").stdout
-    assert "mybot" in windows("review", file, "mybot", "--no-sandbox").stdout
+    assert "mybot" in windows("review", file, "mybot", "--games", "200", "--no-sandbox").stdout
     windows("submit", "mybot.py", "--to", file, "--name", "Åse", "--no-sandbox")
     windows("run", file, "--no-sandbox")
     windows("verify", file)

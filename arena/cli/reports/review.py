@@ -8,7 +8,7 @@ from arena.config.paths import LeaguePaths
 from arena.lab.review.leaks import FaultLeak, Leak
 from arena.lab.review.review import Review
 from arena.lab.review.verdicts import Change
-from arena.lab.review.words import LeakInWords, in_words
+from arena.lab.review.words import LeakInWords, in_words, learner_in_words
 from arena.report.formats import text_table
 from arena.rounding import percentage, signed
 from arena.terminal.commands import command_on
@@ -22,7 +22,7 @@ _ABOUT_THE_TEST = (
 _GLUE = "\N{NO-BREAK SPACE}"
 
 
-def review_as_text(review: Review, paths: LeaguePaths) -> str:
+def review_as_text(review: Review, paths: LeaguePaths, *, was_tested: bool) -> str:
     """Tell a review, with the commands that lead on from it."""
     words = in_words(review)
     notes = [*review.test_notes, *map(as_command, review.remedies)]
@@ -34,6 +34,10 @@ def review_as_text(review: Review, paths: LeaguePaths) -> str:
     sections.append(_wrapped(words.key))
     tells = [_wrapped(tell, "- ") for tell in words.tells]
     sections.append("\n".join([_wrapped(words.about_tells), *tells]))
+    if review.learner:
+        sections.append(_wrapped(learner_in_words(review.learner)))
+    elif not was_tested:
+        sections.append("How readable it is wasn't measured, since --no-test plays no games.")
     if words.leaks:
         sections.append(f"To see a game: {command_on(paths, 'replay', 'GAME')}")
     if any(isinstance(leak, FaultLeak) for leak in review.leaks):

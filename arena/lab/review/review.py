@@ -8,6 +8,7 @@ from arena.game import Rules
 from arena.lab.review.clusters import Clusters
 from arena.lab.review.code import language_for_code
 from arena.lab.review.leaks import FaultLeak, Leak, find_faults, find_leaks
+from arena.lab.review.learner import Learner
 from arena.lab.review.tells import Tell, find_tells
 from arena.lab.review.turns import Turns
 from arena.referee.advice import Advice
@@ -27,8 +28,9 @@ class Review(NamedTuple):
     tells: list[Tell]
     rules: Rules
     language: str | None = None  # in which its advice is given as code
-    test_notes: tuple[str, ...] = ()  # what kept the advice from being tested in full
+    test_notes: tuple[str, ...] = ()  # what kept the advice from being tested in full, or the learner from playing
     remedies: tuple[Remedy, ...] = ()  # for what the notes tell of
+    learner: Learner | None = None  # what a rival wins once it has learnt this bot
 
     @property
     def advice(self) -> list[Advice]:
@@ -37,6 +39,12 @@ class Review(NamedTuple):
     @property
     def has_enough_games(self) -> bool:
         return self.games >= self.games_needed
+
+    def with_notes(self, notes: Sequence[str], remedies: Sequence[Remedy]) -> "Review":
+        """Give the review with more notes on its games, and their remedies. None is told twice."""
+        all_notes = tuple(dict.fromkeys([*self.test_notes, *notes]))
+        all_remedies = tuple(dict.fromkeys([*self.remedies, *remedies]))
+        return self._replace(test_notes=all_notes, remedies=all_remedies)
 
 
 FEWEST_DEALS = 20

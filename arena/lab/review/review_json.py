@@ -15,6 +15,7 @@ def review_as_json(review: Review) -> dict[str, Any]:
     del facts["remedies"]
     return facts | {
         "rules": list(review.rules),
+        "learner": review.learner._asdict() if review.learner else None,
         "leaks": [_leak_as_json(leak, review) for leak in review.leaks],
         "tells": [tell._asdict() | {"text": tell_in_words(tell)} for tell in review.tells],
     }

@@ -1,27 +1,22 @@
 """Tests a review's advice with the league's stored bots. Whatever prevents that is told, and is no error."""
 
 import math
-from typing import NamedTuple, get_args
-
-import msgspec
+from typing import get_args
 
 from arena.config.paths import LeaguePaths
 from arena.contests.league.standings import compute_standings
 from arena.engine.engine import local_engine
 from arena.errors import ArenaError, Remedy
 from arena.events import Listener
-from arena.game.dice import derive
 from arena.intake.bots import Bot, load_bot
-from arena.intake.builds.cache import BuildCache
-from arena.intake.ready import make_ready
 from arena.lab.duels.contest import play
 from arena.lab.remedies import AllowMoreTime
 from arena.lab.review.leaks import FaultLeak, Leak
+from arena.lab.review.new_dice import Budget, ready_on_new_dice, stored_bot
 from arena.lab.review.pairings import Pairing
 from arena.lab.review.review import Review
 from arena.lab.review.verdicts import BALANCED, AdviceVerdict
 from arena.referee.advice import with_advice
-from arena.referee.block import match_key
 from arena.schedule.schedule import Schedule
 from arena.store.reader import Store
 from arena.store.sample import spread
@@ -31,53 +26,40 @@ MOST_RIVALS = 5  # from the league
 _GAMES_A_LAP = 200
 
 
-class Budget(NamedTuple):
-    games: int  # for each version of the bot against each rival
-    seconds: float
-    jobs: int
-
-
 class AdviceTest:
     """It reads the store only while it is made, so that play holds nothing open."""
 
     def __init__(self, review: Review, store: Store, schedule: Schedule, paths: LeaguePaths) -> None:
-        self._review, self._schedule, self._paths = review, schedule, paths
+        self._schedule = schedule
+        self._paths = paths
         self._bots: dict[str, Bot] = {}
         self._notes: list[str] = []
         self._remedies: list[Remedy] = []
-        hashes = {bot.name: bot.hash for bot in schedule.bots}
         for name in [review.name, *_rivals(store, schedule, review.name)] if review.advice else []:
             try:
-                bot = Bot(name, store.program(hashes[name]), name)
-                bot.require_runtime()
-                self._bots[name] = bot
+                self._bots[name] = stored_bot(store, schedule, name)
             except ArenaError as error:
                 self._notes.append(f"The advice is untested{f' against {name}' * (name != review.name)}: {error}.")
                 self._remedies += error.remedies
 
-    def run(self, budget: Budget, report: Listener, *, sandboxed: bool) -> Review:
-        """The review, with what the test showed, and the best advice first."""
-        review = self._review
+    def run(self, review: Review, budget: Budget, report: Listener, *, sandboxed: bool) -> Review:
+        """Give the review with what the test showed, and the best advice first."""
         if review.name in self._bots:
             try:
-                review = self._tested(budget, report, sandboxed)
+                review = self._tested(review, budget, report, sandboxed)
             except ArenaError as error:
                 self._notes.append(f"The advice is untested: {str(error).rstrip('.')}.")
                 self._remedies += error.remedies
-        notes = tuple(dict.fromkeys(self._notes))
-        return review._replace(test_notes=notes, remedies=tuple(dict.fromkeys(self._remedies)))
+        return review.with_notes(self._notes, self._remedies)
 
-    def _tested(self, budget: Budget, report: Listener, sandboxed: bool) -> Review:
-        review, schedule, balanced = self._review, self._schedule, load_bot(BALANCED)
+    def _tested(self, review: Review, budget: Budget, report: Listener, sandboxed: bool) -> Review:
+        schedule = self._schedule
+        balanced = load_bot(BALANCED)
         bot, *others = self._bots.values()
         if not others:
             raise ArenaError("none of its rivals can play")
         rivals = [*(each for each in others if each.identity.hash != balanced.identity.hash), balanced]
-        # These dice are none of the league's, and yet the same review gives the same result.
-        seed = derive(match_key(schedule.conditions, ()), "review").hex()
-        conditions = msgspec.structs.replace(schedule.conditions, seed=seed, sandboxed=sandboxed)
-        cache = BuildCache(self._paths.results, sandboxed=sandboxed)
-        ready = make_ready([bot, *rivals], conditions, schedule.packages_named, self._paths, cache)
+        conditions, ready = ready_on_new_dice([bot, *rivals], schedule, self._paths, sandboxed=sandboxed)
         seats = schedule.seats
         deals = math.ceil(budget.games / seats)
         deals_a_lap = min(deals, _GAMES_A_LAP // seats)

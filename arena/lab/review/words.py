@@ -5,6 +5,7 @@ from typing import NamedTuple
 from arena.lab.review.code import advice_as_code
 from arena.lab.review.facts import condition_in_words
 from arena.lab.review.leaks import Example, FaultLeak, Leak
+from arena.lab.review.learner import CHAMPION, GAMES_TO_LEARN, Learner
 from arena.lab.review.review import Review
 from arena.lab.review.tells import BID_KINDS, Tell
 from arena.lab.review.verdicts import BALANCED
@@ -41,6 +42,26 @@ def in_words(review: Review, *, with_code: bool = True) -> ReviewInWords:
         about_tells = "It has tells: bids that give its dice away. They cost only against a rival that reads them."
     return ReviewInWords(
         _summary(review), leaks, _key(review, with_code), about_tells, list(map(tell_in_words, review.tells))
+    )
+
+
+def learner_in_words(learner: Learner) -> str:
+    """Say what a rival won once it had learnt the bot, and how little a low figure proves."""
+    figures = (
+        f"How readable is it? {CHAMPION}, a bot that learns its rival, played it head to head. Games count only "
+        f"once it has had {GAMES_TO_LEARN} to learn from. In those {learner.games:,} games, the champion won "
+        f"{learner.games_won:.1%} of the games and {learner.rounds_won:.1%} of the rounds "
+        f"({learner.low:.1%} to {learner.high:.1%})."
+    )
+    if round(learner.low, 3) > 0.5:  # as it is shown
+        return (
+            f"{figures} An even match is 50%, so a rival that has learnt it beats it. This is a lower bound: a better "
+            "rival may win more. Compare versions by the rounds, since a small edge in each wins nearly every game."
+        )
+    return (
+        f"{figures} An even match is 50%, so the champion found no clear edge. That is only a lower bound, and no "
+        "proof that the bot is safe: another rival may read what the champion missed, above all if the bot never "
+        "mixes its moves."
     )
 
 

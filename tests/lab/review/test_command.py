@@ -57,7 +57,9 @@ def test_what_prevents_the_test_is_told(played, monkeypatch):
 
     text = said("--max-time", "0.000001s")
     assert "cut short by its time limit" in text and "give it a longer --max-time" in text and "Not yet tested" in text
-    assert "The review's own time ran out" in text and "faulted in most games" not in text
+    assert "The review's own time ran out before advice was tested against threshold, flaky and house:balanced" in text
+    assert "faulted in most games" not in text
+    assert text.count("give it a longer --max-time") == 1
     monkeypatch.setattr(Bot, "require_runtime", require_runtime)
     missing = ["flaky"]
     assert "untested against flaky: flaky needs node" in (text := said()) and "Not yet tested" not in text
@@ -65,7 +67,9 @@ def test_what_prevents_the_test_is_told(played, monkeypatch):
     assert "untested: none of its rivals can play" in (text := said()) and "Not yet tested" in text
     monkeypatch.setattr(Store, "is_erased", lambda *_: True)
     monkeypatch.setattr(Store, "has_snapshot", lambda *_: False)
-    assert "untested: a bot that this needs has been erased" in said()
+    text = said()
+    assert "untested: a bot that this needs has been erased" in text
+    assert "wasn't measured: a bot that this needs has been erased" in text
 
 
 def test_the_text_has_the_leaks_of_the_json_and_games_that_show_them(played):
@@ -97,13 +101,10 @@ def test_few_games_and_a_bot_that_never_moved(league):
     assert "run it first" in refusal("review", league.write().file, "honest")
     league.write([league.bot("dud.py", "import nothing"), "house:honest"])
     command("run", league.file, "-j", 1)
-    assert (
-        "20 games, which is too few to review its moves. It takes 100"
-        in command("review", league.file, "honest").stdout
-    )
+    assert "20 games, which is too few to review its moves. It takes 100" in review_text(league, "honest")
     assert "did you mean 'honest'?" in refusal("review", league.file, "honets")
     command("run", league.write(["../bots/dud.py", "house:honest"], games=100).file, "-j", 1)
-    assert "shows no leak in its 100 games" in command("review", league.file, "honest").stdout
+    assert "shows no leak in its 100 games" in review_text(league, "honest")
     assert [(each["kind"], each["gain"]) for each in review(league, "dud")["leaks"]] == [("fault", 5)]
 
 
