@@ -109,7 +109,7 @@ def test_the_start_page_of_an_installed_arena_leads_from_nothing_to_an_entered_b
     built = wheel(project)
     organisers = installed(built, tmp_path / "environment")
     assert contents(io.BytesIO(own_wheel.own_wheel().data)) == contents(built)
-    editor = {f"arena/web/server/bench/static/{name}" for name in ("editor.js", "editor-licences.txt")}
+    editor = {f"arena/web/server/bench/static/{name}" for name in ("editor.js", "cipher.js", "editor-licences.txt")}
     assert editor | {"arena/languages/tracer.c"} <= set(zipfile.ZipFile(built).namelist())
     shutil.rmtree(project)
     token = token_for(league.write(["house:random_bot"], games=2).file, "Rusty")

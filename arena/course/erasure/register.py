@@ -3,7 +3,7 @@
 from arena.course.erasure.plan import Erasure
 from arena.course.marks.feedback import StoredFeedback
 from arena.register.attachments import attachment_of, contents_of
-from arena.register.drafts import note_name
+from arena.register.drafts import forget_drafts
 from arena.register.ledger.facts import Fact, FeedbackFiled, FeedbackReleased, HandIn
 from arena.register.storage.register import Register
 
@@ -15,7 +15,7 @@ def forget(register: Register, erasure: Erasure) -> None:
     register.rewrite(facts)
     _remove_attachments(register, erasure, facts)
     for person in erasure.ids:
-        register.notes.remove(note_name(person))
+        forget_drafts(register, person)
         for job in register.jobs.of_person(person):
             register.jobs.remove(job)
     files = [file for fact in facts if isinstance(fact, HandIn) for file in contents_of(register, fact).files]

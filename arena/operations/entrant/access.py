@@ -34,6 +34,13 @@ class Malformed(TurnedAway):
     pass
 
 
+class Overtaken(TurnedAway):
+    def __init__(self) -> None:
+        super().__init__(
+            "Another version was handed in just before yours, so yours was not. Look at it, and enter again."
+        )
+
+
 class TooSoon(TurnedAway):
     def __init__(self, message: str, seconds: int) -> None:
         super().__init__(message)

@@ -9,7 +9,8 @@ from arena.operations.entrant.access import Malformed, NotThere, asker, claim_as
 from arena.program import Program
 from arena.register import drafts
 from arena.register.attachments import attachment_of
-from arena.register.drafts import Draft
+from arena.register.change import now
+from arena.register.drafts import Draft, EarlierDraft, Reason
 from arena.register.ledger.facts import VersionNamed
 from arena.register.ledger.people import Person
 from arena.register.ledger.work import Version, Work
@@ -77,10 +78,37 @@ def own_draft(league: OpenLeague, person_id: int) -> Draft | None:
 
 
 def save_draft(league: OpenLeague, person_id: int, draft: Draft) -> Draft:
-    """Returns the draft that is now kept. That has other files if another tab has saved since `draft.revision`."""
+    """Save a draft, and return the one that is now current. In a conflict, that is the other tab's."""
     with league.register.transaction():
         ledger = league.ledger()
-        return drafts.save(league.register, asker(ledger, person_id), draft, claim_asking(ledger, person_id))
+        return drafts.save(league.register, asker(ledger, person_id), draft, now(), claim_asking(ledger, person_id))
+
+
+def set_draft_aside(league: OpenLeague, person_id: int, draft: Draft, reason: Reason) -> None:
+    """Keep a draft that is about to be replaced, so that it can be had back."""
+    with league.register.transaction():
+        ledger = league.ledger()
+        person = asker(ledger, person_id)
+        author = claim_asking(ledger, person_id) or person
+        drafts.set_aside(league.register, author.id, draft, reason, now())
+
+
+def earlier_drafts(league: OpenLeague, person_id: int) -> list[EarlierDraft]:
+    ledger = league.ledger()
+    return drafts.earlier_drafts(league.register, asker(ledger, person_id), claim_asking(ledger, person_id))
+
+
+def earlier_draft(league: OpenLeague, person_id: int, draft_id: str) -> Draft:
+    for earlier in earlier_drafts(league, person_id):
+        if earlier.id == draft_id:
+            return earlier.draft
+    raise NotThere("That earlier draft is no longer in the list.")
+
+
+def browser_keys(league: OpenLeague, person_id: int) -> list[str]:
+    """Give the keys under which their browsers keep typing that has not been saved yet."""
+    ledger = league.ledger()
+    return drafts.browser_keys(league.register, asker(ledger, person_id), claim_asking(ledger, person_id))
 
 
 def released_feedback(league: OpenLeague, person_id: int) -> Released:

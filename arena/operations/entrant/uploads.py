@@ -6,7 +6,16 @@ from typing import NamedTuple
 
 from arena.jobs import queue
 from arena.league import OpenLeague
-from arena.operations.entrant.access import Closed, NotThere, TooSoon, asker, claim_asking, seconds_to_wait, why_closed
+from arena.operations.entrant.access import (
+    Closed,
+    NotThere,
+    Overtaken,
+    TooSoon,
+    asker,
+    claim_asking,
+    seconds_to_wait,
+    why_closed,
+)
 from arena.operations.entrant.late_work import lateness_of
 from arena.operations.entrant.share_of_claims import require_a_turn_to_upload, require_room_to_upload
 from arena.register.attachments import Report, contents_of, report_of
@@ -42,15 +51,26 @@ class Upload(NamedTuple):
 
 
 def upload(
-    league: OpenLeague, person_id: int, files: Sequence[SentFile], moment: datetime, quota_megabytes: int
+    league: OpenLeague,
+    person_id: int,
+    files: Sequence[SentFile],
+    moment: datetime,
+    quota_megabytes: int,
+    replaces: int | None = None,
 ) -> Upload:
-    """Keep the files, with their moment of arrival, and queue their check. Nothing is unpacked here."""
+    """Keep the files, with their moment of arrival, and queue their check. Nothing is unpacked here.
+
+    With `replaces`, the id of a hand-in or 0 for none, the upload is refused unless that is still the entry's last.
+    """
     reason = why_closed(league)
     if reason:
         raise Closed(f"Uploads are closed: {reason}.")
     with league.recording("upload") as change:
         person = asker(change.ledger, person_id)
         work = change.work(person.entry)
+        last = last_upload(work)
+        if replaces is not None and replaces != (last.hand_in.id if last else 0):
+            raise Overtaken
         _require_a_turn(work, moment)
         _require_quota(change, work, quota_megabytes)
         require_a_turn_to_upload(league, change.ledger, person)
@@ -70,6 +90,12 @@ def upload(
         hand_in = change.add_hand_in(hand_in, kept, listing([file.name[-100:] for file in files], most=4))
         queue.add_check(change.register, change.ledger, hand_in)
     return read_upload(league, hand_in.id)
+
+
+def last_upload(work: Work) -> Attempt | None:
+    """Find an entry's latest hand-in that has not been refused."""
+    standing = [attempt for attempt in work.attempts if attempt.state != "refused"]
+    return max(standing, key=lambda attempt: attempt.hand_in.id, default=None)
 
 
 def note_turned_away(league: OpenLeague, person_id: int, reason: str, moment: datetime) -> Upload | None:

@@ -20,7 +20,7 @@ from arena.web.server.join_routes import add_join_routes
 from arena.web.server.live import LiveLeague
 from arena.web.server.play_routes import add_play_routes
 from arena.web.server.responses import as_a_download, as_http_error, has_own_certificate, links_from_here, respond
-from arena.web.server.sign_in import SignIn, sign_in_revision
+from arena.web.server.sign_in import SignIn
 from arena.web.server.upload_routes import TooLarge, add_upload_routes
 from arena.web.site.downloads import downloads
 from arena.web.site.handout import handout_of, schedule_of_no_bots
@@ -198,8 +198,7 @@ def _add_data_routes(app: flask.Flask, league: LiveLeague) -> None:
 
     @app.get("/status.json")
     def status() -> flask.Response:
-        is_staff = SignIn(league.owner_of).staff_member() is not None
-        return flask.jsonify(league.status() | {"sign_in": sign_in_revision(), "is_staff": is_staff})
+        return flask.jsonify(league.status() | SignIn(league.owner_of).status())
 
     @app.get(f"/games/<string(length={ID_DIGITS}):game_id>.json")
     def game(game_id: str) -> flask.Response:

@@ -74,6 +74,16 @@ def entrant_page(live: LiveLeague, league: OpenLeague, work: Work) -> EntrantPag
     return EntrantPage(entry.name, now, all_rows, standing, shown, log, version_names(work), is_out)
 
 
+def version_ratings(live: LiveLeague, league: OpenLeague, work: Work) -> dict[int, str]:
+    """Give each version's rating by its number, in the words of the entrant's page. It is empty if there is none."""
+    view = live.view()
+    bot = own_bot(view, work) if view else None
+    rows = _Rows(league, work, view, None, None)
+    if view and bot:
+        rows = _Rows(league, work, view, view.by_name[bot.name], version_number(view, bot))
+    return {version.number: rows.of_version(version, "rated").rating for version in work.versions}
+
+
 def own_bot(view: LeagueView, work: Work) -> Identity | None:
     """Find an entry's bot in the last run. That of a claim may have been a student's, before the two were parted."""
     bot = view.bot_of(work.entry)

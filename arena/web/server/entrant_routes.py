@@ -69,6 +69,7 @@ def add_entrant_routes(app: flask.Flask, live: LiveLeague) -> None:
     def own_page() -> str | flask.Response:
         if sign_in.staff_member():
             return see_other("console.html")
+        sign_in.keep_private()
         return show(sign_in.signed_in_as())
 
     @app.get("/feedback")

@@ -67,5 +67,6 @@ def add_join_routes(app: flask.Flask, live: LiveLeague) -> None:
             return {"ok": True, "token": token}
         if not wants_a_page():
             return flask.Response(f"{token}\n", mimetype="text/plain")
+        sign_in.keep_private(token)
         page = render("joined.html", live.name, links_from_here(), person=person, token=token)
         return sign_in.remember(flask.Response(page), token)

@@ -7,7 +7,7 @@ import flask
 from werkzeug import exceptions
 from werkzeug.datastructures import WWWAuthenticate
 
-from arena.operations.entrant.access import Closed, NotSignedIn, NotThere, TooSoon, TurnedAway
+from arena.operations.entrant.access import Closed, NotSignedIn, NotThere, Overtaken, TooSoon, TurnedAway
 from arena.text import printable
 from arena.web.site.links import Links
 from arena.web.site.pages import render
@@ -22,7 +22,7 @@ def has_own_certificate() -> bool:
 
 def links_from_here() -> Links:
     root = "../" * (flask.request.path.count("/") - 1)
-    return Links(live=True, root=root, has_bench=flask.current_app.config["HAS_BENCH"])
+    return Links(live=True, root=root, has_bench=flask.current_app.config["HAS_BENCH"], sign_in=flask.g.get("sign_in"))
 
 
 def see_other(address: str) -> flask.Response:
@@ -49,6 +49,8 @@ def as_http_error(refusal: TurnedAway) -> exceptions.HTTPException:
             return exceptions.Forbidden(str(refusal))
         case NotThere():
             return exceptions.NotFound(str(refusal))
+        case Overtaken():
+            return exceptions.Conflict(str(refusal))
         case TooSoon():
             return exceptions.TooManyRequests(str(refusal), retry_after=refusal.seconds)
     return exceptions.BadRequest(str(refusal))

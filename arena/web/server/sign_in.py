@@ -52,6 +52,7 @@ class SignIn:
         token = _token_sent()
         if token is None:
             token = self._cookie()
+            self.keep_private(token)
             if token and request.method == "POST":
                 self.require_own_form()
         person = self._owner_of(token)
@@ -61,6 +62,25 @@ class SignIn:
         if not token and "proof" in request.form:
             problem = "You have been signed out, and need your token again."
         raise Unauthorized(f"{problem} The organiser can give you one.", www_authenticate=WWWAuthenticate("Bearer"))
+
+    def keep_private(self, token: str | None = None) -> None:
+        """Make the page that is being made lock when its browser is no longer signed in with this token.
+
+        By default that is the cookie's. `require` does this by itself.
+        """
+        token = self._cookie() if token is None else token
+        if self._owner_of(token):
+            flask.g.sign_in = _digest(token)
+
+    def status(self) -> dict[str, object]:
+        """Tell an open page who is signed in now, and which tokens its browser still holds, valid or not."""
+        token = self._cookie()
+        person = self._owner_of(token)
+        return {
+            "sign_in": _digest(token) if person else None,
+            "cookies": [_digest(held) for _, held in _cookies_sent()],
+            "is_staff": person is not None and person.is_staff,
+        }
 
     def token(self) -> str:
         """Give the token by which `require` knew the asker."""
@@ -74,7 +94,7 @@ class SignIn:
         """Sign in with a token, by default the form's, unless another site sent the form to sign this browser in."""
         token = token or request.form.get("token", "").strip()
         if self._owner_of(token) and request.headers.get("Sec-Fetch-Site") not in ("cross-site", "same-site"):
-            self.forget(response, but=(name := f"{_COOKIE}_{_digest(token)}"))
+            self.forget(response, but=(name := f"{_COOKIE}_{_digest(token)[:12]}"))
             _set_cookie(response, name, token, _COOKIE_SECONDS)
         return response
 
@@ -88,11 +108,6 @@ class SignIn:
         return next((token for _, token in _cookies_sent() if self._owner_of(token)), "")
 
 
-def sign_in_revision() -> str:
-    """By which an open page notices that its browser has signed in or out."""
-    return _digest(ascii(_cookies_sent()))
-
-
 def _cookies_sent() -> list[tuple[str, str]]:
     """The newest first, which browsers send last."""
     sent = [(name, token) for name, token in request.cookies.items(multi=True) if name.startswith(_COOKIE)]
@@ -100,7 +115,7 @@ def _cookies_sent() -> list[tuple[str, str]]:
 
 
 def _digest(text: str) -> str:
-    return hashlib.sha256(f"cookie {text}".encode(errors="replace")).hexdigest()[:12]
+    return hashlib.sha256(f"cookie {text}".encode(errors="replace")).hexdigest()
 
 
 def _token_sent() -> str | None:

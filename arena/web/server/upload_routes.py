@@ -86,6 +86,7 @@ def add_upload_routes(app: flask.Flask, live: LiveLeague) -> None:
 
     @app.get("/reports/<address>")
     def kept_report(address: str) -> flask.Response:
+        sign_in.keep_private()
         with live.open() as league:
             found = uploads.upload_at(league, address)
         title = _TITLES[found.attempt.state]
@@ -105,9 +106,12 @@ def receive(live: LiveLeague, person: Person, files: list[SentFile]) -> Upload:
     if not live.has_sandbox:
         raise Closed(f"Uploads are closed: {live.why_closed()}.")
     moment = _arrived()
+    replaces = request.form.get("replaces", type=int)
     with live.open(by=person.id) as league:
         try:
-            stored = uploads.upload(league, _author_id(live, person), files, moment, live.options.quota_megabytes)
+            stored = uploads.upload(
+                league, _author_id(live, person), files, moment, live.options.quota_megabytes, replaces
+            )
         except QuotaFull:
             log.warning("Upload: %s has used its quota. To make room, serve with a larger --quota.", person.entry.name)
             raise

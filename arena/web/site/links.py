@@ -11,6 +11,7 @@ class Links:
     live: bool
     root: str = ""  # the way from the page to the top of the site
     has_bench: bool = False
+    sign_in: str | None = None  # on a private page: a digest of its reader's token
 
     def bot(self, name: str) -> str:
         return f"{self.root}bots/{slug(name)}.html"

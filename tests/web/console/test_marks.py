@@ -280,6 +280,19 @@ def test_the_zip_holds_the_commands_files_and_loses_whoever_is_erased(course):
     assert sorted(files_in_the_zip()) == ["1001.html", "1003.html"]
 
 
+def test_feedback_leaves_the_screen_at_a_sign_out_in_another_tab(course, browser):
+    finish(course, "console/feedback/release", accept="yes")
+    with listening(course.client) as site, browser.new_context() as computer:
+        computer.request.post(f"{site}sign-in", form={"token": course.tokens["1002"]})
+        page = computer.new_page()
+        page.goto(f"{site}feedback")
+        expect(page.locator("main")).to_contain_text("Your mark")
+        other_tab = computer.new_page()
+        other_tab.goto(f"{site}upload")
+        other_tab.get_by_role("button", name="Sign out").click()
+        expect(page.locator("h1")).to_have_text("Enter a bot")
+
+
 def test_marks_are_given_out_in_a_browser(course, page):
     book = {"name": "book.csv", "mimeType": "text/csv", "buffer": BOOK.format("", "15", "").encode()}
     with listening(course.client) as site:

@@ -21,6 +21,7 @@ from arena.league.serving import ServingLock
 from arena.operations import erasing, marking, people
 from arena.program import File
 from arena.register import drafts, placing
+from arena.register.change import now
 from arena.register.ledger.facts import Checked, Described, HandIn
 from arena.register.programs import digest_of
 from arena.register.storage.files import SentFile
@@ -112,7 +113,7 @@ def test_source_reports_differences_and_downloads_stay_text(course):
     course.do("comment", student, text=f"</textarea>{MARKUP_NAME}")
     with course.opened() as opened, opened.register.transaction():
         draft = drafts.Draft([drafts.TextFile(f"{MARKUP_NAME}.py", f"'{MARKUP_NAME}'")])
-        drafts.save(opened.register, opened.ledger().everyone[student], draft)
+        drafts.save(opened.register, opened.ledger().everyone[student], draft, now())
 
     changes = f"/differences.html?old={first}&new={second}"
     for rest in ".html", f"/hand-ins/{second}.html", f"/hand-ins/{refused}.html", changes, "/workbench.html":

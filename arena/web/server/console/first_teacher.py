@@ -58,4 +58,5 @@ def add_routes(app: flask.Flask, live: LiveLeague) -> None:
                 return page(name, problem=str(error)), 400
             confirm_delivery(league, invitations)
         token = invitations.made[0].token
+        sign_in.keep_private(token)
         return sign_in.remember(flask.Response(page(name, token=token)), token)

@@ -4,6 +4,7 @@
 const POLL_MS = { playing: 1000, stalled: 2000, idle: 2000 };
 const REST_AFTER_A_REFRESH = 5; // times as long as it took, so that a large page can't keep the server busy
 const LONGEST_REST_MS = 10_000;
+const PATIENCE_MS = 30_000;
 const MOST_LISTED = 6;
 const banner = document.getElementById("progress");
 let stateShown;
@@ -53,6 +54,7 @@ async function refreshPage() {
   const newer = new DOMParser().parseFromString(await response.text(), "text/html");
   if (!response.ok && response.status !== 404 && !newer.querySelector("[data-private]")) throw new Error(response.statusText);
   if (refresh !== refreshesBegun) return; // A later one knows more.
+  if (isLocked || (madeFor().signIn && madeFor(newer).signIn !== madeFor().signIn)) return; // It is about to lock.
   // It has become another kind of page, as the bracket's does when a playoff begins.
   if (filesOf(newer).some((file) => !filesOf(document).includes(file))) return location.reload();
   arrangeTables(newer);
@@ -63,26 +65,35 @@ async function refreshPage() {
   dispatchEvent(new Event("refreshed"));
 }
 
-async function poll() {
+// The one way in which a page asks again and again. `look` gives the milliseconds until the next look, or null to stop.
+async function poll(look) {
+  for (let rest = await look(); rest !== null; rest = await look()) {
+    await new Promise((resolve) => setTimeout(resolve, rest));
+  }
+}
+
+async function lookAtStatus() {
   const began = performance.now();
   let status = { state: "idle" };
   try {
-    if (!document.hidden) {
-      status = await (await fetch(`${document.body.dataset.root}status.json`)).json();
-      showProgress(status);
-      showActivity(status.bots);
-      document.body.classList.toggle("is-staff", status.is_staff);
-      // An entrant's page and a receipt also change with an upload, a sign-in or the deadline, while no game is stored.
-      const state = JSON.stringify([status.revision, document.querySelector("#own, #message, [data-private]") && [status.uploads, status.bots, status.sign_in]]);
-      const isWorkUnderWay = document.querySelector("[data-under-way]");
-      if (state !== stateShown || Date.now() > deadline || isWorkUnderWay) await refreshPage();
-      stateShown = state;
-    }
+    const response = await fetch(`${document.body.dataset.root}status.json`, { signal: AbortSignal.timeout(PATIENCE_MS) });
+    if (!response.ok) throw new Error(response.statusText);
+    status = await response.json();
+    if (lockIfSignedOut(status)) return POLL_MS.idle;
+    showProgress(status);
+    showActivity(status.bots);
+    document.body.classList.toggle("is-staff", status.is_staff);
+    // An entrant's page and a receipt also change with an upload, a sign-in or the deadline, while no game is stored.
+    const state = JSON.stringify([status.revision, document.querySelector("#own, #message, [data-private]") && [status.uploads, status.bots, status.sign_in]]);
+    const isWorkUnderWay = document.querySelector("[data-under-way]");
+    if (state !== stateShown || Date.now() > deadline || isWorkUnderWay) await refreshPage();
+    stateShown = state;
   } catch {
     showProgress({ state: "lost", games: 0, games_planned: 0 });
   }
   const rest = Math.min(REST_AFTER_A_REFRESH * (performance.now() - began), LONGEST_REST_MS);
-  setTimeout(poll, Math.max(POLL_MS[status.state] ?? POLL_MS.idle, rest));
+  return Math.max(POLL_MS[status.state] ?? POLL_MS.idle, rest);
 }
 
-addEventListener("DOMContentLoaded", poll);
+addEventListener("DOMContentLoaded", () => poll(() => (document.hidden && !isLocked ? POLL_MS.idle : lookAtStatus())));
+document.addEventListener("visibilitychange", () => madeFor().signIn && lookAtStatus()); // A private page can't wait to lock.

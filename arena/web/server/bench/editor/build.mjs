@@ -1,12 +1,12 @@
-// Bundles the editor into the folder that is named, with the licence of each package that went into it.
+// Bundles the editor and the cipher into the folder that is named, with the licence of each package that went into them.
 import { readFileSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 
 const folder = process.argv[2];
 const { metafile } = await build({
-  entryPoints: ["editor.js"],
-  outfile: `${folder}/editor.js`,
-  banner: { js: "// CodeMirror 6, built by `make editor`. Its licences are in editor-licences.txt." },
+  entryPoints: ["editor.js", "cipher.js"],
+  outdir: folder,
+  banner: { js: "// Built by `make editor`, from CodeMirror 6 or noble-ciphers. The licences are in editor-licences.txt." },
   bundle: true,
   minify: true,
   format: "esm",

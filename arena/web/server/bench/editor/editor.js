@@ -1,5 +1,5 @@
 // All that the workbench needs of CodeMirror. Its colours come from the page's custom properties.
-import { autocompletion, closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
+import { acceptCompletion, autocompletion, closeBrackets, closeBracketsKeymap, moveCompletionSelection } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
 import { python, pythonLanguage } from "@codemirror/lang-python";
 import { HighlightStyle, StreamLanguage, bracketMatching, indentOnInput, indentUnit, syntaxHighlighting } from "@codemirror/language";
@@ -66,6 +66,9 @@ function viewIn(host, state) {
   return new EditorView({ state, root, parent: root });
 }
 
+// Takes the completion that is chosen, or else the first that is offered.
+const complete = (view) => acceptCompletion(view) || (moveCompletionSelection(true)(view) && acceptCompletion(view));
+
 export class Editor {
   #view;
   #extensions;
@@ -86,9 +89,10 @@ export class Editor {
       indentOnInput(),
       bracketMatching(),
       closeBrackets(),
-      autocompletion({ icons: false }),
+      autocompletion({ icons: false, selectOnOpen: false }), // So Enter makes a new line, unless an arrow key has chosen.
       pythonLanguage.data.of({ autocomplete: completeTurn }),
-      // Tab indents. After Escape it moves the focus on, which CodeMirror sees to.
+      keymap.of([{ key: "Tab", run: complete }]),
+      // Otherwise Tab indents. After Escape it moves the focus on, which CodeMirror sees to.
       keymap.of([{ key: "Mod-Enter", run: () => (onTry(), true) }, ...closeBracketsKeymap, ...defaultKeymap, ...searchKeymap, ...historyKeymap, indentWithTab]),
       EditorView.updateListener.of((update) => {
         if (!update.docChanged) return;

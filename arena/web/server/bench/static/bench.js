@@ -1,9 +1,11 @@
 // The workbench: joins the editor, the draft and the versions to Try and Enter.
-import { areTheSame, asUpload, ask, byId, element, follow, oneAtATime, request, start } from "./common.js";
-import { Draft } from "./draft.js";
+import { asUpload, ask, byId, element, follow, oneAtATime, request, start } from "./common.js";
+import { Draft, fits } from "./draft.js";
 import { Editor } from "./editor.js";
+import { setUpFiles } from "./files.js";
+import { setUpSaving, showSaving } from "./saving.js";
 import { setUpTries } from "./tries.js";
-import { Versions, compare } from "./versions.js";
+import { Versions } from "./versions.js";
 
 const tabs = [...document.querySelectorAll("[role=tab]")];
 const turnMembers = [...document.querySelectorAll("#turn-members dt code")].map((code) => ({
@@ -11,17 +13,28 @@ const turnMembers = [...document.querySelectorAll("#turn-members dt code")].map(
   info: code.parentElement.nextElementSibling.textContent,
 }));
 const editor = new Editor(byId("editor"), { onChange: () => draft.changed(), onTry: () => byId("try").click(), turnMembers });
-const draft = new Draft(showFiles);
-const versions = new Versions({ open, goBack, draftFiles: () => draft.files });
+const draft = new Draft({ onState: () => showSaving(draft), onFiles: showNewFiles, onEarlierDrafts: refresh });
+const versions = new Versions({ open, goBack, bringBack, draftFiles: () => draft.files });
 const tries = setUpTries({ editor, draft, showFile, showResults: () => showTab(tabs[0]), refresh, tell, begin });
 let state = start;
-let keptElsewhere = draft.revision ? [] : structuredClone(start.draft.files); // files that it costs nothing to replace
 
-function showFiles() {
+// It stays with the file that was in view, if the draft still has one of that name.
+function showFiles(path = byId("file").selectedOptions[0]?.text) {
   byId("file").replaceChildren(...draft.files.map((file, at) => new Option(file.path, at)));
-  editor.show(draft.files[0]);
+  byId("remove-file").disabled = draft.files.length === 1;
+  showFile(Math.max(0, draft.files.findIndex((file) => file.path === path)));
   const suffixOf = ({ path }) => path.split(".").pop();
   byId("language").value = Object.keys(start.starters).find((each) => suffixOf(start.starters[each]) === suffixOf(draft.files[0])) ?? "Python";
+}
+
+function showNewFiles(cameFromElsewhere) {
+  showFiles();
+  tellOfTheDraft(cameFromElsewhere ? "This is the draft as you last saved it, in another tab or on another machine. If it replaced another, that is kept." : "");
+}
+
+function tellOfTheDraft(words) {
+  byId("swapped").hidden = !words;
+  byId("swapped-words").textContent = words;
 }
 
 function showFile(at) {
@@ -35,6 +48,7 @@ function showTab(chosen) {
     tab.tabIndex = tab === chosen ? 0 : -1;
     byId(tab.getAttribute("aria-controls")).hidden = tab !== chosen;
   }
+  if (chosen.id === "history-tab") refresh(); // Ratings move as the league plays.
 }
 
 function showState() {
@@ -46,6 +60,7 @@ function showState() {
   byId("news").hidden = !isBehind();
   byId("news").textContent = `${lastUploadInWords()} Your draft predates that version, which is under Versions.`;
   versions.show(state.versions);
+  versions.showEarlierDrafts(state.earlier_drafts);
 }
 
 // Whether something was handed in, by a team-mate or from another machine, that this draft takes no account of.
@@ -60,9 +75,9 @@ function takeAccountOfLastUpload() {
 
 async function refresh() {
   const newer = await request("bench/state.json");
-  if (newer.status !== 200) return;
+  if (newer.status !== 200 || newer.proof !== start.proof) return; // Somebody else may have signed in.
   state = newer;
-  draft.catchUp(state.draft);
+  draft.hear(state.draft);
   showState();
 }
 
@@ -80,15 +95,28 @@ function begin(message) {
   byId("outcome").scrollIntoView({ block: "nearest" }); // On a narrow screen it lies below the editor.
 }
 
+function mayReplaceTheLastUpload() {
+  const anothers = state.anothers_upload;
+  if (!anothers && !isBehind()) return true;
+  const news = anothers ? `${anothers.words} on ${localTime(anothers.time)}.` : lastUploadInWords();
+  return ask(`${news} This would take its place. Under Versions you can compare them first.`, "Enter mine");
+}
+
 // Returns whether it passed its check.
 async function handIn(address, fields) {
   await refresh();
   const mayBeNew = address === "upload"; // An earlier version is as late or as timely as it was.
   if (mayBeNew && state.late && !(await ask(state.late, "Enter it late"))) return false;
-  if (isBehind() && !(await ask(`${lastUploadInWords()} This would take its place. Under Versions you can compare them first.`, "Enter mine"))) return false;
-  begin("Handing it in…");
-  const receipt = await request(address, fields);
-  await refresh();
+  let receipt;
+  let replaces;
+  do {
+    replaces = state.last_upload; // The server refuses it if another has come since.
+    if (!(await mayReplaceTheLastUpload())) return false;
+    begin("Handing it in…");
+    receipt = await request(address, [["replaces", replaces], ...fields]);
+    await refresh();
+    if (receipt.status === 409) tell(receipt);
+  } while (receipt.status === 409 && state.last_upload !== replaces);
   if (receipt.report && state.is_last_upload_own) takeAccountOfLastUpload();
   const answer = await follow(receipt, tell);
   tell(answer);
@@ -97,10 +125,7 @@ async function handIn(address, fields) {
   return answer.ok;
 }
 
-async function enter() {
-  const files = structuredClone(draft.files);
-  if (await handIn("upload", asUpload(files))) keptElsewhere = files;
-}
+const enter = () => handIn("upload", asUpload(draft.files));
 
 async function goBack(number) {
   if (await ask(`Version ${number} will be handed in again, and play in place of your present one. Your draft stays as it is.`, "Go back to it")) {
@@ -108,27 +133,36 @@ async function goBack(number) {
   }
 }
 
-async function open(files, title, isPlaying) {
-  const question = `Opening ${title} replaces your draft. What you haven't entered or downloaded will be lost.`;
-  if (!areTheSame(draft.files, keptElsewhere) && !(await ask(question, "Replace my draft"))) return;
-  keptElsewhere = files;
-  draft.replace(files);
-  if (isPlaying) takeAccountOfLastUpload();
-  editor.goTo(1);
+// Gives whether the files were replaced. What was there goes to the earlier drafts.
+async function replaceFiles(files, news, options) {
+  const question = "Your draft is too large to be kept, so what you typed since it was last saved would be lost. You can download its files first.";
+  if (!fits(draft.files) && !(await ask(question, "Go on"))) return false;
+  const isSetAside = draft.needsSettingAside;
+  draft.replace(files, options);
+  if (isSetAside) tellOfTheDraft(`${news} The draft from before is kept.`);
+  return true;
 }
 
-function download() {
-  const { path, text } = draft.files[byId("file").value];
-  const link = element("a", { href: URL.createObjectURL(new Blob([text])), download: path.split("/").pop() });
-  link.click();
-  URL.revokeObjectURL(link.href);
+async function open(files, title, isPlaying) {
+  if (!(await replaceFiles(structuredClone(files), `You opened ${title}.`, { isKeptElsewhere: true }))) return false;
+  if (isPlaying) takeAccountOfLastUpload();
+  showFile(0);
+  editor.goTo(1);
+  return true;
+}
+
+function bringBack(files) {
+  return replaceFiles(files, "You brought back an earlier draft.", { isKeptElsewhere: false });
 }
 
 byId("enter").onclick = () => oneAtATime(byId("enter"), enter);
 byId("file").onchange = ({ target }) => showFile(target.value);
 byId("open-starter").onclick = () => open([start.starters[byId("language").value]], `the ${byId("language").value} starter`);
-byId("download").onclick = download;
-byId("see-theirs").onclick = () => compare("From the other draft to this one", draft.other.files, draft.files);
+byId("swapped-close").onclick = () => tellOfTheDraft("");
+byId("see-earlier").onclick = () => {
+  showTab(byId("history-tab"));
+  byId("earlier-drafts").focus();
+};
 for (const [at, tab] of tabs.entries()) {
   tab.onclick = () => showTab(tab);
   tab.onkeydown = ({ key }) => {
@@ -140,12 +174,9 @@ for (const [at, tab] of tabs.entries()) {
   };
 }
 addEventListener("focus", refresh);
-addEventListener("keydown", (event) => {
-  if (event.key !== "s" || !(event.ctrlKey || event.metaKey)) return;
-  event.preventDefault(); // Habit would otherwise save the web page.
-  draft.save();
-});
 
+setUpFiles({ draft, showFiles, replaceFiles });
+setUpSaving(draft);
 showFiles();
 showState();
 byId("enter").disabled = false;

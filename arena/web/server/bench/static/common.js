@@ -1,23 +1,34 @@
 // What the workbench's scripts share: the state that the page came with, requests, and questions to the entrant.
+if (isLocked) await new Promise(() => {}); // Back has led to somebody else's page, and lock.js has emptied it.
+
 export const byId = (id) => document.getElementById(id);
 export const start = JSON.parse(byId("start").textContent);
 export const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
 
-const NO_ANSWER = "The server isn't answering.";
+addEventListener("locked", () => byId("start").remove());
 
-// With `fields`, pairs as for FormData, it is a POST. It never throws: a status of 0 means that no answer came.
-export async function request(address, fields, options) {
+const NO_ANSWER = "The server isn't answering.";
+const SIGNED_OUT = "Your token no longer works. Sign in again, with your new one.";
+const PATIENCE_MS = 30_000;
+const SLOWEST_BYTES_PER_MS = 20;
+
+// With `fields`, pairs as for FormData, it is a POST. It never throws: a status of 0 means that no answer came in time.
+export async function request(address, fields, { patienceMs = PATIENCE_MS, keepalive = false } = {}) {
   const body = fields && new FormData();
   if (fields) for (const field of [["proof", start.proof], ...fields]) body.append(...field);
+  const bytes = (fields ?? []).reduce((sum, [, value]) => sum + (value.size ?? 0), 0);
+  const signal = AbortSignal.timeout(patienceMs + Math.ceil(bytes / SLOWEST_BYTES_PER_MS));
   const headers = { Accept: "application/json", Prefer: "respond-async" };
+  let answer;
   try {
-    const response = await fetch(address, { method: fields ? "POST" : "GET", body, headers, ...options });
-    const answer = await response.json();
-    if (response.status === 401) answer.message = "You are no longer signed in. Sign in again in another tab, then reload this one.";
-    return { ...answer, status: response.status };
+    const response = await fetch(address, { method: fields ? "POST" : "GET", body, headers, keepalive, signal });
+    answer = { ...(await response.json()), status: response.status };
   } catch {
-    return { status: 0, ok: false, message: NO_ANSWER };
+    answer = { status: 0, ok: false, message: NO_ANSWER };
   }
+  if (isLocked) return new Promise(() => {}); // The page is empty, and nothing more may be put on it.
+  if (answer.status === 401) answer.message = SIGNED_OUT;
+  return answer;
 }
 
 export const asUpload = (files) => files.map(({ path, text }) => ["bot", new Blob([text]), path]);
@@ -25,11 +36,13 @@ export const asUpload = (files) => files.map(({ path, text }) => ["bot", new Blo
 // Follows a receipt to its report, also through a restart of the server.
 export async function follow(answer, onWaiting) {
   const { report } = answer;
-  for (let looks = 0; report && [0, 202].includes(answer.status); looks++) {
+  let looks = 0;
+  await poll(async () => {
+    if (looks++) answer = await request(report);
+    if (!report || ![0, 202].includes(answer.status)) return null;
     onWaiting(answer);
-    await new Promise((resolve) => setTimeout(resolve, answer.place > 2 || looks > 30 ? 1000 : 150));
-    answer = await request(report);
-  }
+    return answer.place > 2 || looks > 30 ? 1000 : 150;
+  });
   return answer;
 }
 

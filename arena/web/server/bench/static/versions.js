@@ -1,4 +1,4 @@
-// The list of an entry's versions, and the view of what differs between two sets of files.
+// The lists of an entry's versions and of earlier drafts, and the view of what differs between two sets of files.
 import { byId, element, request } from "./common.js";
 import { showChanges } from "./editor.js";
 
@@ -18,9 +18,13 @@ export function compare(title, earlier, later) {
   }
 }
 
+const REASONS = { replaced: "Replaced", conflict: "Typed while another tab had saved", closed: "Left unsaved in a tab" };
+const ratingInWords = (rating) => (rating ? `Elo ${rating}` : "not rated");
+
 export class Versions {
   #actions;
   #listed;
+  #earlierListed;
 
   constructor(actions) {
     this.#actions = actions;
@@ -32,8 +36,36 @@ export class Versions {
 
   show(versions) {
     const listed = JSON.stringify(versions.map((each) => [each.number, each.is_playing]));
-    if (listed === this.#listed) return; // so that a name that is being typed stays
+    if (listed !== this.#listed) this.#list(versions); // Otherwise a name that is being typed stays.
     this.#listed = listed;
+    for (const [at, { author, rating }] of versions.entries()) {
+      byId("version-list").children[at].querySelector(".about").textContent = `${author} handed it in · ${ratingInWords(rating)}`;
+    }
+  }
+
+  showEarlierDrafts(drafts) {
+    const listed = drafts.map(({ id }) => id).join();
+    if (listed === this.#earlierListed) return; // so that the focus stays
+    this.#earlierListed = listed;
+    byId("earlier-list").replaceChildren(...drafts.map((draft) => this.#earlierRow(draft)));
+  }
+
+  #earlierRow({ id, time, reason, paths, lines }) {
+    const row = byId("earlier-draft").content.firstElementChild.cloneNode(true);
+    const withFiles = (use) => async () => {
+      const answer = await request(`bench/earlier/${id}.json`);
+      byId("earlier-note").textContent = answer.message ?? "";
+      if (answer.files) use(answer.files);
+    };
+    row.querySelector("b").textContent = REASONS[reason];
+    row.querySelector("small").textContent = localTime(time);
+    row.querySelector(".about").textContent = `${paths.join(", ")} · ${lines} ${lines === 1 ? "line" : "lines"}`;
+    row.querySelector(".bring-back").onclick = withFiles(this.#actions.bringBack);
+    row.querySelector(".see-changes").onclick = withFiles((files) => compare("From the earlier draft to this one", files, this.#actions.draftFiles()));
+    return row;
+  }
+
+  #list(versions) {
     byId("version-list").replaceChildren(...versions.map((each) => this.#row(each)));
     byId("no-versions").hidden = versions.length > 0;
     byId("compare").hidden = !versions.length;
