@@ -87,9 +87,13 @@ class BotCost(NamedTuple):
     key: str
     seconds: float  # for the games that it has left
     seconds_a_move: float
+    seconds_a_start: float | None = None  # given if its starts cost more than its moves
 
     def describe(self) -> str:
-        return f"{self.bot} ({duration(self.seconds)}, at {duration(self.seconds_a_move)} a move)"
+        if self.seconds_a_start is not None:
+            return f"{self.bot} ({duration(self.seconds)}, at {duration(self.seconds_a_start)} a start)"
+        pace = duration(self.seconds_a_move) if self.seconds_a_move >= 1e-4 else "under 0.1 ms"
+        return f"{self.bot} ({duration(self.seconds)}, at {pace} a move)"
 
 
 class Forecast(_Event, frozen=True):

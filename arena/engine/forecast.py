@@ -8,6 +8,8 @@ from arena.events import Forecast, Listener, Progressed
 from arena.workers.jobs import Job, Progress
 
 _FIRST_AFTER, _FIRST_BY = 1.0, 4.0  # seconds. In between, it waits for the samples.
+_LEAST_WATCHED = 0.5  # seconds of play. On a busy machine, the workers may take long to begin.
+_LEAST_CORRECTION = 10.0  # seconds
 _SECONDS_BETWEEN_FORECASTS = 5.0
 _SECONDS_BETWEEN_UPDATES = 0.25
 _LONG_BLOCK = 5.0  # seconds
@@ -37,7 +39,8 @@ class Forecaster:
         waiting = list(dict.fromkeys(bot.name for bot in self._dispatcher.waiting if bot.name not in playing))
         self._report(Progressed(self._dispatcher.games_in_play, seconds, playing, waiting, _longest(running)))
 
-        if games_left and now - self._started > (_FIRST_BY if self._dispatcher.is_sampling else _FIRST_AFTER):
+        is_due = now - self._started > (_FIRST_BY if self._dispatcher.is_sampling else _FIRST_AFTER)
+        if games_left and is_due and self._paces.seconds_watched() >= _LEAST_WATCHED:
             # Worth naming is a bot that is slow, or that costs three times its share.
             costs = self._paces.costs(games_left)[:_MOST_NAMED]
             slow = {bot.name for bot in games_left if self._paces.tier([bot])}
@@ -51,7 +54,7 @@ class Forecaster:
             then, last = self._last
             expected = max(0.0, last.seconds - (now - then))
             shorter, longer = sorted([expected, forecast.seconds])
-            if longer < max(2 * shorter, shorter + 30) or now < then + _SECONDS_BETWEEN_FORECASTS:
+            if longer < max(2 * shorter, shorter + _LEAST_CORRECTION) or now < then + _SECONDS_BETWEEN_FORECASTS:
                 return
         self._last = now, forecast
         self._report(forecast)

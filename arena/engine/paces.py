@@ -1,6 +1,7 @@
 """How long each bot takes, learnt as a run goes, and so how long a block or the rest of a league will."""
 
 import bisect
+from collections import deque
 from collections.abc import Iterable, Mapping
 
 from arena.events import BotCost
@@ -16,6 +17,7 @@ REFEREE_SECONDS_A_MOVE = 50e-6  # until it has been measured
 # One long pause must not make a bot slow, yet finding out many slow bots must not hold up the others for long.
 _SECONDS_FOR_FINDING_OUT = 6.0
 _LEAST_PATIENCE = 0.25
+_MOST_JOBS_REMEMBERED = 50
 
 
 class Paces:
@@ -26,6 +28,8 @@ class Paces:
         self.seats, self.games_a_leg = seats, games_a_leg
         self._past: dict[Identity, Pace] = {}
         self._now: dict[Identity, dict[int, Pace]] = {}  # by the job that is under way
+        self._under_way: dict[int, Progress] = {}  # by the job
+        self._lately: deque[Progress] = deque(maxlen=_MOST_JOBS_REMEMBERED)  # the last jobs that are over
         self._tiers: dict[Identity, int] = {}
         self._tried: set[Identity] = set()
         self._seconds_finding_out = 0.0
@@ -45,6 +49,7 @@ class Paces:
         self._past.setdefault(bot, self._pace(known))
 
     def observe(self, block: Block, progress: Progress) -> None:
+        self._under_way[progress.job] = progress
         for bot, pace in zip(block.bots, progress.paces, strict=True):
             self._now.setdefault(bot, {})[progress.job] = pace
             self._judge(bot)
@@ -54,6 +59,7 @@ class Paces:
         self.observe(block, progress)
         for bot in block.bots:
             self._past[bot] = self._past.get(bot, Pace()) + self._now[bot].pop(progress.job)
+        self._lately.append(self._under_way.pop(progress.job))
         if progress.games >= self.games_a_leg:
             bots_own = sum(each.start_seconds + each.move_seconds for each in progress.paces)
             self._referee += Pace(games=progress.games, move_seconds=max(0.0, progress.seconds - bots_own))
@@ -78,28 +84,53 @@ class Paces:
 
     def seconds_left(self, games_left: Mapping[Identity, int]) -> float:
         """Of one core. Bots that haven't been measured are taken to be like the middle one of those that have."""
-        known = {bot: self._own_seconds_a_game(bot) for bot in games_left if self.is_measured(bot)}
+        slowdown = self.slowdown()
+        known = {bot: self._own_seconds_a_game(bot, slowdown) for bot in games_left if self.is_measured(bot)}
         usual = sorted(known.values())[(len(known) - 1) // 2] if known else 0.0
-        referee = self.seconds_a_game([]) / self.seats
+        referee = slowdown * self.seconds_a_game([]) / self.seats
         return sum(games * (referee + known.get(bot, usual)) for bot, games in games_left.items())
+
+    def seconds_watched(self) -> float:
+        """Return the time on the wall's clock that the latest jobs have taken."""
+        return sum(progress.seconds for progress in self._latest())
+
+    def slowdown(self) -> float:
+        """Return how many times longer the latest games took than their paces explain, which is 1 on an idle machine.
+
+        A bot's pace is its CPU time and its sleep, so it leaves out the wait for a core on a busy machine. Starts
+        are timed by the wall's clock, and so need no such allowance.
+        """
+        explained = _LEAST_PATIENCE / 10  # so that the first moments of play say little
+        taken = explained
+        for progress in self._latest():
+            explained += progress.games * self.seconds_a_game([]) + sum(pace.move_seconds for pace in progress.paces)
+            taken += progress.seconds - sum(pace.start_seconds for pace in progress.paces)
+        return max(1.0, taken / explained)
+
+    def _latest(self) -> list[Progress]:
+        return [*self._lately, *self._under_way.values()]
 
     def costs(self, games_left: Mapping[Identity, int]) -> list[BotCost]:
         """In the time of one core, the dearest first."""
         costs = []
+        slowdown = self.slowdown()
         for bot, games in games_left.items():
             pace = self._pace(bot)
-            seconds = games * self._own_seconds_a_game(bot)
-            costs.append(BotCost(bot.name, bot.key, seconds, pace.move_seconds / (pace.moves or 1)))
+            seconds = games * self._own_seconds_a_game(bot, slowdown)
+            a_start = pace.start_seconds / max(pace.legs, 1)
+            is_mostly_starts = games * a_start / self.games_a_leg > seconds / 2
+            a_move = pace.move_seconds / (pace.moves or 1)
+            costs.append(BotCost(bot.name, bot.key, seconds, a_move, a_start if is_mostly_starts else None))
         return sorted(costs, key=lambda cost: -cost.seconds)
 
     def _pace(self, bot: Identity) -> Pace:
         return sum(self._now.get(bot, {}).values(), self._past.get(bot, Pace()))
 
-    def _own_seconds_a_game(self, bot: Identity) -> float:
+    def _own_seconds_a_game(self, bot: Identity, slowdown: float = 1.0) -> float:
         pace = self._pace(bot)
         # Before a game has ended, its moves say how much of one has been played.
         games = pace.games if pace.games >= 3 else max(pace.games, max(pace.moves, 1) / self._moves_a_game)
-        return pace.move_seconds / games + pace.start_seconds / max(pace.legs, 1) / self.games_a_leg
+        return slowdown * pace.move_seconds / games + pace.start_seconds / max(pace.legs, 1) / self.games_a_leg
 
     def _judge(self, bot: Identity) -> None:
         pace = self._pace(bot)
