@@ -183,7 +183,7 @@ def _record(
     program_hash = kept.keep_program(program, came_in=contents_of(change.register, hand_in).files)
     fact = change.add(replace(fact, program=program_hash, size=kept.bytes_added - bytes_before))
     outcome = _outcome(hand_in, fact, before, change.work(entry))
-    change.attach_report(fact, outcome.message, check.describe())
+    change.attach_report(fact, outcome.message, check.describe(), check.line)
     return outcome._replace(check=check, league_size=league_size)
 
 

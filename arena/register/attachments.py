@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from arena.intake.check.fault_line import SourceLine
 from arena.register.ledger.facts import Checked, HandIn
 from arena.register.storage.files import KeptFile
 from arena.register.storage.register import Register
@@ -16,11 +17,12 @@ class Contents(Struct, frozen=True):
     sent_as: str = ""  # their names in words, if they came through the site
 
 
-class Report(Struct, frozen=True):
+class Report(Struct, frozen=True, omit_defaults=True):
     """What a check told the entrant."""
 
     message: str
     details: str = ""
+    line: SourceLine | None = None  # the place and the cause of the fault for which the bot was refused
 
     def in_words(self) -> str:
         return f"{self.message}\n\n{self.details}".strip()

@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
+from arena.intake.check.fault_line import SourceLine
 from arena.program import Program
 from arena.register.attachments import Contents, Report, attachment_of
 from arena.register.ledger.facts import LONG_AGO, Checked, Decision, Fact, HandIn, Maker, Numbered
@@ -59,8 +60,10 @@ class Change:
         hand_in = replace(hand_in, address=address, size=max(hand_in.size, DISK_BLOCK))
         return self.add(hand_in, Contents(list(files), printable(sent_as)))
 
-    def attach_report(self, check: Checked, message: str, details: str = "") -> None:
-        self.register.attachments.put(attachment_of(check.id), Report(printable(message), printable(details)))
+    def attach_report(self, check: Checked, message: str, details: str = "", line: SourceLine | None = None) -> None:
+        if line:
+            line = line._replace(error=printable(line.error))
+        self.register.attachments.put(attachment_of(check.id), Report(printable(message), printable(details), line))
 
     def work(self, entry: Entry) -> Work:
         return self.ledger.work(entry, self.terms)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
+from arena.config.deadline import Deadline
 from arena.jobs import queue
 from arena.league import OpenLeague
 from arena.operations.entrant.access import (
@@ -44,6 +45,8 @@ class Upload(NamedTuple):
     report: Report
     sent_as: str  # the names of its files
     is_shut_out: bool  # It came after the deadline, and plays only with an extension.
+    version: int | None  # the number of the version that it brought, if it passed its check
+    missed_deadline: Deadline | None  # its sender's own, if it came after that
 
     @property
     def hand_in(self) -> HandIn:
@@ -145,8 +148,17 @@ def read_upload(league: OpenLeague, hand_in_id: int) -> Upload:
         standing = lateness or "It came after the deadline, and now counts as on time."
         report = Report(f"{entry.name} passed. {standing}", report.details)
     elif lateness:
-        report = Report(f"{report.message} {lateness}", report.details)
-    return Upload(attempt, report, contents_of(league.register, hand_in).sent_as, is_shut_out)
+        report = Report(f"{report.message} {lateness}", report.details, report.line)
+    version = work.version_with(attempt.digest) if attempt.state == "accepted" else None
+    deadline = work.allowance.deadline
+    return Upload(
+        attempt,
+        report,
+        contents_of(league.register, hand_in).sent_as,
+        is_shut_out,
+        version=version.number if version else None,
+        missed_deadline=deadline if deadline and (is_shut_out or lateness) else None,
+    )
 
 
 def why_too_late(work: Work | None, terms: Terms, moment: datetime) -> str | None:

@@ -75,20 +75,32 @@ def respond(
     message: str,
     details: str = "",
     report: str | None = None,
-    more: Mapping[str, int] | None = None,
+    more: Mapping[str, object] | None = None,
+    about: str = "",
+    missed_deadline: str = "",
 ) -> flask.Response:
     """`details` may quote a bot, so its control codes are spelt out: curl prints to a terminal.
 
     With the address of a `report` that is still to come, it is not yet known whether all is ok. `more` is for JSON.
+    `about` says which upload is meant, and a page repeats the `missed_deadline` in its reader's own time.
     """
     message, details = printable(message), printable(details)
+    about = printable(about)
     form = _form_wanted()
     if wants_a_page():
         page = render(
-            "message.html", league, links_from_here(), status=status, title=title, message=message, details=details
+            "message.html",
+            league,
+            links_from_here(),
+            status=status,
+            title=title,
+            message=message,
+            details=details,
+            about=about,
+            missed_deadline=missed_deadline,
         )
         return flask.Response(page, status)
     if form == "application/json" or flask.request.path.endswith(".json"):
         state = {"ok": None, "report": report} if report else {"ok": status < 400}
         return flask.make_response({**state, "message": message, "details": details, **(more or {})}, status)
-    return flask.Response("\n\n".join(filter(None, [details, message])) + "\n", status, mimetype="text/plain")
+    return flask.Response("\n\n".join(filter(None, [about, details, message])) + "\n", status, mimetype="text/plain")

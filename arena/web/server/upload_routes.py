@@ -5,7 +5,14 @@ import logging
 
 import flask
 from flask import request
-from werkzeug.exceptions import BadRequest, Forbidden, HTTPException, RequestEntityTooLarge, ServiceUnavailable
+from werkzeug.exceptions import (
+    BadRequest,
+    Forbidden,
+    HTTPException,
+    RequestEntityTooLarge,
+    ServiceUnavailable,
+    Unauthorized,
+)
 
 from arena.errors import ArenaError
 from arena.intake.reading.limits import MAX_BOT_FILES
@@ -59,6 +66,8 @@ def add_upload_routes(app: flask.Flask, live: LiveLeague) -> None:
         refusal = _as_refusal(error, live.options.max_megabytes)
         cause = error if isinstance(refusal, ServiceUnavailable) else refusal.description
         _log_refusal(person, cause)
+        if isinstance(refusal, Unauthorized):
+            refusal.description = f"{refusal.description} Your file was not kept: send it again, with a valid token."
         if person is None or not (refusal.code in (400, 413) or isinstance(error, Closed)):
             raise refusal from None  # It says nothing of the bot.
         with live.open() as league:
@@ -81,8 +90,7 @@ def add_upload_routes(app: flask.Flask, live: LiveLeague) -> None:
                 checked = uploads.read_upload(league, stored.hand_in.id)
             except NotThere:
                 raise NotSignedIn from None
-        report = checked.report
-        return respond(live.name, _status_of(checked), _TITLES[checked.attempt.state], report.message, report.details)
+        return _report(live, checked, _status_of(checked), _TITLES[checked.attempt.state], checked.report.message)
 
     @app.get("/reports/<address>")
     def kept_report(address: str) -> flask.Response:
@@ -92,13 +100,43 @@ def add_upload_routes(app: flask.Flask, live: LiveLeague) -> None:
         title = _TITLES[found.attempt.state]
         message = found.report.message
         if found.attempt.is_open:
-            return respond(live.name, 202, title, message, report=_address_of(found))
+            return respond(live.name, 202, title, message, report=_address_of(found), about=_about(found))
         status = 200 if found.attempt.state == "accepted" else 422
         if found.is_shut_out and found.attempt.state == "accepted":
             status, title, message = 403, "Too late", too_late(live, found).description or ""
-        response = respond(live.name, status, title, message, found.report.details)
+        response = _report(live, found, status, title, message)
         response.status_code = 200  # The request itself has succeeded.
         return response
+
+
+def _report(live: LiveLeague, upload: Upload, status: int, title: str, message: str) -> flask.Response:
+    """Answer with the report of an upload's check."""
+    line = upload.report.line
+    more = {
+        "sent_as": upload.sent_as,
+        "version": upload.version,
+        "line": {"path": line.path, "number": line.number, "error": line.error} if line else None,
+    }
+    return respond(
+        live.name,
+        status,
+        title,
+        message,
+        upload.report.details,
+        more=more,
+        about=_about(upload),
+        missed_deadline=upload.missed_deadline.words if upload.missed_deadline else "",
+    )
+
+
+def _about(upload: Upload) -> str:
+    """Say which files a report is about, when they came, and which version they are."""
+    sentences = [f"This is the report on {upload.sent_as or 'what was handed in'}."]
+    if upload.hand_in.timing == "at" and upload.attempt.check:  # Until the check, the receipt gives the time.
+        sentences.append(f"It arrived at {upload.hand_in.arrived:%Y-%m-%d %H:%M:%S} UTC.")
+    if upload.version:
+        sentences.append(f"It is version {upload.version}.")
+    return " ".join(sentences)
 
 
 def receive(live: LiveLeague, person: Person, files: list[SentFile]) -> Upload:
@@ -126,7 +164,10 @@ def too_late(live: LiveLeague, stored: Upload) -> Forbidden:
     with live.open() as league:
         work = league.work(league.ledger().entry_of(stored.hand_in))
         reason = uploads.why_too_late(work, league.terms, stored.hand_in.arrived)
-    return Forbidden(f"Uploads are closed: {reason}. Your upload is kept, and plays only if you get an extension.")
+    return Forbidden(
+        f"Uploads are closed: {reason}. Your upload is kept, and plays only if you get an extension. "
+        "Ask your teacher or the organiser for one: you won't need to send it again."
+    )
 
 
 def files_sent(most_megabytes: int) -> list[SentFile]:

@@ -102,8 +102,22 @@ function mayReplaceTheLastUpload() {
   return ask(`${news} This would take its place. Under Versions you can compare them first.`, "Enter mine");
 }
 
+// Marks the line for which the draft was refused, and offers to go there.
+function pointAt({ path, number, error }) {
+  const at = draft.files.length === 1 ? 0 : draft.files.findIndex((file) => `/${file.path}`.endsWith(`/${path}`));
+  if (at < 0) return;
+  showFile(at);
+  editor.mark(number, error);
+  const pointer = element("button", { className: "button", textContent: `Go to line ${number} of ${draft.files[at].path}` });
+  pointer.onclick = () => (draft.files[at] && showFile(at), editor.goTo(number));
+  const toolbar = element("p", { className: "toolbar" });
+  toolbar.append(pointer);
+  byId("result").prepend(element("p", { className: "faulty", textContent: error }), toolbar);
+}
+
 // Returns whether it passed its check.
 async function handIn(address, fields) {
+  const sent = JSON.stringify(draft.files);
   await refresh();
   const mayBeNew = address === "upload"; // An earlier version is as late or as timely as it was.
   if (mayBeNew && state.late && !(await ask(state.late, "Enter it late"))) return false;
@@ -113,6 +127,7 @@ async function handIn(address, fields) {
     replaces = state.last_upload; // The server refuses it if another has come since.
     if (!(await mayReplaceTheLastUpload())) return false;
     begin("Handing it in…");
+    editor.mark();
     receipt = await request(address, [["replaces", replaces], ...fields]);
     await refresh();
     if (receipt.status === 409) tell(receipt);
@@ -120,6 +135,7 @@ async function handIn(address, fields) {
   if (receipt.report && state.is_last_upload_own) takeAccountOfLastUpload();
   const answer = await follow(receipt, tell);
   tell(answer);
+  if (answer.line && mayBeNew && sent === JSON.stringify(draft.files)) pointAt(answer.line);
   if (answer.ok) byId("result").prepend(byId("after-entering").content.cloneNode(true));
   await refresh();
   return answer.ok;

@@ -1,0 +1,20 @@
+"""Both Try and Enter mark the line at fault in the editor."""
+
+from playwright.sync_api import expect
+
+from tests.web.server.bench.test_in_a_browser import sign_in, type_on_top
+
+
+def test_a_try_marks_an_endless_loop_and_enter_marks_a_syntax_error(league, client, bench_address, page):
+    league.write(limits={"start_ms": 500})
+    sign_in(page, bench_address, client.invite("Ada"))
+    marked = page.locator(".cm-lintRange-error")
+    type_on_top(page, "print('so far')\nwhile True: pass")
+    page.locator("#try").click()
+    expect(marked).to_have_text("while True: pass", timeout=30_000)
+    expect(page.locator("#result")).to_contain_text("| so far")
+
+    type_on_top(page, "\n\n\nif so")
+    page.locator("#enter").click()
+    expect(marked).to_have_text("if so", timeout=30_000)
+    expect(page.get_by_role("button", name="Go to line 4 of bot.py")).to_be_visible()
