@@ -34,7 +34,7 @@ def describe_incident(incident: Incident, program: Program, line: SourceLine | N
         lines += _place_in_words(line, program)
     if incident.detail == NOT_BUILT:
         lines += ["The compiler said:", *set_off(incident.log.split("\n"))]
-    elif line and incident.kind == "timeout":  # It gave no answer, so the protocol's lines would tell nothing more.
+    elif line and incident.kind in ("timeout", "start") and not incident.received:  # The protocol isn't at fault.
         lines += [*_turn_in_words(incident.sent), *log_tail(incident.log)]
     else:
         received = incident.received[:500] or "(nothing)"

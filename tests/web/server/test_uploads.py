@@ -161,7 +161,7 @@ def test_what_cannot_play_is_named_and_counts_as_an_upload(league, client):
         ({"a.zip": zip_of({"bot.yaml": "command: [make]"})}, "a.zip/bot.yaml, line 1: a command can't run make"),
     ]:
         response = upload_files(client, token, files)
-        assert response.status_code == 400 and response.text.startswith(words)
+        assert response.status_code == 400 and response.text.splitlines()[-1].startswith(words)
     assert upload(client, token, GOOD).status_code == 429
 
 

@@ -1,7 +1,11 @@
 """Both Try and Enter mark the line at fault in the editor."""
 
+import io
+
 from playwright.sync_api import expect
 
+from tests.commands import sdk_bot
+from tests.web.helpers import bearer
 from tests.web.server.bench.test_in_a_browser import sign_in, type_on_top
 
 
@@ -18,3 +22,12 @@ def test_a_try_marks_an_endless_loop_and_enter_marks_a_syntax_error(league, clie
     page.locator("#enter").click()
     expect(marked).to_have_text("if so", timeout=30_000)
     expect(page.get_by_role("button", name="Go to line 4 of bot.py")).to_be_visible()
+
+
+def test_a_loop_that_only_a_trys_games_reach_is_found_by_playing_them_again(league, client):
+    league.write(limits={"move_ms": 100})
+    source = sdk_bot("while turn.game == 40:\n    pass")  # The check doesn't get that far.
+    headers = bearer(client.invite("Ada")) | {"Accept": "application/json"}
+    answer = client.post("/try", data={"bot": (io.BytesIO(source.encode()), "bot.py")}, headers=headers).json
+    assert answer["games"] > 0
+    assert "Where:     line 4\n  | while turn.game == 40:" in answer["details"]
