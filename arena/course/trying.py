@@ -11,6 +11,7 @@ from arena.league import OpenLeague
 from arena.program import File
 
 ENTERED = "entered"  # the entrant's own version that plays
+PREVIOUS = "previous"  # the code of their last try that played games
 _DRAFT = "Your draft"
 
 

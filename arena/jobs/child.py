@@ -21,7 +21,7 @@ from typing import NamedTuple
 from arena.config.paths import LeaguePaths
 from arena.errors import Abandoned, ArenaError, HostError
 from arena.events import Built, Listener
-from arena.jobs.tasks import CheckHandIn, Task, TookTooLong
+from arena.jobs.tasks import CheckHandIn, PlayTry, Task, TookTooLong
 from arena.league import OpenLeague, open_league
 
 Order = Callable[[OpenLeague, Listener], object]  # It must be fit to pickle.
@@ -116,8 +116,8 @@ class Children:
         try:
             return child.do(order, listener, task.most_seconds, called_off)
         finally:
-            # Only a check is sure to leave nothing behind, such as workers or much memory.
-            self._give_back(child, is_clean=isinstance(task, CheckHandIn))
+            # Only checks and tries are sure to leave nothing behind, such as workers or much memory.
+            self._give_back(child, is_clean=isinstance(task, CheckHandIn | PlayTry))
             with contextlib.suppress(OSError):  # The next job will meet it, and say so.
                 self.warm_up()
 
@@ -168,7 +168,7 @@ def _serve(connection: Connection) -> None:
 
     # What the commonest jobs need is loaded while the child waits for its first.
     import arena.course.checking
-    import arena.lab.tries.play  # noqa: F401
+    import arena.jobs.trying  # noqa: F401
 
     threading.Thread(target=receive, daemon=True).start()
     while True:

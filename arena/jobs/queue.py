@@ -267,7 +267,9 @@ def _end(league: OpenLeague, job: Job, outcome: object) -> None:
     if not _is_a_success(outcome):
         _remove_files_made(league, job)
     with league.register.transaction():
-        league.register.jobs.close(job, outcome, is_for_staff=isinstance(outcome, Account))
+        league.register.jobs.close(
+            job, outcome, is_for_staff=isinstance(outcome, Account), keeps_files=task.keeps_files()
+        )
         if isinstance(task, LongTask) and isinstance(outcome, Account):
             _forget_earlier(league, job, type(task))
     for path in task.files_read(league):

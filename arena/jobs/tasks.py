@@ -64,6 +64,10 @@ class Task(Struct, frozen=True, tag_field="kind"):
         """Record a failure for those who wait. Returns the job's outcome, if it ends with that."""
         return None
 
+    def keeps_files(self) -> bool:
+        """Whether the files that came with the job stay with its outcome."""
+        return False
+
     def files_read(self, league: OpenLeague) -> list[Path]:
         """List what it reads outside the register. Copies in the queue's own folder go when the job ends."""
         return []
@@ -113,6 +117,9 @@ class PlayTry(Task, frozen=True, tag="try"):
     """The draft's files are kept with the job."""
 
     against: str
+    number: int = 0  # among its person's tries
+    keeps_code: bool = False  # also once it has been played
+    adds_to: str = ""  # the address of a try, if this job only plays more games of that one
 
     turn = 1
     seconds_on_a_core = 6.0
@@ -120,18 +127,17 @@ class PlayTry(Task, frozen=True, tag="try"):
     most_seconds = 120.0
 
     def perform(self, league: OpenLeague, job: Job, means: Means, listener: Listener) -> TryResult:
-        from arena.course.trying import draft_bot, load_rival
-        from arena.lab.tries.play import play_try
+        from arena.jobs.trying import do_try
 
-        assert job.person
         try:
-            bot = draft_bot(league.register.jobs.files_of(job))
-            rival = load_rival(league, job.person, self.against)
-            return play_try(bot, rival, league.tournament, on_built=lambda: listener(Built()))
+            return do_try(league, job, means.cores, on_built=lambda: listener(Built()))
         except NotABot as refusal:
             return TryResult(f"{refusal}.", status=400)
         except MachineNotReady as error:
             return TryResult(error.for_entrant, status=422)
+
+    def keeps_files(self) -> bool:
+        return self.keeps_code
 
     def note_failure(self, league: OpenLeague, error: Exception) -> TryResult:
         if isinstance(error, TookTooLong):

@@ -146,6 +146,14 @@ def test_an_address_gives_the_released_answer(course, record):
         assert without_new_keys(today, released) == released
 
 
+def test_a_released_try_keeps_its_verdict_and_its_lost_games(course):
+    played = next(line for line in answered("tries") if line["answer"].get("wins") == 93)
+    headers = bearer(played["token"]) | {"Accept": "text/html"}
+    page = course.site().get(played["address"], headers=headers).text
+    assert "Too close to call against honest" in page
+    assert "Round 1: " in page and "Your draft bids" in page
+
+
 def test_each_token_opens_its_own_draft_and_versions(course):
     answers = list(course.answers_again("workbench"))
     assert sum(released["draft"] is not None for _, released in answers) == 3

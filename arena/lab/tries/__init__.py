@@ -1,1 +1,1 @@
-"""A try: a bot's check, and a short match against one rival, within a bounded time."""
+"""A try: a bot's check, and games against a rival and against the try before, within a bounded time."""

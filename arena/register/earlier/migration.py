@@ -15,6 +15,7 @@ from arena.register.earlier import json_files
 from arena.register.earlier.before_the_register import read_before_the_register
 from arena.register.earlier.format_2 import read_format_2
 from arena.register.earlier.old_feedback import add_feedback
+from arena.register.earlier.old_tries import as_kept_today
 from arena.register.earlier.old_work import OldPrograms, WorkWriter
 from arena.register.earlier.records import OldClass, OldEntry, OldPerson
 from arena.register.folder.contents import SET_ASIDE, remember
@@ -142,14 +143,14 @@ def _add_belongings(change: Change, old: OldPerson, person: Person, old_upload_i
     if old.draft:
         knows_of = _last_known(change.work(person.entry), old.draft.knows_of, old_upload_ids)
         register.notes.put(note_name(person.id), replace(old.draft, knows_of=knows_of))
-    for old_try in old.tries:
+    for number, old_try in enumerate(old.tries, 1):
         job = Job(
-            task=msgspec.Raw(msgspec.json.encode({"kind": "try", "against": old_try.against})),
+            task=msgspec.Raw(msgspec.json.encode({"kind": "try", "against": old_try.against, "number": number})),
             added=old_try.arrived,
             person=person.id,
             address=old_try.address,
             is_open=old_try.files is not None,
-            outcome=msgspec.Raw(old_try.result) if old_try.result else NOTHING,
+            outcome=as_kept_today(old_try.result) if old_try.result else NOTHING,
         )
         register.jobs.add(job, old_try.files or [])
 

@@ -50,11 +50,12 @@ class JobTable:
     def files_of(self, job: Job) -> list[File]:
         return self._notes.get(f"job {job.id}", list[File]) or []
 
-    def close(self, job: Job, outcome: object, *, is_for_staff: bool = False) -> None:
+    def close(self, job: Job, outcome: object, *, is_for_staff: bool = False, keeps_files: bool = False) -> None:
         """End a job. It is kept, with its outcome, only if it has an address or staff are to read that."""
         with self._database.transaction():
             if job.address or is_for_staff:
-                self._notes.remove(f"job {job.id}")
+                if not keeps_files:
+                    self._notes.remove(f"job {job.id}")
                 self.update(replace(job, is_open=False, outcome=Raw(msgspec.json.encode(outcome))))
             else:
                 self.remove(job)

@@ -126,4 +126,4 @@ def test_a_bot_is_edited_and_tried_at_the_workbench(league, firefox):
             press(firefox, key)
         find(firefox, "#try").click()
         assert find(firefox, "[data-line]").text == "Go to line 1 of bot.py"
-        assert "ZeroDivisionError" in find(firefox, "#result").text
+        assert "ZeroDivisionError" in find(firefox, "#try-report").text

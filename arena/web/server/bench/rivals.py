@@ -1,6 +1,6 @@
-"""Whom a try can be played against: the public house bots, and the entrant's own entered version."""
+"""Whom a try can be played against: the public house bots, the entrant's entered version, and their try before."""
 
-from arena.course.trying import ENTERED
+from arena.course.trying import ENTERED, PREVIOUS
 from arena.intake.bots import HOUSE, house_bots, name_key
 from arena.web.site.own_wheel import PUBLIC_HOUSE
 
@@ -12,7 +12,7 @@ def house_rivals() -> list[str]:
 
 
 def rival_meant(sent: str, own_name: str) -> str | None:
-    """What was sent is only ever looked up, since `load_bot` would also take a path."""
-    known = {name_key(own_name): ENTERED, ENTERED: ENTERED, "": USUAL_RIVAL}
-    known |= {spelling: each for each in house_rivals() for spelling in (each, each.removeprefix(HOUSE))}
+    """Look up what was sent. It is never loaded as it stands, since `load_bot` would also take a path."""
+    known = {name_key(own_name): ENTERED, ENTERED: ENTERED, PREVIOUS: PREVIOUS, "": USUAL_RIVAL}
+    known |= {spelling: rival for rival in house_rivals() for spelling in (rival, rival.removeprefix(HOUSE))}
     return known.get(name_key(sent[:100]))

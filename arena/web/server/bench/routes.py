@@ -7,7 +7,6 @@ import msgspec
 from flask import request
 from werkzeug import Response
 
-from arena.lab.tries.play import GAMES
 from arena.league import OpenLeague
 from arena.operations.entrant import own_work, tries, uploads
 from arena.operations.entrant.late_work import cost_of_uploading
@@ -90,7 +89,7 @@ def add_bench_routes(app: flask.Flask, live: LiveLeague) -> None:
             is_open_claim=person.is_open_claim,
             rivals=house_rivals(),
             usual_rival=USUAL_RIVAL,
-            games=GAMES,
+            tries_kept=tries.TRIES_KEPT,
             quota=live.options.tries,
             limits=limits,
             longest_name=own_work.LONGEST_NAME,

@@ -25,7 +25,7 @@ def test_a_student_mends_a_crash_tries_and_enters_by_keyboard(client, bench_addr
     sign_in(page, bench_address, client.invite("Ada"))
     type_on_top(page, f"print('</script>{MARKUP_NAME}')\n1 / 0")
     page.keyboard.press("Control+Enter")
-    expect(page.locator("#result")).to_contain_text("ZeroDivisionError")
+    expect(page.locator("#try-report")).to_contain_text("ZeroDivisionError")
     expect(page.locator(".cm-lintRange-error")).to_have_text("1 / 0")
     page.get_by_role("button", name="Go to line 2 of bot.py").press("Enter")
     page.keyboard.press("Control+Shift+K")
@@ -36,8 +36,7 @@ def test_a_student_mends_a_crash_tries_and_enters_by_keyboard(client, bench_addr
 
     expect(page.locator("#try")).to_be_enabled()
     page.locator("#try").press("Enter")
-    expect(page.locator("#outcome")).to_contain_text("of 200 games against threshold")
-    expect(page.locator(".lost").first).to_contain_text("Round 1")
+    expect(page.locator("#verdicts")).to_contain_text("games against threshold")
     expect(page.locator("#tries-left")).to_have_text("58")
     assert page.evaluate("document.documentElement.scrollHeight <= innerHeight && !document.querySelector('main img')")
     assert accessibility_problems(page) == []

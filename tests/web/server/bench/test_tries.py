@@ -10,6 +10,7 @@ from arena.config.paths import LeaguePaths
 from arena.jobs.tasks import PlayTry
 from arena.languages.c import C
 from arena.languages.python import Python
+from arena.operations.entrant import tries
 from arena.web.server.app import create_app
 from arena.web.server.live import LiveLeague, ServerOptions
 from tests.support import arena, raw_bot, require_tool, wait_until
@@ -22,6 +23,19 @@ JSON, PAGE, RECEIPT = {"Accept": "application/json"}, {"Accept": "text/html"}, {
 def send(client, token, source, against="house:random_bot", name="mine.py", **headers):
     data = {"bot": (io.BytesIO(source.encode()), name), "against": against}
     return client.post("/try", data=data, headers=bearer(token) | JSON | headers)
+
+
+def more(client, token, answer):
+    return client.post(f"/{answer['address']}/more", headers=bearer(token) | JSON)
+
+
+def listed(client, token):
+    return client.get("/tries.json", headers=bearer(token)).json["tries"]
+
+
+def lost_games(client, token, answer):
+    page = client.get(answer["address"], headers=bearer(token) | PAGE).text
+    return re.findall(r'href="\.\.(/lost-game.*?)"', page)
 
 
 def save(client, token, text, revision):
@@ -45,29 +59,98 @@ def test_a_try_plays_under_the_leagues_rules_enters_nothing_and_is_private(leagu
     ada, bo = client.invite("Ada"), client.invite("Bo")
     source = STARTER.replace("    if not turn.raises", "    print('<mine>', *turn.dice)\n    if not turn.raises")
     answer = send(client, ada, source).json
-    assert (answer["ok"], answer["games"], answer["faults"]) == (True, 201, 0)
-    share, low, high = map(float, re.findall(r"([\d.]+)%(?! interval)", answer["message"]))
-    assert low < share == round(100 * answer["wins"] / 201, 1) < high
+    assert (answer["ok"], answer["games"] % 201, answer["faults"]) == (True, 0, 0)
+    share = answer["wins"] / answer["games"]
+    assert 1 / 3 < answer["low"] < share < answer["high"]
+    assert (answer["verdict"], answer["previous"]) == ("stronger", None)
+    assert f"{share:.1%} (95% interval {answer['low']:.1%} to {answer['high']:.1%})" in answer["message"]
     assert "2 copies of random_bot" in answer["message"]
     mine = state(client, ada)
     assert (mine["versions"], mine["last_upload"], mine["tries_left"]) == ([], 0, 59)
     assert not (league.results / "results.sqlite").exists()
 
-    page = client.get(mine["last_try"], headers=bearer(ada) | PAGE).text
-    rounds = [each for each in page.split("<h3>")[1:] if 'class="own"' in each]
-    assert len(rounds) >= 5
-    for shown in rounds:  # Each of its moves has the print that it made with that round's hand.
-        hand = " ".join(re.findall(r"\d", re.search(r"<span>Your draft (<b>.*?)</span>", shown)[1]))
-        assert re.findall(r'class="own">.*?<pre>(.*?)</pre>', shown) == [f"&lt;mine&gt; {hand}"] * shown.count('"own"')
-    assert client.get(mine["last_try"], headers=bearer(bo)).status_code == 404
-    assert client.get(mine["last_try"]).status_code == 401
+    links = lost_games(client, ada, answer)
+    assert len(links) == 5
+    for link in links:  # Each of its moves has the print that it made with that round's hand.
+        game = json.loads(re.search(r'id="lost-game">(.*?)</script>', client.get(link, headers=bearer(ada)).text)[1])
+        own = game["bots"].index("Your draft")
+        assert game["places"][own] > 1
+        expected = {}
+        for number, (hands, bids, _, caller, *_) in enumerate(game["rounds"], 1):
+            for before, mover in enumerate([*(bid[0] for bid in bids), caller]):
+                if mover == own:
+                    expected[f"{number} {before}"] = " ".join(["<mine>", *map(str, hands[own])])
+        assert game["prints"] == expected
+    for private in mine["last_try"], links[0], f"{answer['address']}/code.json":
+        assert client.get(private, headers=bearer(bo)).status_code == 404
+        assert client.get(private).status_code == 401
+    assert more(client, bo, answer).status_code == 404
+    assert listed(client, bo) == []
+
+
+def test_a_try_is_compared_with_the_last_that_played_and_more_games_can_be_added_three_times(league, open_client):
+    client = open_client(league.write(rules={"dice": 1}))
+    token = client.invite("Ada")
+    timid = STARTER.replace('"doubt", 0.25', '"doubt", 2')
+    send(client, token, timid)
+    broken = send(client, token, "1 / 0").json
+    assert (broken["games"], broken["verdict"], more(client, token, broken).status_code) == (0, "undecided", 400)
+    better = send(client, token, STARTER).json
+    assert better["previous"]["verdict"] == "stronger"
+    assert better["message"].endswith("Better than try 1.")
+
+    worse = send(client, token, timid, "previous").json
+    assert (worse["verdict"], worse["previous"]["games"]) == ("weaker", worse["games"])
+    assert worse["message"].count("games against try 3") == 1
+    assert send(client, token, timid).json["previous"] is None  # The code is the same.
+
+    for _ in range(3):
+        longer = more(client, token, better).json
+        assert longer["address"] == better["address"]
+        assert longer["games"] > better["games"] and longer["wins"] > better["wins"]
+        assert longer["previous"]["games"] > better["previous"]["games"]
+        better = longer
+    assert "3 times" in more(client, token, better).json["message"]
+    assert [(row["number"], row["words"]) for row in listed(client, token)] == [
+        (5, ""),
+        (4, "Worse than try 3"),
+        (3, "Better than try 1"),
+        (2, "Faulted"),
+        (1, ""),
+    ]
+    assert state(client, token)["tries_left"] == 52
+
+
+def test_games_against_another_version_are_not_added_to_a_try(league, open_client):
+    client = open_client(league.write(rules={"dice": 1}))
+    token = client.invite("Ada")
+    upload(client, token, raw_bot())
+    first = send(client, token, STARTER, "entered").json
+    upload(client, token, STARTER)
+    refused = more(client, token, first)
+    assert (refused.status_code, "Its rival" in refused.json["message"]) == (409, True)
+    assert client.get(first["address"], headers=bearer(token) | JSON).json == first
+
+
+def test_only_the_latest_tries_are_kept_and_only_small_code(league, client, monkeypatch):
+    monkeypatch.setattr(tries, "TRIES_KEPT", 2)
+    token = client.invite("Ada")
+    sources = ["OLDEST-CODE", "é\r\n", "#" * 600_000]
+    addresses = [send(client, token, source, name="essay.pdf").json["address"] for source in sources]
+    oldest, kept, large = [client.get(f"{address}/code.json", headers=bearer(token)) for address in addresses]
+    assert (oldest.status_code, large.status_code) == (404, 404)
+    assert kept.json["files"] == [{"path": "essay.pdf", "text": "é\r\n"}]
+    assert [row["number"] for row in listed(client, token)] == [3, 2]
+    assert state(client, token)["tries_left"] == 57
+    with client.live.open() as opened:
+        assert len(opened.register.notes.names("job ")) == 1
 
 
 def test_what_is_refused_and_the_quota(league, client):
     token, private = client.invite("Ada"), league.root / "bots" / "private.py"
     private.write_text(raw_bot())
     assert send(client, "wrong", STARTER).status_code == 401
-    for against in str(private), "house:reader@doubt=1", "entered":
+    for against in str(private), "house:reader@doubt=1", "entered", "previous":
         assert send(client, token, STARTER, against).status_code == 400
     client.live.options = client.live.options._replace(tries=1)
     assert send(client, token, "%PDF-1.4", name="essay.pdf").status_code == 400
@@ -108,7 +191,8 @@ def test_a_silent_crash_in_c_is_traced_to_its_line(client):
     number = lines.index("Move play(const Turn *turn) {") + 2
     lines.insert(number - 1, "if (turn->game == 99) *(volatile int *)8 = 0;")  # The check doesn't get that far.
     token = client.invite("Ada")
-    assert send(client, token, "\n".join(lines), name="Åse Berg.c").json["faults"] == 2
+    answer = send(client, token, "\n".join(lines), name="Åse Berg.c").json
+    assert answer["faults"] == answer["games"] / 100
     page = client.get(state(client, token)["last_try"], headers=bearer(token) | PAGE).text
     assert f"Go to line {number} of bot.c" in page
     assert "It crashed here: Segmentation fault." in page
@@ -135,6 +219,8 @@ def test_a_draft_outlives_the_server_is_never_overwritten_unawares_and_is_erased
     assert set(re.findall(rb"SECRET-(DRAFT|NAME|TRY)", register.read_bytes())) == {b"DRAFT", b"NAME", b"TRY"}
     arena("entrants", "erase", league.file, "Ada", "--yes")
     assert b"SECRET-" not in register.read_bytes()
+    with client.live.open() as opened:
+        assert opened.register.notes.names("job ") == []  # A try's code is not stored as plain text.
     assert [each["number"] for each in state(client, bo)["versions"]] == [1]
 
 

@@ -1,10 +1,10 @@
 // The workbench: joins the editor, the draft and the versions to Try and Enter.
-import { asUpload, ask, byId, element, follow, oneAtATime, request, start } from "./common.js";
+import { asUpload, ask, byId, element, follow, indexOfFault, oneAtATime, request, start } from "./common.js";
 import { Draft, fits } from "./draft.js";
 import { Editor } from "./editor.js";
 import { setUpFiles } from "./files.js";
 import { setUpSaving, showSaving } from "./saving.js";
-import { setUpTries } from "./tries.js";
+import { Tries } from "./tries.js";
 import { Versions } from "./versions.js";
 
 const tabs = [...document.querySelectorAll("[role=tab]")];
@@ -12,10 +12,10 @@ const turnMembers = [...document.querySelectorAll("#turn-members dt code")].map(
   label: code.textContent.match(/^turn\.(\w+)/)[1],
   info: code.parentElement.nextElementSibling.textContent,
 }));
-const editor = new Editor(byId("editor"), { onChange: () => draft.changed(), onTry: () => byId("try").click(), turnMembers });
+const editor = new Editor(byId("editor"), { onChange: typed, onTry: () => byId("try").click(), turnMembers });
 const draft = new Draft({ onState: () => showSaving(draft), onFiles: showNewFiles, onEarlierDrafts: refresh });
 const versions = new Versions({ open, goBack, bringBack, draftFiles: () => draft.files });
-const tries = setUpTries({ editor, draft, showFile, showResults: () => showTab(tabs[0]), refresh, tell, begin });
+const tries = new Tries({ editor, draft, showFile, showResults, open, refresh });
 let state = start;
 
 // It stays with the file that was in view, if the draft still has one of that name.
@@ -25,6 +25,12 @@ function showFiles(path = byId("file").selectedOptions[0]?.text) {
   showFile(Math.max(0, draft.files.findIndex((file) => file.path === path)));
   const suffixOf = ({ path }) => path.split(".").pop();
   byId("language").value = Object.keys(start.starters).find((each) => suffixOf(start.starters[each]) === suffixOf(draft.files[0])) ?? "Python";
+  tries.draftChanged();
+}
+
+function typed() {
+  draft.changed();
+  tries.draftChanged();
 }
 
 function showNewFiles(cameFromElsewhere) {
@@ -89,6 +95,12 @@ function tell({ message, details, ok }) {
   byId("result").replaceChildren(details ? element("pre", { textContent: details }) : "");
 }
 
+// What Enter last said stays until the next try is sent.
+function showResults() {
+  showTab(tabs[0]);
+  tell({ message: "" });
+}
+
 function begin(message) {
   showTab(tabs[0]);
   tell({ message });
@@ -104,7 +116,7 @@ function mayReplaceTheLastUpload() {
 
 // Marks the line for which the draft was refused, and offers to go there.
 function pointAt({ path, number, error }) {
-  const at = draft.files.length === 1 ? 0 : draft.files.findIndex((file) => `/${file.path}`.endsWith(`/${path}`));
+  const at = indexOfFault(draft.files, path);
   if (at < 0) return;
   showFile(at);
   editor.mark(number, error);

@@ -1,44 +1,179 @@
-// Sends the draft for a try, and shows what came of it.
-import { asUpload, byId, follow, oneAtATime, request, start } from "./common.js";
+// Sends the draft for a try, shows what came of it, and lists the earlier tries.
+import { areTheSame, asUpload, byId, follow, indexOfFault, oneAtATime, request, start } from "./common.js";
+import { compare } from "./versions.js";
 
-export function setUpTries({ editor, draft, showFile, refresh, tell, begin }) {
-  async function showTry(receipt) {
-    const answer = await follow(receipt, tell);
-    tell({ ...answer, ok: answer.ok && !answer.faults });
-    const page = receipt.report && answer.status === 200 && (await fetch(receipt.report, { headers: { Accept: "text/html" } }));
-    const result = page && new DOMParser().parseFromString(await page.text(), "text/html").getElementById("try-result");
-    if (!result) return;
-    byId("result").replaceChildren(result);
-    const pointer = result.querySelector("[data-line]");
-    if (!pointer) return;
-    const { path, line } = pointer.dataset;
-    const at = draft.files.length === 1 ? 0 : draft.files.findIndex((file) => `/${file.path}`.endsWith(`/${path}`));
-    if (at < 0) return;
-    showFile(at);
-    editor.mark(Number(line), byId("error").textContent);
-    pointer.onclick = () => (draft.files[at] && showFile(at), editor.goTo(Number(line)));
+export class Tries {
+  // `bench` has the editor and the draft, and the functions showFile, showResults, open and refresh.
+  constructor(bench) {
+    this.bench = bench;
+    this.shown = null; // the try in the panel: its address, its number, and its files if they are kept
+    this.timesShown = 0;
+    this.hasMarked = false;
   }
 
-  async function sendTry() {
-    editor.mark();
-    begin("Sending your draft…");
-    const receipt = await request("try", [["against", byId("against").value], ...asUpload(draft.files)]);
-    await showTry(receipt);
-    await refresh();
+  begin() {
+    byId("try").onclick = () => this.send("try", [["against", byId("against").value], ...asUpload(this.bench.draft.files)]);
+    byId("try").disabled = false;
+    byId("see-try-changes").onclick = () => compare(`From try ${this.shown.number} to your draft`, this.shown.files, this.bench.draft.files);
+    byId("open-try").onclick = () => this.bench.open(this.shown.files, `try ${this.shown.number}`);
+    if (start.last_try) oneAtATime(byId("try"), () => this.wait({ status: 202, report: start.last_try, message: "Fetching your last try…" }));
   }
 
-  function show(state) {
-    const playing = state.versions.find((each) => each.is_playing);
+  show(state) {
+    const playing = state.versions.find((version) => version.is_playing);
     const entered = byId("against").querySelector("[value=entered]");
-    Object.assign(entered, { disabled: !playing, text: playing ? `your version ${playing.number}` : "your entered version" });
+    entered.disabled = !playing;
+    entered.text = playing ? `your version ${playing.number}` : "your entered version";
     byId("tries-left").textContent = state.tries_left;
   }
 
-  function enable() {
-    byId("try").onclick = () => oneAtATime(byId("try"), sendTry);
-    byId("try").disabled = false;
-    if (start.last_try) oneAtATime(byId("try"), () => showTry({ status: 202, report: start.last_try, message: "Fetching your last try…" }));
+  // The earlier result stays until the new one has come.
+  send(address, fields) {
+    return oneAtATime(byId("try"), async () => {
+      this.bench.showResults();
+      say("Sending your draft…");
+      byId("try-status").scrollIntoView({ block: "nearest" }); // On a narrow screen it lies below the editor.
+      const hasResult = await this.wait(await request(address, fields));
+      // Neither somebody's typing nor what Enter has said meanwhile may be scrolled away.
+      const isFree = !byId("outcome").textContent && !byId("editor").contains(document.activeElement);
+      if (isFree) byId(hasResult ? "verdicts" : "try-status").scrollIntoView({ block: "nearest" });
+      this.bench.refresh();
+    });
   }
 
-  return { show, begin: enable };
+  // Follows a receipt, and gives whether it led to a result.
+  async wait(receipt) {
+    byId("try-report").ariaBusy = true;
+    const answer = await follow(receipt, ({ message }) => say(message));
+    const hasResult = Boolean(answer.address) && (await this.display(answer.address));
+    byId("try-report").ariaBusy = false;
+    // A request for more games can fail although its try has a result.
+    const isTold = hasResult && (answer.ok || !byId("verdicts").querySelector("div.verdict"));
+    say(isTold ? "" : answer.message, answer.ok ? "" : "bad");
+    byId("try-heard").textContent = isTold ? answer.message : "";
+    await this.list();
+    return hasResult;
+  }
+
+  // Puts a try in the panel, and gives whether it could be fetched.
+  async display(address) {
+    const turn = ++this.timesShown;
+    const [result, code] = await Promise.all([fetchResult(address), request(`${address}/code.json`)]);
+    if (!result || turn !== this.timesShown) return Boolean(result);
+    const hadFocus = byId("try-report").contains(document.activeElement);
+    this.shown = { address, number: result.dataset.number, files: code.files };
+    byId("try-report").replaceChildren(result);
+    showLocalTimes(result);
+    if (byId("more")) {
+      byId("more").hidden = false;
+      byId("play-more").onclick = () => this.send(`${address}/more`, []);
+    }
+    if (hadFocus) (byId("play-more") ?? byId("results")).focus({ preventScroll: true });
+    this.unmark();
+    this.draftChanged();
+    this.markTheFault();
+    this.showWhichIsChosen();
+    return true;
+  }
+
+  get isAboutTheDraft() {
+    return Boolean(this.shown?.files) && areTheSame(this.shown.files, this.bench.draft.files);
+  }
+
+  // Says which code the result is about. Its line numbers hold for no other.
+  draftChanged() {
+    if (!this.shown) return;
+    const { number, files } = this.shown;
+    const isSame = this.isAboutTheDraft;
+    const note = byId("which-code");
+    note.hidden = false;
+    note.classList.toggle("differs", !isSame);
+    let words = `The editor has other code than try ${number}.`;
+    if (isSame) words = `The editor has the code of try ${number}.`;
+    if (!files) words = `Try ${number}'s code can't be shown here, and may differ from the editor's.`;
+    note.querySelector("span").textContent = words;
+    for (const button of note.querySelectorAll("button")) button.hidden = isSame || !files;
+    if (byId("go-to-line")) byId("go-to-line").hidden = !isSame || this.fileAtFault < 0;
+    if (!isSame) queueMicrotask(() => this.unmark()); // The editor can't be changed while it reports a change.
+  }
+
+  get fileAtFault() {
+    return indexOfFault(this.bench.draft.files, byId("go-to-line").dataset.path);
+  }
+
+  markTheFault() {
+    const pointer = byId("go-to-line");
+    if (!pointer) return;
+    const line = Number(pointer.dataset.line);
+    const mark = () => {
+      this.bench.showFile(this.fileAtFault);
+      this.bench.editor.mark(line, byId("error").textContent);
+      this.hasMarked = true;
+    };
+    pointer.onclick = () => {
+      mark();
+      this.bench.editor.goTo(line);
+    };
+    if (!pointer.hidden) mark();
+  }
+
+  unmark() {
+    if (this.hasMarked) this.bench.editor.mark();
+    this.hasMarked = false;
+  }
+
+  async list() {
+    const { tries } = await request("tries.json");
+    if (!tries) return;
+    byId("past-tries").hidden = !tries.length;
+    byId("try-list").replaceChildren(...tries.map((row) => this.row(row)));
+    byId("against").querySelector("[value=previous]").disabled = !tries.some((row) => row.can_be_played);
+    this.showWhichIsChosen();
+  }
+
+  row({ address, number, time, won, share, words, verdict }) {
+    const item = byId("try-row").content.cloneNode(true);
+    const button = item.querySelector("button");
+    button.value = address;
+    button.className = verdict;
+    button.querySelector("b").textContent = `Try ${number}`;
+    button.querySelector(".won").textContent = won;
+    button.querySelector(".change").textContent = words;
+    button.querySelector("meter").value = share;
+    button.querySelector("small").textContent = briefly(new Date(time));
+    button.onclick = async () => {
+      if (!(await this.display(address))) return say(`Try ${number} couldn't be fetched.`, "bad");
+      byId("which-code").scrollIntoView({ block: "center" });
+      byId("try-heard").textContent = `Try ${number} is shown above the list.`;
+    };
+    return item;
+  }
+
+  showWhichIsChosen() {
+    for (const button of byId("try-list").querySelectorAll("button")) button.ariaCurrent = button.value === this.shown?.address;
+  }
+}
+
+function say(message, tone = "") {
+  const note = byId("try-status");
+  note.className = `note ${tone}`;
+  if (note.textContent !== message) note.textContent = message;
+}
+
+// Gives the part of a try's own page that holds its result, or null if that didn't come.
+async function fetchResult(address) {
+  try {
+    const page = await fetch(address, { headers: { Accept: "text/html" } });
+    const result = new DOMParser().parseFromString(await page.text(), "text/html").getElementById("try-result");
+    // That page lies one folder further down than the workbench.
+    for (const link of result.querySelectorAll("a")) link.href = new URL(link.getAttribute("href"), page.url);
+    return result;
+  } catch {
+    return null;
+  }
+}
+
+function briefly(moment) {
+  const isToday = moment.toDateString() === new Date().toDateString();
+  return moment.toLocaleString(undefined, isToday ? { timeStyle: "short" } : { month: "short", day: "numeric" });
 }
