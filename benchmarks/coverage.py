@@ -17,13 +17,12 @@ from tabulate import tabulate
 
 from arena.api import load_tournament
 from arena.config.paths import LeaguePaths
-from arena.contests.league.standings import seating_of
 from arena.game.seating import blocks_to_even_out, version_for
 from arena.league import open_results
 from arena.ratings.elo import Z95, Ratings, rate
-from arena.ratings.tally import Counts, Flags, Tally, tally_block
+from arena.ratings.tally import Counts, Flags, Tally
 from arena.referee.block import BLOCK_DEALS
-from arena.store.tallies import places_by_bot
+from arena.store.reader import Store, StoredBlock
 from benchmarks.common import BOTS, scratch_folder, write_league
 from benchmarks.simulated_bots import make_world
 
@@ -45,7 +44,6 @@ class Pool(NamedTuple):
     """Bots 0 and 1 are twins. Each part of `tallies` goes by table, by run of seatings and by block."""
 
     tables: Counts
-    version: int
     tallies: Tally
     broken: Flags | None = None
 
@@ -55,17 +53,21 @@ class Pool(NamedTuple):
         if blocks is None:
             whole = Tally(*(part.sum(axis=(1, 2)) for part in self.tallies))
             return rate(self.tables.max() + 1, self.tables, whole, broken=self.broken)
+        # Any such stretch of a run is seated like its first, so a short league may be any of them.
+        first = blocks * generator.integers(max(run // blocks, 1), size=(tables, 1))
         number = np.arange(blocks)
+        in_run = first + number % run
         drawn = generator.integers(runs, size=(tables, math.ceil(blocks / run)))[:, number // run]
-        tallies = Tally(*(part[np.arange(tables)[:, None], drawn, number % run].sum(axis=1) for part in self.tallies))
-        seating = seating_of(self.tables.shape[1], self.version, np.full(tables, blocks * BLOCK_DEALS))
-        return rate(self.tables.max() + 1, self.tables, tallies, seating=seating, broken=self.broken)
+        tallies = Tally(*(part[np.arange(tables)[:, None], drawn, in_run].sum(axis=1) for part in self.tallies))
+        return rate(self.tables.max() + 1, self.tables, tallies, broken=self.broken)
 
 
-def make_pool(tables: Counts, version: int, places: Sequence[Sequence[Counts]]) -> Pool:
+def make_pool(tables: Counts, version: int, tallies: Sequence[Sequence[Tally]]) -> Pool:
+    """Stack the tallies of each table's blocks."""
     run = blocks_to_even_out(tables.shape[1], version)
-    parts = map(np.array, zip(*(tally_block(block) for match in places for block in match), strict=True))
-    return Pool(tables, version, Tally(*(part.reshape(len(tables), -1, run, *part.shape[1:]) for part in parts)))
+    parts = map(np.array, zip(*(tally for match in tallies for tally in match), strict=True))
+    shape = len(tables), len(tallies[0]) // run, run
+    return Pool(tables, Tally(*(part.reshape(*shape, *part.shape[1:]) for part in parts)))
 
 
 def simulated_pool(
@@ -79,11 +81,11 @@ def simulated_pool(
     tables = np.array(list(itertools.combinations(range(bots), seats)))
     keys = [generator.bytes(16) for _ in tables]
     blocks = range(_SIMULATED_BLOCKS - _SIMULATED_BLOCKS % blocks_to_even_out(seats, version))
-    places = [
-        [world.play_block(table, key, n, version, generator) for n in blocks]
+    tallies = [
+        [world.tally_block(table, key, number, version, generator) for number in blocks]
         for table, key in zip(tables, keys, strict=True)
     ]
-    return make_pool(tables, version, places)._replace(broken=(np.arange(bots) == bots - 1) & broken)
+    return make_pool(tables, version, tallies)._replace(broken=(np.arange(bots) == bots - 1) & broken)
 
 
 def real_pool(folder: Path, twin: str | Path, seats: int, bots: int, dice: int) -> Pool:
@@ -95,8 +97,12 @@ def real_pool(folder: Path, twin: str | Path, seats: int, bots: int, dice: int) 
     load_tournament(file).run()
     with open_results(LeaguePaths(file)) as (store, schedule):
         matches = (store.counted_blocks(schedule, [match]) for match in schedule.matches)
-        places = [[places_by_bot(each.block, store.records(each)) for each in match] for match in matches]
-    return make_pool(np.array([match.bots for match in schedule.matches]), schedule.conditions.dice_version, places)
+        tallies = [[_tally_of(store, stored) for stored in match] for match in matches]
+    return make_pool(np.array([match.bots for match in schedule.matches]), schedule.conditions.dice_version, tallies)
+
+
+def _tally_of(store: Store, stored: StoredBlock) -> Tally:
+    return Tally(*(part[0] for part in store.block_totals(stored).tally))
 
 
 class Measured(NamedTuple):

@@ -15,7 +15,6 @@ from arena.contests.final import extra_games
 from arena.course.marks.verdicts import judge
 from arena.game import Rules
 from arena.ratings.head_to_head import HeadToHead
-from arena.ratings.noise import EVEN
 from arena.ratings.share import Share
 from arena.ratings.tally import Tally, tally_block
 from arena.referee.block import BLOCK_DEALS, Block, Conditions, Identity, Limits
@@ -56,7 +55,7 @@ class Pair:
 
     def in_a_league(self, games: int) -> Share | None:
         total = functools.reduce(Tally.plus, (self.play_block() for _ in range(games // _GAMES)))
-        return HeadToHead(2, _PAIR[None], Tally(*(part[None] for part in total)), EVEN).share(0, 1)
+        return HeadToHead(2, _PAIR[None], Tally(*(part[None] for part in total))).share(0, 1)
 
 
 @functools.cache

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from arena.game.seating import seatings
-from arena.ratings.tally import Counts, Floats
+from arena.ratings.tally import Counts, Floats, Tally, tally_block
 from arena.referee.block import BLOCK_DEALS
 
 _LUCK_OF_THE_DICE = 0.7  # which makes mirroring save about as many games as it does for the house bots
@@ -31,6 +31,11 @@ class World(NamedTuple):
         by_seat = 1 + (-(form + dice + 0.85 * generator.gumbel(size=(BLOCK_DEALS, seats, seats)))).argsort().argsort()
         places: Counts = np.take_along_axis(by_seat, orders.argsort()[None], axis=2)
         return places
+
+    def tally_block(self, table: Counts, key: bytes, block: int, version: int, generator: np.random.Generator) -> Tally:
+        """Play a block, and tally it with its seatings."""
+        places = self.play_block(table, key, block, version, generator)
+        return tally_block(places, seatings(key, block, len(table), version))
 
 
 def make_world(swings: list[float], generator: np.random.Generator, seating: float = 0.3, spread: float = 0.5) -> World:

@@ -81,8 +81,3 @@ def _shuffled(key: bytes, run: int, seats: int) -> list[int]:
 def _zigzag(length: int) -> list[int]:
     """0, 1, -1, 2, -2 and so on."""
     return [(step + 1) // 2 * (1 if step % 2 else -1) for step in range(length)]
-
-
-def imbalance_between_legs(seats: int, version: int) -> float:
-    """In one leg a bot follows a single rival. In version 1 that is the same rival in all the legs of a block."""
-    return max(0.0, (seats - 2) / (seats - 1) - imbalance(seats, version, 1))

@@ -8,7 +8,7 @@ import numpy as np
 
 from arena.ratings.form import swings
 from arena.ratings.level import Anchor, Level, evenly_matched
-from arena.ratings.noise import EVEN, Seating, dice_noise, swing_noise
+from arena.ratings.noise import dice_noise, swing_noise
 from arena.ratings.tally import Counts, Flags, Floats, Tally, by_pair
 
 ELO_PER_LOGIT = 400 / math.log(10)
@@ -57,11 +57,10 @@ def rate(
     tables: Counts,
     tallies: Tally,
     *,
-    seating: Seating = EVEN,
     broken: Flags | None = None,
     anchor: Anchor | None = None,
 ) -> Ratings:
-    """`tables[t]` lists the bots of a table. `tallies` and `seating` go in the same order.
+    """`tables[t]` lists the bots of a table. `tallies` go in the same order.
 
     The `broken` bots are placed against the others, whose ratings are what they would be without those results.
     """
@@ -74,7 +73,7 @@ def rate(
     level = Level(evenly_matched((beat > 0) & both_sound), sound, anchor)
 
     def fit(counted: Flags) -> Ratings:
-        return _rate(tables, tallies, games * counted, points * counted, seating, level)
+        return _rate(tables, tallies, games * counted, points * counted, level)
 
     everyone = fit(np.ones_like(both_sound))
     has_sound_rival = (games * both_sound).sum(axis=1) > 0
@@ -83,7 +82,7 @@ def rate(
     return replace(_joined(fit(both_sound), everyone, has_sound_rival), games=games, points=points)
 
 
-def _rate(tables: Counts, tallies: Tally, games: Floats, points: Floats, seating: Seating, level: Level) -> Ratings:
+def _rate(tables: Counts, tallies: Tally, games: Floats, points: Floats, level: Level) -> Ratings:
     bots, met = len(games), games > 0
     groups = connected_groups(met)
     together = groups[:, None] == groups[None, :]
@@ -106,8 +105,7 @@ def _rate(tables: Counts, tallies: Tally, games: Floats, points: Floats, seating
     unrated = ~met.any(axis=1)
     dice[unrated, unrated] = ELO_PER_LOGIT**2 * 4 / PRIOR_DRAWS  # All that is known of such a bot is the prior.
     counted, swung = counts.any(axis=1), np.zeros(tables.shape)
-    of_counted = seating._replace(of_each_match=np.broadcast_to(seating.of_each_match, len(tables))[counted])
-    swung[counted] = swings(bots, tables[counted], Tally(*(each[counted] for each in tallies)), of_counted)
+    swung[counted] = swings(bots, tables[counted], Tally(*(each[counted] for each in tallies)))
     other_noise = swing_noise(tallies, swung)
     return Ratings(elo, CAUTION * dice + SWING_CAUTION * covariance(other_noise), dice, groups, games, points)
 

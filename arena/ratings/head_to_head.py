@@ -4,15 +4,14 @@ import numpy as np
 
 from arena.ratings.elo import PRIOR_DEALS
 from arena.ratings.form import swings
-from arena.ratings.noise import Seating
 from arena.ratings.share import Share, spread_of, with_interval
 from arena.ratings.tally import Counts, Tally
 
 
 class HeadToHead:
-    def __init__(self, bots: int, tables: Counts, tallies: Tally, seating: Seating) -> None:
+    def __init__(self, bots: int, tables: Counts, tallies: Tally) -> None:
         self._tables, self._tallies = tables, tallies
-        self._swings = swings(bots, tables, tallies, seating)
+        self._swings = swings(bots, tables, tallies)
 
     def share(self, bot: int, rival: int) -> Share | None:
         """None if they have no rated game together."""

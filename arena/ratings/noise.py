@@ -4,23 +4,12 @@ There are three kinds of luck. That of the dice is measured here. Those of a bot
 last for a leg, are estimated in `form`.
 """
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from arena.ratings.tally import Floats, Tally
-
-
-class Seating(NamedTuple):
-    """How unevenly the bots follow each other, as sums of squared gaps from even shares."""
-
-    of_each_match: Floats | float
-    of_a_block: float
-    between_legs: float  # of a leg from its block
-
-
-EVEN = Seating(0, 0, 0)
 
 
 def dice_noise(tallies: Tally, fitted: Floats) -> Floats:

@@ -8,7 +8,7 @@ from arena.store.earlier_formats import AS_TODAYS_TABLES
 from arena.store.formats import RESULTS, create_table
 from arena.store.pins import Listing, Pin, rules_off_default
 from arena.store.reader import Store
-from arena.store.tallies import as_in_format_1
+from arena.store.tallies import as_in_format, lacks_sums
 
 # Those formats didn't record which bots were the house's. These are the ones that were released with them, by their
 # hashes without params. Nothing is added here when a house bot changes, since leagues now have pins.
@@ -29,7 +29,7 @@ RELEASED_HOUSE_BOTS = {
 
 def migrate(store: Store) -> None:
     """Rewrite the file in today's format, in one transaction. The caller is its only writer."""
-    tallies = _tallies_with_legs(store) if store.database.version == 1 else []
+    tallies = _completed_tallies(store)
     pins = _pins(store)
     with store.database.transaction() as sql:
         sql.executemany("UPDATE blocks SET tally = ? WHERE id = ?", tallies)
@@ -65,12 +65,15 @@ def _pins(store: Store) -> dict[str, Pin]:
     return {key: pin for key, pin in pins.items() if pin}
 
 
-def _tallies_with_legs(store: Store) -> list[tuple[bytes, int]]:
-    """Make each tally of format 1 again from its games, and give it with its block's row."""
+def _completed_tallies(store: Store) -> list[tuple[bytes, int]]:
+    """Make each tally that lacks some of today's sums again from its games, and give it with its block's row."""
     tallies = []
+    version = store.database.version
     for stored in store.all_blocks():
+        if not lacks_sums(version, stored.block.seats):
+            continue
         tally = store.tally(stored)
-        if as_in_format_1(tally, stored.block.seats) != store.stored_tally(stored):
+        if as_in_format(version, tally, stored.block.seats) != store.stored_tally(stored):
             raise DamagedStore(store.database.path, f"the tally of {stored.block} doesn't match its games")
         tallies.append((tally, stored.row))
     return tallies

@@ -29,6 +29,7 @@ from arena.store.playoffs import Playoff
 from arena.store.remedies import RunFirst
 from arena.store.tallies import (
     Totals,
+    lacks_sums,
     pack_tally,
     require_checksum,
     split_totals,
@@ -228,8 +229,8 @@ class Store:
         return self._blob("SELECT data FROM notes WHERE block = ?", stored.row, list[Notes])
 
     def tally(self, stored: StoredBlock) -> bytes:
-        """In today's format. Until a run has migrated a store of format 1, it is worked out from the games."""
-        if self.database.version == 1:
+        """Read a block's tally. One that an earlier format left incomplete is worked out from the games."""
+        if lacks_sums(self.database.version, stored.block.seats):
             with self._reading():
                 return pack_tally(stored.block, self.records(stored))
         return self.stored_tally(stored)
@@ -358,7 +359,7 @@ class Store:
 
     def _counted_tallies(self, schedule: Schedule) -> Iterator[list[tuple[str, bytes]]]:
         """Each with its match, in batches."""
-        if self.database.version == 1:
+        if lacks_sums(self.database.version, schedule.seats):
             yield from ([(stored.match, self.tally(stored))] for stored in self.counted_blocks(schedule))
             return
         blocks_each = -(-schedule.deals // BLOCK_DEALS)

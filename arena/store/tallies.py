@@ -1,17 +1,19 @@
 """The stored layout of a block's tally: the few sums from which the standings follow without reading any game."""
 
+import math
 import zlib
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from arena.ratings.tally import Counts, Floats, Tally, tally_block
+from arena.ratings.tally import Counts, Floats, Tally, shape_of_neighbours, tally_block
 from arena.referee.block import Block
 from arena.referee.records import FAULT_KINDS, Record
 from arena.store.codec import Damaged
 
 _INTACT = zlib.crc32(bytes(4))  # Data followed by its own CRC always has this CRC.
+_FIELDS_IN_FORMAT = {1: 5, 2: 7}  # Earlier formats kept only so many of a Tally's first fields.
 
 
 class Totals(NamedTuple):
@@ -36,14 +38,15 @@ def pack_tally(block: Block, records: Sequence[Record]) -> bytes:
     for record in records:
         for fault in record.faults:
             faults[block.seatings[record.leg][fault.seat], FAULT_KINDS.index(fault.kind)] += 1
-    parts = [*tally_block(places), np.array([block.games]), wins, faults]
+    parts = [*tally_block(places, block.seatings), np.array([block.games]), wins, faults]
     return _with_checksum(np.concatenate([part.ravel() for part in parts]))
 
 
 def _shapes(seats: int) -> list[tuple[int, ...]]:
     """Of the fields of a Tally, and then of the rest of Totals."""
     pairs, moments = (seats, seats), (seats + 1, seats + 1)
-    return [pairs, pairs, moments, moments, (3,), (2, seats), (3,), (1,), (seats,), (seats, len(FAULT_KINDS))]
+    of_a_tally = [pairs, pairs, moments, moments, (3,), (2, seats), (3,), shape_of_neighbours(seats)]
+    return [*of_a_tally, (1,), (seats,), (seats, len(FAULT_KINDS))]
 
 
 def tally_width(seats: int) -> int:
@@ -76,11 +79,21 @@ def totals_of(tally: bytes, seats: int) -> Totals:
     return split_totals(unpack_tallies([tally], seats), seats)
 
 
-def as_in_format_1(tally: bytes, seats: int) -> bytes:
-    """The same tally without its sums over legs, which format 2 added."""
+def lacks_sums(version: int, seats: int) -> bool:
+    """Tell whether a tally in this format of the results holds less than today's."""
+    return bool(_missing_columns(version, seats))
+
+
+def as_in_format(version: int, tally: bytes, seats: int) -> bytes:
+    """Leave out of one of today's tallies the sums that were added after this format of the results."""
     (row,) = unpack_tallies([tally], seats)
-    start = sum(int(np.prod(shape)) for shape in _shapes(seats)[:5])
-    return _with_checksum(np.delete(row, np.s_[start : start + 2 * seats + 3]))
+    return _with_checksum(np.delete(row, _missing_columns(version, seats)))
+
+
+def _missing_columns(version: int, seats: int) -> range:
+    sizes = [math.prod(shape) for shape in _shapes(seats)[: len(Tally._fields)]]
+    kept = _FIELDS_IN_FORMAT.get(version, len(sizes))
+    return range(sum(sizes[:kept]), sum(sizes))
 
 
 def _with_checksum(numbers: Floats) -> bytes:

@@ -9,7 +9,7 @@ from arena.referee.rerun import rerun_leg
 from arena.schedule.schedule import Schedule
 from arena.store.bracket import read_bracket
 from arena.store.reader import Store, StoredBlock
-from arena.store.tallies import as_in_format_1, pack_tally
+from arena.store.tallies import as_in_format, pack_tally
 
 
 class Discrepancy(Exception):
@@ -68,7 +68,7 @@ def verify_block(store: Store, stored: StoredBlock) -> None:
         raise Discrepancy(f"game {game_id(stored.match, deal, leg)} ({names}, deal {deal}, leg {leg}): {difference}")
     store.notes(stored)
     tally = pack_tally(block, records)
-    if store.stored_tally(stored) != (tally if store.database.version > 1 else as_in_format_1(tally, block.seats)):
+    if store.stored_tally(stored) != as_in_format(store.database.version, tally, block.seats):
         raise Discrepancy(f"the tally of {block}, which the standings are made from, doesn't match its games")
 
 

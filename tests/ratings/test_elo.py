@@ -7,7 +7,6 @@ import pytest
 from arena.ratings.cycles import find_cycles
 from arena.ratings.elo import ELO_PER_LOGIT, Z95, rate
 from arena.ratings.level import Anchor, broken_bots
-from arena.ratings.noise import Seating
 from tests.ratings.tallies import tally_matches
 
 WIN, LOSS, NO_GAME = [1, 2], [2, 1], [1, 1]
@@ -94,12 +93,6 @@ def test_mirroring_narrows_the_interval_as_far_as_the_legs_cancel():
 def test_legs_that_plainly_differ_widen_the_interval():
     steady, moody = independent(100, 100) * 10, (independent(140, 60) + independent(60, 140)) * 5
     assert fit({(0, 1): moody}).margin[0] > 4 * fit({(0, 1): steady}).margin[0]
-
-
-def test_the_luck_of_seating_counts_until_it_has_evened_out():
-    places = 1 + np.random.default_rng(0).random((6, 100, 4, 4)).argsort()
-    even, uneven = (fit({(0, 1, 2, 3): list(places)}, seating=Seating(each, 0, 0)).margin[0] for each in (0, 1 / 6))
-    assert uneven > 5 * even
 
 
 @pytest.mark.parametrize("crashers", [1, 2, 9])

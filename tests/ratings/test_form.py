@@ -9,6 +9,7 @@ from benchmarks import coverage, duel
 @pytest.fixture(autouse=True)
 def seeded(monkeypatch):
     monkeypatch.setattr(coverage, "generator", np.random.default_rng(1))
+    monkeypatch.setattr(duel, "generator", np.random.default_rng(1))
     monkeypatch.setattr(coverage, "_LEAGUES", 300)
 
 
@@ -33,14 +34,14 @@ def test_steady_bots_pay_little_for_that():
 
 
 @pytest.mark.parametrize("swing", [0.15, 0.8])
-def test_a_duel_of_equal_learners_rarely_names_a_winner(monkeypatch, swing):
-    monkeypatch.setattr(duel, "_MAX_GAMES", 2400)
-    generator = np.random.default_rng(1)
-    assert sum("stronger" in duel.simulate(0, swing, generator)[0] for _ in range(80)) <= 4
+def test_a_duel_of_equal_learners_rarely_names_a_winner(swing):
+    source = duel.simulated(swing, gap=0, is_against=False)
+    verdicts = [source.duel(2400, is_length_fixed=False).verdict for _ in range(80)]
+    assert verdicts.count("a_stronger") + verdicts.count("b_stronger") <= 4
 
 
 def test_a_duel_still_finds_a_small_gap_between_steady_bots():
-    generator = np.random.default_rng(1)
-    verdicts, games, _ = zip(*(duel.simulate(30, 0, generator) for _ in range(40)), strict=True)
-    assert set(verdicts) == {"a_stronger"}
-    assert np.mean(games) < 3100
+    source = duel.simulated(swing=0, gap=30, is_against=False)
+    duels = [source.duel(50_000, is_length_fixed=False) for _ in range(40)]
+    assert {played.verdict for played in duels} == {"a_stronger"}
+    assert np.mean([played.games for played in duels]) < 3100

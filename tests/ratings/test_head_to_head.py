@@ -1,16 +1,14 @@
 import numpy as np
 import pytest
 
-from arena.contests.league.standings import seating_of
 from arena.game.seating import version_for
 from arena.ratings.head_to_head import HeadToHead
-from arena.ratings.noise import EVEN
 from benchmarks.simulated_bots import make_world
-from tests.ratings.tallies import tally_matches
+from tests.ratings.tallies import stack_matches, tally_matches
 
 
 def shares(blocks, tables=((0, 1),), bots=2):
-    return HeadToHead(bots, np.array(tables), tally_matches(blocks), EVEN)
+    return HeadToHead(bots, np.array(tables), tally_matches(blocks))
 
 
 def block(generator, rate, swing=0.0):
@@ -44,8 +42,7 @@ def test_twins_are_seldom_told_apart_at_a_larger_table(seats):
     generator, table, version, told_apart = np.random.default_rng(seats), np.arange(seats), version_for(seats), 0
     for league in range(100):
         world = make_world([0.2] * seats, generator)
-        blocks = [world.play_block(table, bytes([league]), number, version, generator) for number in range(2)]
-        seating = seating_of(seats, version, np.array([200]))
-        found = HeadToHead(seats, table[None], tally_matches([blocks]), seating).share(0, 1)
+        blocks = [world.tally_block(table, bytes([league]), number, version, generator) for number in range(2)]
+        found = HeadToHead(seats, table[None], stack_matches([blocks])).share(0, 1)
         told_apart += not found.low <= 0.5 <= found.high
     assert told_apart <= 5

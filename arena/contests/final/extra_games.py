@@ -7,7 +7,6 @@ from collections.abc import Collection, Generator, Iterator, Sequence
 
 import numpy as np
 
-from arena.contests.league.standings import seating_of
 from arena.game.dice import derive
 from arena.ratings.apart import CLEAR_LEAD
 from arena.ratings.elo import Z95
@@ -99,8 +98,7 @@ def _share(
         table = tuple(position[each] for each in block.bots)
         by_table[table] = by_table[table].plus(tally) if table in by_table else tally
     stacked = Tally(*map(np.array, zip(*by_table.values(), strict=True)))
-    seating = seating_of(blocks[0].seats, blocks[0].conditions.dice_version, stacked.rated[:, 1].astype(np.int64))
-    return HeadToHead(len(position), np.array(list(by_table)), stacked, seating).share(bot, rival)
+    return HeadToHead(len(position), np.array(list(by_table)), stacked).share(bot, rival)
 
 
 def _blocks_a_match(final: Final) -> int:

@@ -12,15 +12,14 @@ import numpy as np
 from msgspec.structs import asdict
 
 from arena.game.rules import RULE_KEYS
-from arena.game.seating import imbalance, imbalance_between_legs
+from arena.game.seating import imbalance
 from arena.intake.bots import name_key
 from arena.ratings.apart import CLEAR_LEAD, leads
 from arena.ratings.cycles import find_cycles
 from arena.ratings.elo import Z95, Ratings, rate
 from arena.ratings.head_to_head import HeadToHead
 from arena.ratings.level import Anchor, broken_bots
-from arena.ratings.noise import Seating
-from arena.ratings.tally import Counts, Flags, Floats, by_pair
+from arena.ratings.tally import Flags, Floats, by_pair
 from arena.ratings.twins import pool_twins
 from arena.referee.block import BLOCK_DEALS
 from arena.referee.records import FAULT_KINDS
@@ -96,7 +95,6 @@ def _ratings(schedule: Schedule, totals: Totals) -> Ratings:
         bots,
         schedule.tables,
         totals.tally,
-        seating=_seating(schedule, totals),
         broken=broken_bots(bots, schedule.tables, totals.games, totals.faults.sum(axis=2)),
         anchor=_anchor(schedule),
     )
@@ -215,18 +213,7 @@ def rivals_of(standings: Standings, row: Standing) -> list[tuple[Standing, Score
 
 def head_to_head(store: Store, schedule: Schedule) -> HeadToHead:
     totals = store.totals(schedule)
-    return HeadToHead(len(schedule.bots), schedule.tables, totals.tally, _seating(schedule, totals))
-
-
-def _seating(schedule: Schedule, totals: Totals) -> Seating:
-    return seating_of(schedule.seats, schedule.conditions.dice_version, totals.games[:, 0] // schedule.seats)
-
-
-def seating_of(seats: int, version: int, deals: Counts) -> Seating:
-    """For matches in which so many deals have been played."""
-    lengths, position = np.unique(deals, return_inverse=True)
-    of_each = np.array([_imbalance(seats, version, int(length)) for length in lengths])
-    return Seating(of_each[position], imbalance(seats, version, 1), imbalance_between_legs(seats, version))
+    return HeadToHead(len(schedule.bots), schedule.tables, totals.tally)
 
 
 def _imbalance(seats: int, version: int, deals: int) -> float:
