@@ -16,7 +16,7 @@ from tabulate import tabulate
 
 from arena.cores import available_cores
 from arena.engine.engine import local_engine
-from arena.intake.bots import load_bot
+from arena.intake.bots import Bot, load_bot
 from arena.intake.preparation import prepare_play
 from arena.lab.duels.contest import play
 from arena.lab.duels.duel import Duel
@@ -29,15 +29,15 @@ from benchmarks.common import BOTS
 
 _MARGIN = 10
 _MAX_GAMES = 50_000
-_OPEN_DUELS = 200
-_FIXED_DUELS = 1000
-_LENGTHS = 400, 800, 2000, 8000  # games
-_SWINGS_AND_GAPS = (0, 0), (0.15, 0), (0.4, 0), (0.8, 0), (0, 30), (0, 100), (0.4, 100), (0.8, 250)  # logits and Elo
-_REAL_LAPS = 60
+_OPEN_DUELS = 100
+_FIXED_DUELS = 500
+_LENGTHS = 400, 800, 2000  # games
+_SWINGS_AND_GAPS = (0, 0), (0.15, 0), (0.8, 0), (0, 30), (0, 100), (0.4, 100), (0.8, 250)  # logits and Elo
+_REAL_LAPS = 40
 _LEARNER = str(BOTS / "learner.py")
 _REAL_BOTS = [
-    ("house:threshold", "house:bluffer", None),
-    (_LEARNER, "house:threshold", None),
+    ("house:threshold", "house:bluffer"),
+    (_LEARNER, "house:threshold"),
     (_LEARNER, "house:reader", "house:threshold"),
 ]
 _STAND_IN = load_bot("house:honest")  # It never plays.
@@ -48,16 +48,24 @@ class Source(NamedTuple):
     """Where a duel's laps come from."""
 
     name: str
-    is_against: bool  # a rival, and not each other
+    bots: list[Bot]  # A, B, and the rival if there is one
     true_lead: float
     draw_lap: Callable[[], list[Counts]]
 
+    @property
+    def is_against(self) -> bool:
+        return len(self.bots) > 2
+
     def duel(self, games: int, *, is_length_fixed: bool) -> Duel:
-        field = Field([_STAND_IN], 2) if self.is_against else None
-        duel = Duel(_STAND_IN, _STAND_IN, field, is_length_fixed=is_length_fixed, margin=_MARGIN)
+        duel = duel_of(self.bots, is_length_fixed=is_length_fixed)
         while duel.games < games and not duel.is_over():
             duel.add_places(self.draw_lap())
         return duel
+
+
+def duel_of(bots: list[Bot], *, is_length_fixed: bool) -> Duel:
+    a, b, *rivals = bots
+    return Duel(a, b, Field(rivals, 2) if rivals else None, is_length_fixed=is_length_fixed, margin=_MARGIN)
 
 
 def simulated(swing: float, gap: float, *, is_against: bool) -> Source:
@@ -73,18 +81,19 @@ def simulated(swing: float, gap: float, *, is_against: bool) -> Source:
         return list(np.stack([2 - won, 1 + won], axis=3))
 
     true_lead = true_share - 0.5 if is_against else 2 * true_share - 1
-    return Source(f"swing {swing}, gap {gap}", is_against, true_lead, draw_lap)
+    return Source(f"swing {swing}, gap {gap}", [_STAND_IN] * (3 if is_against else 2), true_lead, draw_lap)
 
 
-def real(a: str, b: str, rival: str | None) -> Source:
+def real(*references: str) -> Source:
     """Play one long duel, to draw laps from."""
-    duel = Duel(load_bot(a), load_bot(b), Field([load_bot(rival)], 2) if rival else None, is_length_fixed=True)
+    bots = list(map(load_bot, references))
+    duel = duel_of(bots, is_length_fixed=True)
     conditions, programs = prepare_play(duel.bots, None, sandboxed=True, seed="coverage")
     with local_engine(programs, conditions, 2, available_cores()) as engine:
         laps = play([duel], engine, conditions, _REAL_LAPS * BLOCK_DEALS)
         pool = [[places_by_bot(block, packed.read_games()) for block, packed in lap] for lap in laps]
     name = ", ".join(bot.name for bot in duel.bots)
-    return Source(name, bool(rival), duel.lead.mean, lambda: pool[generator.integers(len(pool))])
+    return Source(name, bots, duel.lead.mean, lambda: pool[generator.integers(len(pool))])
 
 
 def fixed_length(source: Source, games: int) -> str:
