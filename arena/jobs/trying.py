@@ -15,9 +15,6 @@ from arena.lab.tries.result import TryResult
 from arena.league import OpenLeague
 from arena.register.storage.jobs import Job
 
-_SECONDS_OF_PLAY = 1.7
-_SECONDS_WHILE_OTHERS_WAIT = 0.7
-
 
 def do_try(league: OpenLeague, job: Job, cores: int, on_built: Callable[[], object]) -> TryResult:
     """Play a new try, or more games of an earlier one."""
@@ -27,9 +24,9 @@ def do_try(league: OpenLeague, job: Job, cores: int, on_built: Callable[[], obje
     earlier = {kept.job.address: kept for kept in tries_of(league.register, person) if kept.job.id < job.id}
     rival = None if task.against == PREVIOUS else load_rival(league, job.person, task.against)
     open_tries = sum(bool(other.address) for other in league.register.jobs.open())
-    seconds = _SECONDS_WHILE_OTHERS_WAIT if open_tries > cores else _SECONDS_OF_PLAY
+    is_hurried = open_tries > cores
     if task.adds_to:
-        return _add_games(league, task, earlier, Plan(rival, None, seconds), on_built)
+        return _add_games(league, task, earlier, Plan(rival, None, is_hurried), on_built)
 
     bot = draft_bot(league.register.jobs.files_of(job))
     last = next((kept for kept in reversed(earlier.values()) if kept.can_be_played), None)
@@ -38,7 +35,7 @@ def do_try(league: OpenLeague, job: Job, cores: int, on_built: Callable[[], obje
         raise NotABot("None of your earlier tries has played a game, so there is none to play against")
     if rival and before and before.bot.identity.hash == bot.identity.hash:
         before = None  # Nothing has changed, so the rival gets all the time.
-    result = play_try(bot, Plan(rival, before, seconds), league.tournament, on_built)
+    result = play_try(bot, Plan(rival, before, is_hurried), league.tournament, on_built)
     if last and result.change:
         result.before = last.job.address
     return result

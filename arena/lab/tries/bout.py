@@ -37,12 +37,13 @@ class Ready(NamedTuple):
 class Length(NamedTuple):
     games_a_lap: int
     fewest_games: int
+    fewest_in_a_hurry: int
 
 
 # At two seats these legs are as long as a league's, so a fault that comes late in one is found.
-AGAINST_A_RIVAL = Length(games_a_lap=200, fewest_games=200)
-# It takes about eight legs to tell a small change from a swing in form.
-AGAINST_THE_TRY_BEFORE = Length(games_a_lap=100, fewest_games=400)
+AGAINST_A_RIVAL = Length(games_a_lap=200, fewest_games=200, fewest_in_a_hurry=200)
+# Shorter legs tell a change from a swing in form sooner. 600 games all but always show a gain of 100 Elo.
+AGAINST_THE_TRY_BEFORE = Length(games_a_lap=100, fewest_games=600, fewest_in_a_hurry=400)
 
 
 def new_conditions(league: Tournament) -> Conditions:
@@ -62,7 +63,7 @@ class Bout:
         self.lap_to_show: Lap = []  # that of the draft's first fault, or else the first
         self._rival = rival.bot
         self._earlier = earlier
-        self._fewest_games = length.fewest_games
+        self._length = length
         if earlier:
             self.contest.won = msgspec.json.decode(earlier.evidence, type=Comparison)
         seats = league.seats
@@ -76,11 +77,12 @@ class Bout:
         without_dice = msgspec.structs.replace(self.conditions, seed="any")
         return self.contest.lap(without_dice, 0, 1)[0].match
 
-    def play(self, engine: Engine, seconds: float) -> None:
+    def play(self, engine: Engine, seconds: float, *, is_hurried: bool) -> None:
         """Play for about so long. Only the clock ends it, and never the results, which would bias them."""
         started = time.monotonic()
         draft = self.contest.sides[0]
         had_faulted = False
+        fewest_games = self._length.fewest_in_a_hurry if is_hurried else self._length.fewest_games
         deals = _MOST_LAPS * self.deals_a_lap
         laps = play([self.contest], engine, self.conditions, deals, deals_a_lap=self.deals_a_lap, seconds=MOST_SECONDS)
         for played, lap in enumerate(laps, 1):
@@ -88,7 +90,7 @@ class Bout:
                 self.lap_to_show = lap
             had_faulted = draft.first_incident is not None
             spent = time.monotonic() - started
-            allowed = seconds if self.contest.games >= self._fewest_games else max(seconds, _PATIENCE)
+            allowed = seconds if self.contest.games >= fewest_games else max(seconds, _PATIENCE)
             if spent + spent / played / 2 > allowed:
                 break
 

@@ -25,7 +25,9 @@ from arena.program import Program
 from arena.referee.block import Block
 from arena.referee.records import Incident
 
-_SHARE_FOR_THE_RIVAL = 0.45  # of the time, if the try before is played too
+_SECONDS_OF_PLAY = 1.7
+_SECONDS_IN_A_HURRY = 0.7
+_SHARE_FOR_THE_RIVAL = 0.35  # of the time, if the try before is played too
 
 
 class Checked(NamedTuple):
@@ -36,11 +38,11 @@ class Checked(NamedTuple):
 
 
 class Plan(NamedTuple):
-    """Whom a draft plays, and for how long. It has a rival, the try before, or both."""
+    """Whom a draft plays. It has a rival, the try before, or both."""
 
     rival: Bot | None
     before: Checked | None
-    seconds: float
+    is_hurried: bool  # because other tries wait
 
 
 def play_try(bot: Bot, plan: Plan, league: Tournament, on_built: Callable[[], object]) -> TryResult:
@@ -52,7 +54,7 @@ def play_try(bot: Bot, plan: Plan, league: Tournament, on_built: Callable[[], ob
         return TryResult(message, details, 422, faults=1, line=check.line)
     draft = Ready(bot, check.program, check.seconds_a_move)
     no_games = TryResult("", looks=0, seconds_a_move=check.seconds_a_move)
-    result = _play(draft, _bouts(draft, plan, league, no_games), plan.seconds, no_games)
+    result = _play(draft, _bouts(draft, plan, league, no_games), plan, no_games)
     if not result.score:
         message = f"{bot.name} passed its check, but its games took over {MOST_SECONDS} s, and were stopped."
         return TryResult(message, describe_usage([check.notes], league.limits), 422)
@@ -69,7 +71,7 @@ def play_more(
     if {bout.match for bout in bouts.all} != {score.match for score in earlier.scores}:
         reason = "Its rival or the league's rules have changed, or the try before it is no longer kept"
         return TryResult(f"No games can be added to that try. {reason}. Make a new try.", status=409)
-    return _play(draft, bouts, plan.seconds, earlier)
+    return _play(draft, bouts, plan, earlier)
 
 
 class _Bouts(NamedTuple):
@@ -106,16 +108,17 @@ def _ready_rival(rival: Bot, league: Tournament) -> Ready:
     return Ready(rival, check.program, check.seconds_a_move)
 
 
-def _play(draft: Ready, bouts: _Bouts, seconds: float, earlier: TryResult) -> TryResult:
+def _play(draft: Ready, bouts: _Bouts, plan: Plan, earlier: TryResult) -> TryResult:
     """Play the bouts in turn, and give the earlier result with their games added."""
     first = bouts.all[0]
     last = bouts.all[-1]
     programs = {**first.programs, **last.programs}
+    seconds = _SECONDS_IN_A_HURRY if plan.is_hurried else _SECONDS_OF_PLAY
     deadline = time.monotonic() + seconds
     with local_engine(programs, first.conditions, first.contest.seats, jobs=1, deals=first.deals_a_lap) as engine:
         if first is not last:
-            first.play(engine, seconds * _SHARE_FOR_THE_RIVAL)
-        last.play(engine, deadline - time.monotonic())
+            first.play(engine, seconds * _SHARE_FOR_THE_RIVAL, is_hurried=plan.is_hurried)
+        last.play(engine, deadline - time.monotonic(), is_hurried=plan.is_hurried)
     change = bouts.before.score() if bouts.before else None
     result = replace(earlier, score=first.score(), change=change, looks=earlier.looks + 1)
     result.faults = sum(score.faults for score in result.scores)
