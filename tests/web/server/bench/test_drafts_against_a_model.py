@@ -12,13 +12,24 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import msgspec
 import pytest
 
 from arena.languages.python import Python
 from arena.operations.entrant import own_work
+from arena.register.drafts import Draft
 from tests.web.helpers import bearer, listening
 
-STEPS = 240
+STEPS = 220
+FATES = {
+    "answered": 10,
+    "answered late": 3,
+    "answer dropped": 1,
+    "arrives late": 1,
+    "arrives twice": 2,
+    "never arrives": 1,
+    "refused": 1,
+}
 STARTER = Python().starter.read_text()
 
 HOLD_REQUESTS = """
@@ -29,8 +40,9 @@ window.fetch = (address, { body, signal }) => new Promise((resolve, reject) => {
   held.push({ address, body, resolve });
 });
 let told = 0;
+window.view = () => document.getElementById("editor").shadowRoot.querySelector(".cm-content").cmTile.view;
 window.look = async () => ({
-  text: document.getElementById("editor").shadowRoot.querySelector(".cm-content").cmTile.view.state.doc.toString(),
+  text: view().state.doc.toString(),
   state: document.getElementById("saved").dataset.state,
   words: document.getElementById("saved").textContent,
   asks: !document.getElementById("conflict").hidden,
@@ -85,6 +97,7 @@ class Tab:
 class Machine:
     context: object
     outbox: list
+    in_front: Tab | None = None
 
 
 class Request(NamedTuple):
@@ -103,7 +116,12 @@ class World:
         self.kept = Text(STARTER)
         self.tabs = []
         self.requests = []
+        self.stragglers = []
         self.answers = []
+        self.saves = []
+        self.replaced = set()
+        self.on_the_server = set()
+        self.tab = None
         self.typed = set()
         self.numbers = itertools.count()
         self.seen = Counter()
@@ -121,6 +139,7 @@ class World:
             tab.mine = tab.letter = left[0]
             self.seen["typing came back"] += 1
         self.tabs.append(tab)
+        self.tab = tab
         self.check(tab)
 
     def check(self, tab):
@@ -138,9 +157,15 @@ class World:
         tab.hold(tab.mine)
 
     def click(self, tab, button):
-        self.wait(tab.machine, 1)
+        self.turn_to(tab)
         tab.page.evaluate("id => document.getElementById(id).click()", button)
         self.seen[button] += 1
+
+    def turn_to(self, tab):
+        """A moment passes, so that it is clear which of a machine's tabs wrote last."""
+        if tab.machine.in_front is not tab:
+            tab.machine.in_front = tab
+            self.wait(tab.machine, 1)
 
     def wait(self, machine, milliseconds):
         machine.context.clock.fast_forward(milliseconds)
@@ -149,9 +174,9 @@ class World:
                 self.check(tab)
 
     def type(self, tab):
-        self.wait(tab.machine, 1)
+        self.turn_to(tab)
         line = f"# typed {next(self.numbers)};\n"
-        tab.page.locator("#editor .cm-content").press("Control+Home")
+        tab.page.evaluate("view().focus(); view().dispatch({ selection: { anchor: 0 } })")
         tab.page.keyboard.insert_text(line)
         self.typed.add(line.strip())
         self.edit(tab, line + tab.mine.text)
@@ -159,9 +184,18 @@ class World:
     def pause(self, tab):
         self.wait(tab.machine, self.chance.choice([800, 800, 3000, 9000]))
 
+    def type_through_a_save(self, tab):
+        """One save is overtaken by more typing, and a copy of it is still on its way."""
+        self.type(tab)
+        self.wait(tab.machine, 800)
+        self.type(tab)
+        if self.requests:
+            self.stragglers.append(self.requests[-1])
+            self.pass_on(self.requests.pop(), "answered")
+
     def open_starter(self, tab):
-        self.wait(tab.machine, 1)
-        tab.page.evaluate("document.getElementById('open-starter').click()")
+        self.click(tab, "open-starter")
+        self.replaced.add(tab.mine.text)
         self.edit(tab, STARTER)
 
     def choose(self, tab):
@@ -169,9 +203,11 @@ class World:
             return
         if self.chance.random() < 0.5:
             self.click(tab, "keep-mine")
+            self.replaced.add(tab.heard.text)
             self.edit(tab, tab.mine.text, also=tab.heard.edits)
         else:
             self.click(tab, "take-theirs")
+            self.replaced.add(tab.mine.text)
             tab.mine = tab.heard
             tab.hold(None)
 
@@ -199,30 +235,37 @@ class World:
         if not sent["draft"]:
             return response, self.kept
         mine = request.mine
+        draft = msgspec.json.decode(sent["draft"], type=Draft)
+        for earlier_draft, earlier in self.saves:
+            assert draft.has_grown_from(earlier_draft) == mine.covers(earlier)
+        self.saves.append((draft, mine))
         if not self.kept.covers(mine) and (mine.covers(self.kept) or mine.text == self.kept.text):
             self.kept = mine._replace(edits=mine.edits | self.kept.edits)
         assert response.status_code == (200 if mine.text == self.kept.text else 409)
         return response, mine if response.status_code == 200 else self.kept
 
-    def pass_on(self, fate):
-        request = self.requests.pop(self.chance.randrange(len(self.requests)))
+    def pass_on(self, request, fate):
         self.seen[fate] += 1
         if fate == "refused":
             self.answer(request, 503, {"message": "Out of order."}, None)
+        elif fate == "arrives late":
+            self.stragglers.append(request)
         elif fate != "never arrives":
             response, learnt = self.serve(request)
+            self.check_the_server()
             answer = (request, response.status_code, response.json, learnt)
             if fate == "answered":
                 self.answer(*answer)
             elif fate == "answered late":
                 self.answers.append(answer)
             elif fate == "arrives twice":
-                self.requests.append(request)
+                self.stragglers.append(request)
 
     def answer(self, request, status, body, learnt):
         tab = request.tab
         if tab not in self.tabs:
             return
+        self.turn_to(tab)
         was_in_time = tab.page.evaluate(
             """([number, status, body]) => {
               const proof = JSON.parse(document.getElementById("start").textContent).proof;
@@ -240,13 +283,25 @@ class World:
 
     def step(self):
         while self.requests and self.chance.random() < 0.6:
-            fates = ["answered", "answered late", "answer dropped", "arrives twice", "never arrives", "refused"]
-            self.pass_on(self.chance.choices(fates, [10, 2, 1, 1, 1, 1])[0])
+            request = self.requests.pop(self.chance.randrange(len(self.requests)))
+            self.pass_on(request, self.chance.choices(list(FATES), list(FATES.values()))[0])
+        if self.stragglers and self.chance.random() < 0.12:
+            self.pass_on(self.stragglers.pop(0), "answered")
         if self.answers and self.chance.random() < 0.2:
             self.answer(*self.answers.pop(0))
-        tab = self.chance.choice(self.tabs)
-        actions = [self.type, self.pause, self.choose, self.focus, self.open_starter, self.reopen]
-        self.chance.choices(actions, [6, 10, 6, 3, 1, 1])[0](tab)
+        if self.chance.random() < 0.25:
+            self.tab = self.chance.choice(self.tabs)
+        tab = self.tab
+        actions = [
+            self.type,
+            self.type_through_a_save,
+            self.pause,
+            self.choose,
+            self.focus,
+            self.open_starter,
+            self.reopen,
+        ]
+        self.chance.choices(actions, [5, 3, 10, 6, 1, 1, 1])[0](tab)
         if tab in self.tabs:
             self.check(tab)
 
@@ -259,23 +314,29 @@ class World:
             self.open(machine)
             for _ in range(3):
                 while self.requests:
-                    self.pass_on("answered")
+                    self.pass_on(self.requests.pop(0), "answered")
                     self.wait(machine, 1)
                 self.choose(self.tabs[-1])
                 self.wait(machine, 1000)
             while self.requests:
-                self.pass_on("answered")
+                self.pass_on(self.requests.pop(0), "answered")
                 self.wait(machine, 1)
             assert self.tabs[-1].state == "saved"
             assert self.tabs[-1].page.evaluate("localStorage.length") == 0
 
-    def typing_on_the_server(self):
+    def texts_on_the_server(self):
         person = self.client.live.owner_of(self.token).id
         with self.client.live.open() as league:
             current = own_work.own_draft(league, person)
-            earlier = [old.draft for old in own_work.earlier_drafts(league, person)]
-        assert current.files[0].text == self.kept.text
-        return {line for draft in [current, *earlier] for line in re.findall(r"# typed \d+;", draft.files[0].text)}
+            earlier = [old.draft.files[0].text for old in own_work.earlier_drafts(league, person)]
+        assert (current.files[0].text if current else STARTER) == self.kept.text
+        return {self.kept.text, *earlier}
+
+    def check_the_server(self):
+        """Typing that has once reached the server never leaves it."""
+        lines = set(re.findall(r"# typed \d+;", "".join(self.texts_on_the_server())))
+        assert lines >= self.on_the_server
+        self.on_the_server = lines
 
 
 @pytest.fixture
@@ -300,18 +361,10 @@ def test_each_state_is_the_models_and_all_typing_reaches_the_server(client, mach
         for machine in machines[0], machines[0], machines[1]:
             world.open(machine)
         for step in range(STEPS):
-            if step == STEPS * 2 // 3:
+            if step == STEPS - 30:
                 world.token = client.invite("Ada")
             world.step()
         world.calm_down()
-    assert world.typing_on_the_server() == world.typed
-    wanted = {
-        "keep-mine",
-        "take-theirs",
-        "typing came back",
-        "given up on",
-        "answer dropped",
-        "arrives twice",
-        "refused",
-    }
-    assert wanted <= set(world.seen)
+    assert world.on_the_server == world.typed
+    assert world.replaced - {STARTER} <= world.texts_on_the_server()
+    assert {"keep-mine", "take-theirs", "typing came back", "given up on", *FATES} <= set(world.seen)
