@@ -20,7 +20,9 @@ from tabulate import tabulate
 from arena.api import League, load_tournament
 from arena.cores import available_cores
 from benchmarks import adversaries
-from bots.champion.brain.base.book import Book, Chapter
+from bots.champion.brain.base.book import Book
+from bots.champion.brain.base.prospects import Position
+from training.book.write import COVERED
 
 STEPS = ("random_bot", "honest", "threshold", "bluffer", "reader")
 SIMPLE = ("raw", *STEPS)
@@ -174,24 +176,18 @@ def hurried(bench: Bench) -> None:
     show(rows, *CHAMPION_COLUMNS)
 
 
-def exploitability(_: Bench) -> None:
-    """What a perfect reply gains from the book as opener, plus what it gains as second player. Training measures it."""
-    book = Book(adversaries.CHAMPION / "data" / "book.npz")
-
-    def gain(spot_on: bool, opener: int, second: int) -> str:
-        chapters = (
-            Chapter("never", spot_on, opener, second, opens=True),
-            Chapter("never", spot_on, second, opener, opens=False),
-        )
-        return f"{-sum(book.value(chapter) or 0 for chapter in chapters):.3f}"
-
-    counts = range(1, 6)
-    for spot_on in True, False:
-        rows = [[opener, *(gain(spot_on, opener, second) for second in counts)] for opener in counts]
-        show(rows, "opener" if spot_on else "without spot on", *map(str, counts))
+def guarantees(_: Bench) -> None:
+    """The share of games that the book wins against the best reply to it, which training works out exactly."""
+    book = Book(adversaries.CHAMPION / "data")
+    rows = []
+    for rules in COVERED:
+        prospects = book.prospects(rules)
+        share = mean(prospects.at(Position(rules.dice, rules.dice, opens)) for opens in (True, False))
+        rows.append([rules, f"{share:.1%}"])
+    show(rows, "rules", "balanced wins at least")
 
 
-_PARTS = steps, balanced, champion, holdout, readers, crowds, hurried, leagues, exploitability
+_PARTS = steps, balanced, champion, holdout, readers, crowds, hurried, leagues, guarantees
 PARTS: dict[str, Callable[[Bench], None]] = {part.__name__: part for part in _PARTS}
 
 

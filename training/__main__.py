@@ -29,6 +29,7 @@ def main(
     import numpy as np
     from tqdm import tqdm
 
+    from training.book.guarantees import guarantees
     from training.book.write import chapters, solve_chapter, write_book
     from training.network.train import train_policy, train_wide_policy
 
@@ -39,10 +40,11 @@ def main(
     wanted, pool = list(chapters(dice)), ProcessPoolExecutor(jobs)
     try:
         solve = partial(solve_chapter, network=network, seed=seed, scale=effort, checkpoints=checkpoints)
-        solved = tqdm(pool.map(solve, wanted), "book", len(wanted), unit="chapter")
-        write_book(dict(zip(wanted, solved, strict=True)), out / "book.npz")
+        pages = tqdm(pool.map(solve, wanted), "book", len(wanted), unit="chapter")
+        solved = dict(zip(wanted, pages, strict=True))
     finally:
         pool.shutdown(cancel_futures=True)
+    write_book(solved, guarantees(solved), out)
 
 
 if __name__ == "__main__":

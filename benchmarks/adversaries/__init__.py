@@ -8,6 +8,7 @@ import numpy as np
 
 from bots.champion.brain.base.book import Book
 from training.book.best_reply import BestReply
+from training.book.round_rules import spot_on_in
 from training.book.write import chapters
 
 CHAMPION = Path(__file__).parents[2] / "bots" / "champion"
@@ -15,9 +16,11 @@ CHAMPION = Path(__file__).parents[2] / "bots" / "champion"
 
 def reader_of_the_champion(folder: Path, most_dice: int = 5) -> Path:
     shutil.copytree(CHAMPION / "data", folder / "data")
-    book, replies = Book(CHAMPION / "data" / "book.npz"), {}
+    book, replies = Book(CHAMPION / "data"), {}
     for chapter in (each for each in chapters(most_dice) if each.ones == "never" and each.spot_on):
-        values = BestReply(chapter, partial(book.page, chapter)).values
+        values = BestReply(
+            chapter, partial(book.page, chapter), spot_on_in(chapter, book.prospects(chapter.rules))
+        ).values
         replies[f"{chapter.name}-histories"] = np.array(list(values), np.uint64)
         replies[chapter.name] = np.array(list(values.values()), np.float32)
     np.savez(folder / "replies.npz", **replies)  # type: ignore[arg-type]

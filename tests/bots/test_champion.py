@@ -15,7 +15,7 @@ from arena.sdk import CHALLENGE, SPOT_ON, Hello, PlacedBid, Reveal, Turn
 from bots import reader, threshold
 from bots.champion.brain import player
 from bots.champion.brain.base import policy
-from bots.champion.brain.exploit import ledger, study
+from bots.champion.brain.exploit import study
 from bots.champion.brain.exploit.ledger import Ledger
 from bots.champion.brain.exploit.rival import Rival
 from bots.champion.brain.player import Player
@@ -80,7 +80,7 @@ class Table:
 @pytest.mark.parametrize("searching", [False, True], ids=["policy", "search"])
 def test_every_move_is_legal(rules, searching, monkeypatch):
     monkeypatch.setattr(study, "LEAST_MOVES", 0 if searching else 10**6)
-    monkeypatch.setattr(Ledger, "has_stake", lambda *_: True)
+    monkeypatch.setattr(Ledger, "can_afford", lambda *_: True)
     for seats in range(2, 9):
         table = Table(reckless, seats, rules, seed=seats)
         for dice in (1, 2, 3, 4, 5, 6, 20):
@@ -113,14 +113,6 @@ def test_it_learns_under_other_rules_too(rules):
     assert table.exploited[-1]
 
 
-def test_a_predictable_rival_earns_back_a_lost_stake(monkeypatch):
-    monkeypatch.setattr(ledger, "SHARE_SAVED", 0)
-    table = Table(threshold.play)
-    table.champion._small_hands.ledger.add_round([5, 5], -20, was_staked=True)
-    table.win_rate(10)
-    assert table.champion.may_exploit([5, 5])
-
-
 def test_it_counts_the_calzas_that_each_seat_has_left_in_this_game():
     table = Table(threshold.play, rules=Rules(1, calza=True))
     turn = Turn(turn_message(Game([1, 1], table.rules), [6]) | {"round": 1}, table.rules, table.random)
@@ -129,36 +121,6 @@ def test_it_counts_the_calzas_that_each_seat_has_left_in_this_game():
     assert table.champion._seats_with_a_calza(turn) == (1,)
     turn.round = 0
     assert table.champion._seats_with_a_calza(turn) == (0, 1)
-
-
-def test_it_plays_safe_at_first_and_stops_within_a_few_games_when_search_stops_paying():
-    table = Table(threshold.play)
-    table.win_rate(12)
-    assert not table.exploited[0]
-    assert table.champion.may_exploit([5, 5])
-
-    def lose_a_round():
-        table.champion.on_reveal(Reveal(0, 0, [[2] * 5, [3] * 5], [PlacedBid(0, 9, 6)], "challenge", 1, 0, [0]))
-
-    for _ in range(10):
-        lose_a_round()
-    assert not table.champion.may_exploit([5, 5])
-    table.rival = reckless
-    table.win_rate(20)
-    assert table.exploited[-1]  # The base strategy has won it another stake.
-
-
-def test_against_a_rival_that_beats_search_the_ledger_loses_little():
-    """The rival wins 70% of the rounds in which it is exploited, and half of the others."""
-    luck, lost = random.Random(1), 0.0
-    for _ in range(100):
-        ledger = Ledger(2)
-        for _ in range(750):
-            is_staked = ledger.has_stake([5, 5])
-            gain = 1 if luck.random() < (0.3 if is_staked else 0.5) else -1
-            ledger.add_round([5, 5], gain, was_staked=is_staked)
-            lost -= gain * is_staked
-    assert 0 < lost / 100 / 750 < 0.01
 
 
 @pytest.mark.parametrize("setting", [{"move_ms": 10}, {"average_ms": 1}, {"adapts": False}], ids=str)
@@ -192,23 +154,6 @@ def test_it_fits_at_most_one_rival_between_two_of_its_moves(monkeypatch):
     table.win_rate(6)
     assert all(rival.moves_learnt for rival in table.champion.rivals.values())
     assert len(set(fitted_after)) == len(fitted_after)
-
-
-@pytest.mark.parametrize("counts", [[5, 5], [5, 5, 5, 5]])
-def test_a_stake_is_lost_in_a_few_rounds_and_only_the_base_strategy_can_win_another(counts):
-    ledger = Ledger(len(counts))
-
-    def rounds_until(is_open, gain):
-        for rounds in range(100):
-            if ledger.has_stake(counts) == is_open:
-                return rounds
-            ledger.add_round(counts, gain, was_staked=not is_open)
-
-    assert rounds_until(False, -1) == 3
-    assert rounds_until(True, 1) > 15
-    for _ in range(500):
-        ledger.add_round(counts, 1, was_staked=True)
-    assert rounds_until(False, -1) == 10
 
 
 def test_house_balanced_is_the_base_strategy_alone(league):
@@ -251,4 +196,4 @@ def test_the_process_answers_as_its_seed_decides():
 
 
 def test_its_data_is_small():
-    assert 0 < sum(path.stat().st_size for path in CHAMPION.rglob("*.npz")) <= 10_000_000
+    assert 0 < sum(path.stat().st_size for path in (CHAMPION / "data").iterdir()) <= 20_000_000

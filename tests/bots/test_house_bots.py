@@ -8,7 +8,6 @@ from arena.game import Game, Rules
 from arena.game.rules import LATER_OPTIONS, ONES_OPTIONS
 from arena.sdk import CHALLENGE, Bid, Turn
 from bots import bluffer, honest, random_bot, raw, reader, threshold
-from bots.champion.brain import player
 from bots.champion.brain.exploit import study
 from bots.champion.brain.exploit.ledger import Ledger
 from tests.bots.test_champion import Table, reckless, turn_message
@@ -25,9 +24,8 @@ def raw_play(turn):
 @pytest.mark.parametrize("seats", range(2, 9))
 def test_every_house_bot_is_legal_under_any_combination_of_options(seats, monkeypatch):
     monkeypatch.setattr(study, "LEAST_MOVES", 0)
-    monkeypatch.setattr(player, "SHARE_SEARCHED", 0.5)
-    monkeypatch.setattr(Ledger, "has_stake", lambda *_: True)
     luck = random.Random(seats)
+    monkeypatch.setattr(Ledger, "can_afford", lambda *_: luck.random() < 0.5)
     plays = [raw_play, reckless, *(bot.play for bot in (bluffer, honest, random_bot, reader, threshold))]
     for ones in ONES_OPTIONS:
         later = {key: luck.choice(values) for key, values in LATER_OPTIONS.items()}

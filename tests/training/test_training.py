@@ -12,11 +12,22 @@ from bots.champion.brain.player import Player
 from training.__main__ import main
 from training.book import write
 from training.book.best_reply import BestReply
+from training.book.game import make_game
+from training.book.round_rules import SpotOn
 from training.book.solve import Effort, solve
 from training.network import train as policy
 from training.network.learner import backward, initial_weights
 from training.network.selfplay import play_rounds
 from training.network.tables import Tables
+
+FINE_ODDS = 1 << 20  # Rounding them to a byte, as the book does, would blur a comparison with an exact value.
+
+
+def best_reply_to_a_fresh_solution(chapter):
+    forbidden = SpotOn(own=0.0, rival=0.0)
+    effort = Effort(500, 100, least_use=0.0005, steps=FINE_ODDS)
+    pages = solve(make_game(chapter, forbidden, slips=0.0), chapter.opens, effort, seed=1)
+    return BestReply(chapter, pages.get, forbidden).value
 
 
 # The value of a round to its opener, without spot on: from Thomas Ahle's snyd, and the last from OpenSpiel's tests.
@@ -31,10 +42,10 @@ from training.network.tables import Tables
     ],
 )
 def test_the_solver_brackets_the_exact_value(ones, dice, value, gap, monkeypatch):
-    for module in "solve", "best_reply":  # Rounding the odds to a byte, as the book does, would blur the comparison.
-        monkeypatch.setattr(f"training.book.{module}.SURE", 1 << 20)
+    for module in "solve", "best_reply":
+        monkeypatch.setattr(f"training.book.{module}.SURE", FINE_ODDS)
     chapters = Chapter(ones, False, *dice, opens=True), Chapter(ones, False, *dice[::-1], opens=False)
-    against_opener, high = (BestReply(each, solve(each, Effort(500, 100, 0.0005), 1).get).value for each in chapters)
+    against_opener, high = (best_reply_to_a_fresh_solution(chapter) for chapter in chapters)
     assert -against_opener - 1e-6 <= value <= high + 1e-6
     assert high + against_opener < gap
 
@@ -103,7 +114,7 @@ def test_a_short_run_makes_data_that_loads_and_has_learnt_when_to_challenge(tmp_
     ]
     assert CliRunner().invoke(main, options, catch_exceptions=False).exit_code == 0
     Player(tmp_path)
-    assert -0.2 < Book(tmp_path / "book.npz").value(Chapter("halve", True, 1, 1, opens=True)) < 0.2
+    assert -0.2 < Book(tmp_path).value(Chapter("halve", True, 1, 1, opens=True)) < 0.2
 
     with np.load(tmp_path / "policy.npz") as file:
         trained = dict(file)

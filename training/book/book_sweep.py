@@ -43,25 +43,27 @@ def _follow_the_rival(
     scratch.rival_reach[0] = game.rival_chance
     for branch in range(len(branches.bid)):
         reach, standing = scratch.rival_reach[branches.page[branch]], branches.bid[branch]
-        natural = game.natural[standing + 1]
+        counting = scratch.counting[branch]
+        own_held, rival_held = game.own_held[counting], game.rival_held[counting]
+        natural, natural_scale = game.natural[counting, standing + 1], game.natural_scale[counting, standing + 1]
         ending_faces(game, branches, branch, faces, odds)
         rival_scale(pages, branches, branch, odds, scale)
         for hand in range(rival):
             scale[hand] *= np.float32(1 - game.slips) * reach[hand]
-            slip[hand] = reach[hand] * game.natural_scale[standing + 1, hand]
+            slip[hand] = reach[hand] * natural_scale[hand]
         for bid in range(bids):
             child = branches.child[branch, bid]
             if child >= 0:
                 for hand in range(rival):
                     chance = scale[hand] * (pages.rival_regret[child, hand] + TINY)
-                    chance += slip[hand] * natural[bid, game.rival_held[game.face[bid], hand]]
+                    chance += slip[hand] * natural[bid, rival_held[game.face[bid], hand]]
                     scratch.rival_reach[child, hand] = chance if chance > NEVER**1.5 else ZERO
         for face in range(6):
             if odds[face, 0] > 0:
                 for hand in range(rival):
                     picking[hand] = scale[hand] * (branches.face_regret[branch, face, hand] + TINY)
-                add_up(picking, game.rival_held[face], meant[face])
-                add_up(slip, game.rival_held[face], slipped[face])
+                add_up(picking, rival_held[face], meant[face])
+                add_up(slip, rival_held[face], slipped[face])
         by_face[:] = 0
         for option in range(bids + 2):
             face = faces[option]
@@ -74,7 +76,7 @@ def _follow_the_rival(
                 options[option, held] += branches.sparring[branch, option, held]
                 whole += options[option, held]
             if option < bids:
-                call_values(game, option, options[option], calls)
+                call_values(game, game.own_spot_on, option, options[option], calls)
                 for held in range(own_counts):
                     challenge, spot_on = branches.leaf_regret[branch, option, held]
                     chance = (challenge + TINY) / (challenge + spot_on + 2 * TINY)
@@ -86,12 +88,12 @@ def _follow_the_rival(
                         weight * scratch.own_mass[branch, face, held] * (whole - worth)
                     )
         if standing >= 0:
-            called_values(game, standing, options[bids:], by_face[faces[bids]])
+            called_values(game, game.rival_spot_on, standing, options[bids:], by_face[faces[bids]])
         scratch.own_value[branch] = 0
         for face in range(6):
             if odds[face, 0] > 0:
                 for hand in range(own):
-                    scratch.own_value[branch, hand] += by_face[face, game.own_held[face, hand]]
+                    scratch.own_value[branch, hand] += by_face[face, own_held[face, hand]]
 
 
 @compiled
@@ -109,12 +111,13 @@ def _update_regrets(game: Game, pages: Pages, branches: Branches, scratch: Scrat
                 value[hand] += share[hand] * (branches.regret[branch, hand] + TINY) * scratch.own_value[branch, hand]
         if page:
             face = game.face[standing]
-            add_up(scratch.rival_reach[page], game.rival_held[face], bidder)
+            counting = scratch.counting[pages.parent[page]]
+            add_up(scratch.rival_reach[page], game.rival_held[counting, face], bidder)
             bidder += branches.sparring[pages.parent[page], standing]
-            call_values(game, standing, bidder, calls)
+            call_values(game, game.own_spot_on, standing, bidder, calls)
             for call in range(2):
                 for hand in range(own):
-                    calling[call, hand] = calls[call, game.own_held[face, hand]]
+                    calling[call, hand] = calls[call, game.own_held[counting, face, hand]]
                     value[hand] += share[hand] * (pages.call_regret[page, call, hand] + TINY) * calling[call, hand]
             for call in range(2):
                 for hand in range(own):

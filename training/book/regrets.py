@@ -11,7 +11,7 @@ from numba import njit
 
 from bots.champion.brain.basics.odds import Array
 from training.book.game import Game
-from training.book.tree import Branches, Pages, Tree, first_branches
+from training.book.tree import Branches, Pages, Tree, countings, first_branches
 
 TINY = np.float32(1e-15)  # in each regret, so that a player with none picks evenly
 ZERO = np.float32(0)
@@ -23,6 +23,7 @@ inlined = njit(fastmath=True, error_model="numpy", forceinline=True)
 
 class Scratch(NamedTuple):
     first: Array  # each page's first branch
+    counting: Array  # each branch's
     own_reach: Array  # [branch, own hand]
     own_mass: Array  # [branch, face, matches held]: that reach, added up
     own_value: Array  # [branch, own hand]
@@ -31,11 +32,18 @@ class Scratch(NamedTuple):
     rival_value: Array
 
 
-def make_scratch(tree: Tree) -> Scratch:
-    own, rival = tree.branches.regret, tree.pages.rival_regret
-    mass = np.zeros((len(own), 6, tree.branches.leaf_regret.shape[2]), np.float32)
-    like = np.zeros_like
-    return Scratch(first_branches(tree), like(own), mass, like(own), np.zeros(len(own), bool), like(rival), like(rival))
+def make_scratch(tree: Tree, game: Game) -> Scratch:
+    count = len(tree.branches.bid)
+    return Scratch(
+        first=first_branches(tree),
+        counting=countings(tree, game),
+        own_reach=np.zeros_like(tree.branches.regret),
+        own_mass=np.zeros((count, 6, tree.branches.leaf_regret.shape[2]), np.float32),
+        own_value=np.zeros_like(tree.branches.regret),
+        is_reached=np.zeros(count, bool),
+        rival_reach=np.zeros_like(tree.pages.rival_regret),
+        rival_value=np.zeros_like(tree.pages.rival_regret),
+    )
 
 
 @inlined
@@ -46,7 +54,7 @@ def add_up(by_hand: Array, held: Array, by_matches: Array) -> None:
 
 
 @inlined
-def call_values(game: Game, bid: int, bidder: Array, out: Array) -> None:
+def call_values(game: Game, spot_on: float, bid: int, bidder: Array, out: Array) -> None:
     """`out[call, the caller's matches]`, against the `bidder`'s chance of each number of matches."""
     whole = ZERO
     for matches in range(len(bidder)):
@@ -56,11 +64,11 @@ def call_values(game: Game, bid: int, bidder: Array, out: Array) -> None:
         for matches in range(min(needed, len(bidder))):
             short += bidder[matches]
         out[0, held] = 2 * short - whole
-        out[1, held] = (2 * game.spot_on * bidder[needed] if 0 <= needed < len(bidder) else 0) - whole
+        out[1, held] = (2 * spot_on * bidder[needed] if 0 <= needed < len(bidder) else 0) - whole
 
 
 @inlined
-def called_values(game: Game, bid: int, calls: Array, out: Array) -> None:
+def called_values(game: Game, spot_on: float, bid: int, calls: Array, out: Array) -> None:
     """Adds to `out[the bidder's matches]`, against `calls[call, the caller's matches]`."""
     whole = ZERO
     for matches in range(calls.shape[1]):
@@ -70,7 +78,7 @@ def called_values(game: Game, bid: int, calls: Array, out: Array) -> None:
         for matches in range(min(needed, calls.shape[1])):
             lost += calls[0, matches]
         if 0 <= needed < calls.shape[1]:
-            lost += game.spot_on * calls[1, needed]
+            lost += spot_on * calls[1, needed]
         out[held] += whole - 2 * lost
 
 

@@ -55,15 +55,16 @@ def _follow_the_book(game: Game, pages: Pages, branches: Branches, scratch: Scra
             scratch.is_reached[branch] = whole > 0
         if page:
             face = game.face[pages.standing[page]]
+            counting = scratch.counting[parent]
             for call in range(2):
                 for hand in range(own):
                     calling[hand] = share[hand] * (pages.call_regret[page, call, hand] + TINY)
                     pages.call_sum[page, call, hand] += weight * calling[hand]
-                add_up(calling, game.own_held[face], calls[call])
+                add_up(calling, game.own_held[counting, face], calls[call])
             called[:] = 0
-            called_values(game, pages.standing[page], calls, called)
+            called_values(game, game.own_spot_on, pages.standing[page], calls, called)
             for hand in range(rival):
-                scratch.rival_value[page, hand] = called[game.rival_held[face, hand]]
+                scratch.rival_value[page, hand] = called[game.rival_held[counting, face, hand]]
 
 
 @compiled
@@ -82,12 +83,14 @@ def _update_regrets(
         if not scratch.is_reached[branch]:
             mass[:] = 0
             continue
+        counting = scratch.counting[branch]
+        own_held, rival_held = game.own_held[counting], game.rival_held[counting]
         ending_faces(game, branches, branch, faces, odds)
         for face in range(6):
             if odds[face, 0] > 0:
-                add_up(scratch.own_reach[branch], game.own_held[face], mass[face])
+                add_up(scratch.own_reach[branch], own_held[face], mass[face])
         if branches.bid[branch] >= 0:
-            call_values(game, branches.bid[branch], mass[faces[bids]], options[bids:])
+            call_values(game, game.rival_spot_on, branches.bid[branch], mass[faces[bids]], options[bids:])
         by_face[:] = 0
         for option in range(bids + 2):
             face = faces[option]
@@ -102,7 +105,7 @@ def _update_regrets(
                     branches.leaf_sum[branch, option, held, 0] += weight * calls[0, held]
                     branches.leaf_sum[branch, option, held, 1] += weight * calls[1, held]
                 options[option] = 0
-                called_values(game, option, calls, options[option])
+                called_values(game, game.own_spot_on, option, calls, options[option])
             for held in range(rival_counts):
                 chance = (branches.option_regret[branch, option, held] + TINY) / odds[face, held]
                 by_face[face, held] += chance * options[option, held]
@@ -121,7 +124,7 @@ def _update_regrets(
         for face in range(6):
             if odds[face, 0] > 0:
                 for hand in range(rival):
-                    ending[face, hand] = by_face[face, game.rival_held[face, hand]]
+                    ending[face, hand] = by_face[face, rival_held[face, hand]]
                 for hand in range(rival):
                     value[hand] += scale[hand] * (branches.face_regret[branch, face, hand] + TINY) * ending[face, hand]
         for child in branches.child[branch]:

@@ -63,13 +63,14 @@ def grown(tree: Tree, game: Game, more_branches: int) -> Tree:
     parent, standing = parent[chosen], standing[chosen]
 
     new, face, rows = _new_pages(game, parent, standing), game.face[standing], np.arange(len(parent))[:, None]
+    counting = countings(tree, game)[parent]
     calls = branches.leaf_regret[parent, standing] / len(game.own_chance)
-    new.call_regret[:] = calls[rows, game.own_held[face]].swapaxes(1, 2)
+    new.call_regret[:] = calls[rows, game.own_held[counting, face]].swapaxes(1, 2)
     same_face = np.append(game.face, [-1, -1]) == face[:, None]
     same_face[:, -2:] = (game.face[branches.bid[parent]] == face)[:, None]
     options = branches.option_regret[parent]
     share = options[rows[:, 0], standing] / np.maximum((options * same_face[..., None]).sum(1), 1e-20)
-    new.rival_regret[:] = branches.face_regret[parent, face] * share[rows, game.rival_held[face]]
+    new.rival_regret[:] = branches.face_regret[parent, face] * share[rows, game.rival_held[counting, face]]
     branches.option_regret[parent, standing] = 0
     branches.child[parent, standing] = numbers = len(pages.parent) + np.arange(len(parent))
     more = _new_branches(
@@ -121,11 +122,34 @@ def first_branches(tree: Tree) -> Array:
     return np.searchsorted(tree.branches.page, np.arange(len(tree.pages.parent) + 1))
 
 
+def countings(tree: Tree, game: Game) -> Array:
+    """Give the counting that holds at each branch, which follows from the round's first bid."""
+    pages, branches = tree
+    counting = np.zeros(len(branches.bid), np.int64)
+    if not game.counting_after.any():
+        return counting
+    for branch, (page, bid) in enumerate(zip(branches.page.tolist(), branches.bid.tolist(), strict=True)):
+        if not page:
+            # While the rival has still to open, any counting will do, since a bid on ones counts alike in both.
+            counting[branch] = 0 if bid == PASS else game.counting_after[bid]
+        elif branches.bid[pages.parent[page]] == PASS:
+            counting[branch] = game.counting_after[pages.standing[page]]
+        else:
+            counting[branch] = counting[pages.parent[page]]
+    return counting
+
+
 def _raises(game: Game, standing: int) -> list[int]:
+    """List the raises that a page offers: the lowest on each face, and the jumps that aren't absurd."""
     total = int(game.quantity.max())
-    most = max(math.ceil(_HIGHEST_JUMP * total), game.quantity[standing] + 1 if standing >= 0 else 0)
-    legal = np.arange(len(game.face)) > standing if standing >= 0 else game.can_open
-    return list(np.flatnonzero(legal & (game.quantity <= (total if total <= _FEW_DICE else most))).tolist())
+    legal = np.flatnonzero(np.arange(len(game.face)) > standing if standing >= 0 else game.can_open)
+    if total <= _FEW_DICE:
+        return list(legal.tolist())
+    highest = max(math.ceil(_HIGHEST_JUMP * total), game.height[standing] + 1 if standing >= 0 else 0)
+    is_offered = game.height[legal] <= highest
+    _, lowest_on_a_face = np.unique(game.face[legal], return_index=True)
+    is_offered[lowest_on_a_face] = True
+    return list(legal[is_offered].tolist())
 
 
 def _zeros(*shape: int) -> Array:

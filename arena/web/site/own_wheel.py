@@ -72,7 +72,7 @@ class _TimelessWheelFile(WheelFile):
         member = zipfile.ZipInfo(name)
         member.create_system, member.external_attr = 3, (stat.S_IFREG | 0o644) << 16  # 3 is Unix
         # The champion's tables are compressed already, and are nine tenths of the wheel.
-        super().writestr(member, data, zipfile.ZIP_STORED if name.endswith(".npz") else zipfile.ZIP_DEFLATED)
+        super().writestr(member, data, zipfile.ZIP_STORED if name.endswith((".npz", ".npy")) else zipfile.ZIP_DEFLATED)
 
 
 def _code() -> Iterator[tuple[str, bytes]]:

@@ -8,7 +8,7 @@ from brain.base.book import PASS, SURE, Book, Chapter, history
 from brain.basics.odds import Array
 from brain.basics.spaces import all_hands
 from brain.exploit.search import MIXING
-from brain.player import SHARE_SEARCHED, Player
+from brain.player import Player
 from seat import Ranks, Seat
 
 from arena.sdk import GameOver, Hello, Reveal, Rules, param
@@ -39,7 +39,7 @@ class Mirror:
         pass
 
     def share_searched(self, counts: list[int]) -> float:
-        return SHARE_SEARCHED if self._player.may_exploit(counts) else 0.0
+        return float(self._player.may_exploit(counts))
 
     def base_odds(self, seat: Seat, ranks: Ranks, hands: Array) -> Array:
         return seat.hand_by_hand(self._player._policy.odds, ranks, hands.tolist())

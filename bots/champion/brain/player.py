@@ -8,11 +8,10 @@ from arena.sdk import Hello, Move, Reveal, Turn
 from .base.policy import Policy
 from .basics.spaces import SMALL_HAND
 from .basics.stakes import stakes_of
-from .exploit.ledger import lead_gained
+from .exploit.outlook import Outlook
 from .exploit.search import Search
 from .exploit.study import Study
 
-SHARE_SEARCHED = 0.93  # of the rounds in which it may exploit. A rival can't know which those are.
 # A fit takes time in proportion to the moves that it remembers, so `move_ms` sets how many. Under the tightest limits
 # there is no learning at all. Each of these leaves room for a machine that is several times slower.
 MOST_MEMORY, MEMORY_A_MS = 800, 4
@@ -35,9 +34,10 @@ class Player:
         self._adapts_to_big_hands &= hello.move_ms >= BIG_HANDS_COST * LEAST_MOVE_MS
         self._policy.prepare(hello)
         memory = min(MOST_MEMORY, MEMORY_A_MS * hello.move_ms)
+        outlook = Outlook(self._policy.book, hello.rules, hello.seat)
         # A habit that suits small hands seldom scales to big ones, so each is learnt apart.
-        self._small_hands = Study(hello, memory, memory, tense=False)
-        self._big_hands = Study(hello, memory, min(memory, hello.move_ms) // BIG_HANDS_COST, tense=True)
+        self._small_hands = Study(hello, outlook, memory, memory, tense=False)
+        self._big_hands = Study(hello, outlook, memory, min(memory, hello.move_ms) // BIG_HANDS_COST, tense=True)
         self.rivals = self._small_hands.rivals
 
     def play(self, turn: Turn) -> Move:
@@ -48,7 +48,7 @@ class Player:
             self._adapts_to_big_hands &= average_ms >= BIG_HANDS_COST * LEAST_AVERAGE_MS
             self._hurries = average_ms < HURRIED_AVERAGE_MS
         has_calza = self._seats_with_a_calza(turn)
-        if not self._has_chosen and self.may_exploit(turn.counts) and turn.random.random() < SHARE_SEARCHED:
+        if not self._has_chosen and self.may_exploit(turn.counts):
             stakes = stakes_of(tuple(turn.counts), turn.seat, turn.rules, has_calza)
             self._search = Search(turn, self._study(turn.counts).rivals, stakes)
         self._has_moved = self._has_chosen = True
@@ -57,23 +57,29 @@ class Player:
         return turn.random.choices(list(odds), list(odds.values()))[0]
 
     def may_exploit(self, counts: Sequence[int]) -> bool:
-        """Nothing here changes within a round."""
+        """Say whether a round with these dice is search's to play. That doesn't change within a round."""
         return self._learns_from(counts) and self._study(counts).may_exploit(counts)
 
     def on_reveal(self, reveal: Reveal) -> None:
-        self._search, self._has_chosen = None, False
+        self._search = None
+        self._has_chosen = False
         if not reveal.round:
             self._calzas_made.clear()
         if not reveal.losers:
             self._calzas_made.append(reveal.caller)
-        counts, seat = list(map(len, reveal.hands)), self._hello.seat
-        if reveal.call == "fault" or not self._learns_from(counts):
-            return
-        study = self._study(counts)
-        if counts[seat]:
-            # More dice win more rounds, which is no sign of a weak rival.
-            gain = lead_gained(seat, counts, reveal.counts) - self._policy.due(reveal, self._hello)
-            study.ledger.add_round(counts, gain, was_staked=study.may_exploit(counts))
+
+        counts = [len(hand) for hand in reveal.hands]
+        if reveal.call != "fault" and self._learns_from(counts):
+            self._learn(self._study(counts), reveal)
+        # This comes last, since the round is settled by the stake with which it was played.
+        if not reveal.round:
+            self._small_hands.ledger.add_allowance()
+            self._big_hands.ledger.add_allowance()
+
+    def _learn(self, study: Study, reveal: Reveal) -> None:
+        seat = self._hello.seat
+        if reveal.hands[seat]:
+            study.settle(reveal)
         if not reveal.palifico:  # Those moves are mostly forced.
             study.observe(reveal)
         # The next move pays for all the work since the last. So it fits one rival, and only if it has moved since.

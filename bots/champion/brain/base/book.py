@@ -1,11 +1,12 @@
 """Looks up play that is close to equilibrium, for two players with up to five dice each.
 
-The book has a *chapter* for each pair of dice counts and each seat, and in that a *page* for each sequence of bids at
-which it may raise. After any other sequence it only calls, and which call depends only on the matches that it holds. So
-those answers are kept on the page before, with the raise that led to them.
+The book has a *chapter* for each family of rules, pair of dice counts and seat, and in that a *page* for each
+sequence of bids at which it may raise. After any other sequence it only calls, and which call depends only on the
+matches that it holds. So those answers are kept on the page before, with the raise that led to them.
 """
 
 import zlib
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,10 +16,13 @@ from arena.sdk import CHALLENGE, SPOT_ON, Move, Rules, Turn
 
 from ..basics.odds import Array
 from ..basics.spaces import all_bids, all_hands, round_rules
+from .prospects import Position, Prospects
 
 CALLS = 2  # the first rows of a page's weights: challenge and spot on
 PASS = -1  # the only "raise" on the first page of a chapter in which the rival opens
 SURE = 255
+INDEX_FILE = "book-index.npz"
+PAGES_FILE = "book-pages.npy"
 
 
 class Chapter(NamedTuple):
@@ -27,10 +31,15 @@ class Chapter(NamedTuple):
     dice: int
     rival_dice: int
     opens: bool
+    calza: bool = False
 
     @property
     def rules(self) -> Rules:
         return round_rules(self.ones, self.spot_on)
+
+    @property
+    def position(self) -> Position:
+        return Position(self.dice, self.rival_dice, self.opens)
 
     @property
     def name(self) -> str:
@@ -52,24 +61,36 @@ def history(ranks: list[int]) -> int:
     return sum(1 << rank for rank in ranks if rank != PASS)
 
 
-def chapter_of(turn: Turn, bids_made: int) -> Chapter:
-    dice = len(turn.dice)
-    return Chapter(turn.ones, turn.rules.spot_on, dice, turn.total - dice, opens=bids_made % 2 == 0)
+def chapter_of(rules: Rules, position: Position) -> Chapter:
+    return Chapter(rules.ones, rules.spot_on, *position, calza=rules.calza)
 
 
 class Book:
-    """Each page is compressed alone, so that the start is quick and so is every move."""
+    """Each page is compressed alone and read when it is needed, so that the start is quick and so is every move."""
 
-    def __init__(self, path: Path) -> None:
-        with np.load(path) as file:
-            self._histories, self._ends, self._pages = file["histories"], file["ends"], file["pages"]
+    def __init__(self, folder: Path) -> None:
+        self._pages = np.asarray(np.load(folder / PAGES_FILE, mmap_mode="r"))
+        with np.load(folder / INDEX_FILE) as file:
+            self._histories = file["histories"]
+            self._ends = file["ends"]
             starts = file["chapter_starts"].tolist()
             self._chapters = dict(zip(file["chapters"].tolist(), map(slice, starts, starts[1:]), strict=True))
             self._values = dict(zip(self._chapters, file["values"].tolist(), strict=True))
 
-    def value(self, chapter: Chapter) -> float | None:
-        """What it gets from a round at the least, where a win is +1 and a loss -1. None if there is no such chapter."""
-        return self._values.get(chapter.name)
+    def covers(self, rules: Rules, counts: Sequence[int]) -> bool:
+        """Say whether it has a chapter for a round with these dice. It knows only rounds that cost one die."""
+        playing = [count for count in counts if count]
+        if len(playing) != 2 or rules.stake(0, sum(playing), max(playing)) > 1:
+            return False
+        return chapter_of(rules, Position(playing[0], playing[1], opens=True)).name in self._chapters
+
+    def value(self, chapter: Chapter) -> float:
+        """Give what it gets from a round at the least, where a win is +1 and a loss -1."""
+        return float(self._values[chapter.name])
+
+    def prospects(self, rules: Rules) -> Prospects:
+        """Give the least chances with which it wins a game, from any round that it covers."""
+        return Prospects(lambda position: self.value(chapter_of(rules, position)), rules.opener)
 
     def page(self, chapter: Chapter, after: int) -> Page | None:
         pages = self._chapters[chapter.name]
@@ -80,10 +101,11 @@ class Book:
 
     def odds(self, turn: Turn) -> dict[Move, int]:
         """The odds of each move. Empty if the book doesn't cover this turn."""
-        played = turn.bids
-        chapter = chapter_of(turn, len(played))
-        if chapter.name not in self._chapters or np.count_nonzero(turn.counts) > 2:
+        if not self.covers(turn.rules, turn.counts):
             return {}
+        played = turn.bids
+        dice = len(turn.dice)
+        chapter = chapter_of(turn.rules, Position(dice, turn.total - dice, opens=len(played) % 2 == 0))
         bids = all_bids(turn.total, chapter.rules)
         ranks = [PASS] * (not chapter.opens) + [bids.rank(bid) for bid in played]
         odds: dict[Move, int] = {}

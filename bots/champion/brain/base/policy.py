@@ -8,11 +8,11 @@ from pathlib import Path
 
 import numpy as np
 
-from arena.sdk import CHALLENGE, SPOT_ON, Hello, Move, Reveal, Turn
+from arena.sdk import CHALLENGE, SPOT_ON, Hello, Move, Turn
 
 from ..basics.odds import odds_up_to
 from ..basics.spaces import SMALL_HAND, all_bids, all_hands, round_rules
-from .book import Book, Chapter
+from .book import Book
 from .network import forward
 from .view import features, legal_actions, moves_of, view_of
 
@@ -21,7 +21,7 @@ LIKELY = 0.7  # In a hurry, any raise with this chance will do.
 
 class Policy:
     def __init__(self, folder: Path) -> None:
-        self.book = Book(folder / "book.npz")
+        self.book = Book(folder)
         with np.load(folder / "policy.npz") as file:
             self._weights = dict(file)
         with np.load(folder / "wide.npz") as file:
@@ -34,18 +34,9 @@ class Policy:
             all_hands(dice, rules), all_bids(2 * dice, rules), all_bids(2 * dice - 1, rules)
         odds_up_to(1), odds_up_to(hello.seats * hello.rules.dice)
 
-    def due(self, reveal: Reveal, hello: Hello) -> float:
-        """What the book would have got from this round against any rival, or 0 if it has no such chapter."""
-        counts = [len(hand) for hand in reveal.hands if hand]
-        dice, opens = len(reveal.hands[hello.seat]), reveal.bids[0].seat == hello.seat
-        chapter = Chapter(reveal.ones, hello.rules.spot_on, dice, sum(counts) - dice, opens)
-        return (self.book.value(chapter) or 0.0) if len(counts) == 2 else 0.0
-
     def odds(self, turn: Turn, *, calza: bool = False, hurries: bool = False) -> Mapping[Move, float]:
         """`calza` says whether a right spot on would be one."""
-        # The book knows only rounds that cost one die.
-        is_usual = not calza and turn.rules.stake(0, turn.total, max(turn.counts)) == 1
-        odds: dict[Move, float] = dict(self.book.odds(turn)) if is_usual else {}
+        odds: dict[Move, float] = dict(self.book.odds(turn))
         if not odds:
             likely = [bid for bid in turn.raises if hurries and turn.chance(bid) > LIKELY]
             return dict.fromkeys(likely, 1.0) if likely else self._by_network(turn, calza)
