@@ -16,6 +16,7 @@ TOOLCHAIN = ["/usr/include", "/usr/libexec/gcc", "/usr/local/libexec/gcc"]  # be
 _INCLUDE = re.compile(r'#[ \t]*+include[ \t]*+"([^"\n]{1,200})"')
 _TRACER = Path(__file__).with_name("tracer.c")
 _UNDEFINED = re.compile(r"undefined reference to [`'](?:\w{1,200}::){0,9}(\w{1,200})")
+_BEFORE_A_USE = r"^\s|[{=]|^(?:return|if|while|for)\b"
 _SUFFIXES_OF_CODE = (".c", ".cpp", ".cc", ".cxx", ".h", ".hpp")
 _CONDITIONAL = re.compile(r"#[ \t]*+(if|ifdef|ifndef|else|endif)\b")
 
@@ -65,19 +66,24 @@ class C(Compiled):
         return [changes.get(word, word) for word in self.arguments(files, output)]
 
     def tracer_arguments(self, files: list[str], output: Path) -> list[str]:
-        return [*self.arguments(files, output), "-g", "-lbacktrace"]  # The code stays the same, so it fails as it did.
+        """It is optimised as before, so that it fails as it did. But an empty loop loses its line if it is inlined.
+
+        Functions that are declared inline, as those of C++'s library are, still are, so it runs about as fast.
+        """
+        calls_stay = ["-fno-inline-functions", "-fno-inline-small-functions", "-fno-inline-functions-called-once"]
+        return [*self.arguments(files, output), *calls_stay, "-g", "-lbacktrace"]
 
     def with_tracer(self, source: Program) -> Program:
         tracer = File(".arena-tracer.c", False, _TRACER.read_bytes())
         return replace(source, files=(*source.files, tracer), command=(*source.command, tracer.path), is_folder=True)
 
     def known_mistake(self, log: str, answer: str, source: Program) -> tuple[Place, str] | None:
-        """The linker names what is missing, but no line. A use is indented or follows a brace, unlike a declaration."""
+        """The linker names what is missing, but no line. Its use is told from a declaration by what comes before it."""
         undefined = _UNDEFINED.search(log)
         if not undefined:
             return None
         name = undefined[1]
-        place = first_place(rf"(?:^\s|\{{).*\b{name}\b", source, _SUFFIXES_OF_CODE)
+        place = first_place(rf"(?:{_BEFORE_A_USE}).*\b{name}\b|^{name}\b", source, _SUFFIXES_OF_CODE)
         words = f"{name} is used here, but is defined nowhere. Check its spelling, or write it."
         return (place, words) if place else None
 

@@ -81,6 +81,12 @@ def test_other_ways_to_hang_are_found(checked, source, line, words):
     assert re.search(words, found.error)
 
 
+@pytest.mark.parametrize("suffix", [".c", ".cpp"])
+def test_an_empty_loop_is_not_blamed_on_the_caller_of_its_function(checked, suffix):
+    source, first = starter_with(suffix, "while (1) {}")
+    assert checked(source, suffix).line.number == first
+
+
 def test_a_bot_that_waits_for_input_has_no_line_blamed(checked):
     assert checked(raw_bot("answer = None")).line is None
 
@@ -102,6 +108,7 @@ def test_a_bot_that_answers_when_it_is_asked_for_its_calls_has_still_faulted(che
         (".js", 'return { action: "bid"', 'void { action: "bid"', "^function play", "It returned nothing."),
         (".js", "function play", "async function play", "function play", "await"),
         (".c", "best = raises.at[0]", "best = frist(raises) ? raises.at[0] : raises.at[1]", "frist", "defined nowhere"),
+        (".c", "    Bid best = raises.at[0];", "frist(); Bid best = raises.at[0];", "frist", "defined nowhere"),
         (".c", "return (Move){.action = BID", "(Move){.action = BID", None, "without returning"),
         (".cpp", "return {BID, best};", "", None, "without returning"),
         (".c", "Bid best = raises.at[0];", "Bid best = *(volatile Bid *)8;", "volatile", "Segmentation fault"),
