@@ -1,5 +1,6 @@
 """Checks a hand-in that is in the register, and records what came of it."""
 
+import re
 from collections.abc import Iterable
 from pathlib import PurePosixPath
 from typing import Literal, NamedTuple
@@ -30,6 +31,7 @@ from arena.register.ledger.people import Entry
 from arena.register.ledger.work import Terms, Work, attempt_of
 from arena.register.programs import as_kept, digest_of, named_after
 from arena.schedule.schedule import refuse_oversized
+from arena.text import printable
 
 _KEPT = "It is kept with its time, and will be checked when that is put right."
 
@@ -180,11 +182,23 @@ def _record(
     league_size = require_room(change, tournament, listed, entry, check.bot) if check.passed else 0
     kept = change.register.files
     bytes_before = kept.bytes_added
-    program_hash = kept.keep_program(program, came_in=contents_of(change.register, hand_in).files)
+    contents = contents_of(change.register, hand_in)
+    program_hash = kept.keep_program(program, came_in=contents.files)
     fact = change.add(replace(fact, program=program_hash, size=kept.bytes_added - bytes_before))
     outcome = _outcome(hand_in, fact, before, change.work(entry))
-    change.attach_report(fact, outcome.message, check.describe(), check.line)
+    change.attach_report(fact, outcome.message, _report_for_sender(check, contents.sent_as), check.line)
     return outcome._replace(check=check, league_size=league_size)
+
+
+def _report_for_sender(check: CheckResult, sent_as: str) -> str:
+    """Write a check's report. A lone file runs under its bot's name, but its sender knows it by the one they gave."""
+    report = check.describe()
+    program = check.bot.program
+    ran_as = PurePosixPath(program.files[0].path)
+    if program.is_folder or not ran_as.suffix or not sent_as.endswith(ran_as.suffix):
+        return report
+    own_name = printable(sent_as)
+    return re.sub(rf"(?<![\w/.-]){re.escape(ran_as.name)}\b", lambda _: own_name, report)
 
 
 def _outcome(hand_in: HandIn, fact: Checked, before: Work, after: Work) -> CheckedWork:
