@@ -194,7 +194,7 @@ def test_a_silent_crash_in_c_is_traced_to_its_line(client):
     answer = send(client, token, "\n".join(lines), name="Åse Berg.c").json
     assert answer["faults"] == answer["games"] / 100
     page = client.get(state(client, token)["last_try"], headers=bearer(token) | PAGE).text
-    assert f"Go to line {number} of bot.c" in page
+    assert f'data-path="bot.c" data-line="{number}"' in page
     assert "It crashed here: Segmentation fault." in page
 
 

@@ -1,7 +1,8 @@
 // The workbench: joins the editor, the draft and the versions to Try and Enter.
-import { asUpload, ask, byId, element, follow, indexOfFault, oneAtATime, request, start } from "./common.js";
+import { asUpload, ask, byId, element, follow, oneAtATime, request, start } from "./common.js";
 import { Draft, fits } from "./draft.js";
 import { Editor } from "./editor.js";
+import { FaultLines } from "./fault_lines.js";
 import { setUpFiles } from "./files.js";
 import { setUpSaving, showSaving } from "./saving.js";
 import { Tries } from "./tries.js";
@@ -15,7 +16,8 @@ const turnMembers = [...document.querySelectorAll("#turn-members dt code")].map(
 const editor = new Editor(byId("editor"), { onChange: typed, onTry: () => byId("try").click(), turnMembers });
 const draft = new Draft({ onState: () => showSaving(draft), onFiles: showNewFiles, onEarlierDrafts: refresh });
 const versions = new Versions({ open, goBack, bringBack, draftFiles: () => draft.files });
-const tries = new Tries({ editor, draft, showFile, showResults, open, refresh });
+const faultLines = new FaultLines({ editor, draft, showFile });
+const tries = new Tries({ draft, faultLines, showResults, open, refresh });
 let state = start;
 
 // It stays with the file that was in view, if the draft still has one of that name.
@@ -26,11 +28,13 @@ function showFiles(path = byId("file").selectedOptions[0]?.text) {
   const suffixOf = ({ path }) => path.split(".").pop();
   byId("language").value = Object.keys(start.starters).find((each) => suffixOf(start.starters[each]) === suffixOf(draft.files[0])) ?? "Python";
   tries.draftChanged();
+  faultLines.draftChanged();
 }
 
 function typed() {
   draft.changed();
   tries.draftChanged();
+  faultLines.draftChanged();
 }
 
 function showNewFiles(cameFromElsewhere) {
@@ -95,10 +99,11 @@ function tell({ message, details, ok }) {
   byId("result").replaceChildren(details ? element("pre", { textContent: details }) : "");
 }
 
-// What Enter last said stays until the next try is sent.
+// What Enter last said, and the news of a replaced draft, stay until the next try is sent.
 function showResults() {
   showTab(tabs[0]);
   tell({ message: "" });
+  tellOfTheDraft("");
 }
 
 function begin(message) {
@@ -114,22 +119,18 @@ function mayReplaceTheLastUpload() {
   return ask(`${news} This would take its place. Under Versions you can compare them first.`, "Enter mine");
 }
 
-// Marks the line for which the draft was refused, and offers to go there.
-function pointAt({ path, number, error }) {
-  const at = indexOfFault(draft.files, path);
-  if (at < 0) return;
-  showFile(at);
-  editor.mark(number, error);
-  const pointer = element("button", { className: "button", textContent: `Go to line ${number} of ${draft.files[at].path}` });
-  pointer.onclick = () => (draft.files[at] && showFile(at), editor.goTo(number));
-  const toolbar = element("p", { className: "toolbar" });
-  toolbar.append(pointer);
-  byId("result").prepend(element("p", { className: "faulty", textContent: error }), toolbar);
+// Puts the cause of a refusal above its report, with a button that leads to its line.
+function showFault(files, line) {
+  const button = element("button", { className: "button", hidden: true });
+  const paragraph = element("p");
+  paragraph.append(button);
+  byId("result").prepend(element("p", { className: "faulty", textContent: line.error }), paragraph);
+  faultLines.pointAt(button, files, line);
 }
 
 // Returns whether it passed its check.
 async function handIn(address, fields) {
-  const sent = JSON.stringify(draft.files);
+  const sent = structuredClone(draft.files);
   await refresh();
   const mayBeNew = address === "upload"; // An earlier version is as late or as timely as it was.
   if (mayBeNew && state.late && !(await ask(state.late, "Enter it late"))) return false;
@@ -139,7 +140,7 @@ async function handIn(address, fields) {
     replaces = state.last_upload; // The server refuses it if another has come since.
     if (!(await mayReplaceTheLastUpload())) return false;
     begin("Handing it in…");
-    editor.mark();
+    faultLines.unmark();
     receipt = await request(address, [["replaces", replaces], ...fields]);
     await refresh();
     if (receipt.status === 409) tell(receipt);
@@ -147,7 +148,7 @@ async function handIn(address, fields) {
   if (receipt.report && state.is_last_upload_own) takeAccountOfLastUpload();
   const answer = await follow(receipt, tell);
   tell(answer);
-  if (answer.line && mayBeNew && sent === JSON.stringify(draft.files)) pointAt(answer.line);
+  if (answer.line && mayBeNew) showFault(sent, answer.line);
   if (answer.ok) byId("result").prepend(byId("after-entering").content.cloneNode(true));
   await refresh();
   return answer.ok;

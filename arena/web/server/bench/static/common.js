@@ -31,9 +31,6 @@ export async function request(address, fields, { patienceMs = PATIENCE_MS, keepa
   return answer;
 }
 
-// Finds the file that a fault names, or gives -1. The server renames a lone file, and drops a folder that all share.
-export const indexOfFault = (files, path) => (files.length === 1 ? 0 : files.findIndex((file) => `/${file.path}`.endsWith(`/${path}`)));
-
 export const asUpload = (files) => files.map(({ path, text }) => ["bot", new Blob([text]), path]);
 
 // Follows a receipt to its report, also through a restart of the server.

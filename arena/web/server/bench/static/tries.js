@@ -1,14 +1,13 @@
 // Sends the draft for a try, shows what came of it, and lists the earlier tries.
-import { areTheSame, asUpload, byId, follow, indexOfFault, oneAtATime, request, start } from "./common.js";
+import { areTheSame, asUpload, byId, follow, oneAtATime, request, start } from "./common.js";
 import { compare } from "./versions.js";
 
 export class Tries {
-  // `bench` has the editor and the draft, and the functions showFile, showResults, open and refresh.
+  // `bench` has the draft and its faultLines, and the functions showResults, open and refresh.
   constructor(bench) {
     this.bench = bench;
     this.shown = null; // the try in the panel: its address, its number, and its files if they are kept
     this.timesShown = 0;
-    this.hasMarked = false;
   }
 
   begin() {
@@ -69,7 +68,6 @@ export class Tries {
       byId("play-more").onclick = () => this.send(`${address}/more`, []);
     }
     if (hadFocus) (byId("play-more") ?? byId("results")).focus({ preventScroll: true });
-    this.unmark();
     this.draftChanged();
     this.markTheFault();
     this.showWhichIsChosen();
@@ -80,7 +78,7 @@ export class Tries {
     return Boolean(this.shown?.files) && areTheSame(this.shown.files, this.bench.draft.files);
   }
 
-  // Says which code the result is about. Its line numbers hold for no other.
+  // Says which code the result is about.
   draftChanged() {
     if (!this.shown) return;
     const { number, files } = this.shown;
@@ -93,33 +91,14 @@ export class Tries {
     if (!files) words = `Try ${number}'s code can't be shown here, and may differ from the editor's.`;
     note.querySelector("span").textContent = words;
     for (const button of note.querySelectorAll("button")) button.hidden = isSame || !files;
-    if (byId("go-to-line")) byId("go-to-line").hidden = !isSame || this.fileAtFault < 0;
-    if (!isSame) queueMicrotask(() => this.unmark()); // The editor can't be changed while it reports a change.
-  }
-
-  get fileAtFault() {
-    return indexOfFault(this.bench.draft.files, byId("go-to-line").dataset.path);
   }
 
   markTheFault() {
-    const pointer = byId("go-to-line");
-    if (!pointer) return;
-    const line = Number(pointer.dataset.line);
-    const mark = () => {
-      this.bench.showFile(this.fileAtFault);
-      this.bench.editor.mark(line, byId("error").textContent);
-      this.hasMarked = true;
-    };
-    pointer.onclick = () => {
-      mark();
-      this.bench.editor.goTo(line);
-    };
-    if (!pointer.hidden) mark();
-  }
-
-  unmark() {
-    if (this.hasMarked) this.bench.editor.mark();
-    this.hasMarked = false;
+    this.bench.faultLines.unmark();
+    const button = byId("go-to-line");
+    if (!button || !this.shown.files) return;
+    const line = { path: button.dataset.path, number: Number(button.dataset.line), error: byId("error").textContent };
+    this.bench.faultLines.pointAt(button, this.shown.files, line);
   }
 
   async list() {
