@@ -1,4 +1,4 @@
-// Sends a course site's download in pieces, since it may be larger than one request can be. It builds on console.js.
+// Sends a course site's download in pieces, since it may be larger than one request can be. It builds on console.js and live.js.
 "use strict";
 
 const TRIES_FOR_A_PIECE = 4;
@@ -22,11 +22,13 @@ function showSending(form, bytesSent, size) {
 
 // Only an answer that came from the server has `madeAt`.
 async function postPatiently(address, fields) {
-  let answer = await post(address, fields);
-  for (let tries = 1; tries < TRIES_FOR_A_PIECE && !answer.madeAt; tries++) {
-    await new Promise((resolve) => setTimeout(resolve, MS_BETWEEN_TRIES));
+  let answer;
+  let tries = 0;
+  await poll(async () => {
     answer = await post(address, fields);
-  }
+    tries += 1;
+    return answer.madeAt || tries === TRIES_FOR_A_PIECE ? null : MS_BETWEEN_TRIES;
+  });
   return answer;
 }
 

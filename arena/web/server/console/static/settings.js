@@ -3,7 +3,6 @@
 
 const MS_AFTER_TYPING = 300;
 const MS_BETWEEN_ASKING = 700;
-let nextAsking;
 let askings = 0;
 let wasToldOfAChange = false;
 
@@ -59,23 +58,29 @@ function noteWhatWasTold(form) {
   form.elements.told.value = JSON.stringify(told);
 }
 
+// Asks after a pause, and again for as long as the starter plays. A later call takes over.
 function askSoon(milliseconds) {
-  clearTimeout(nextAsking);
-  nextAsking = setTimeout(askAboutTheStarter, milliseconds);
+  const asking = ++askings;
+  let hasPaused = false;
+  poll(() => {
+    if (hasPaused) return askAboutTheStarter(asking);
+    hasPaused = true;
+    return milliseconds;
+  });
 }
 
-async function askAboutTheStarter() {
+// Gives the milliseconds until it should be asked again, or null.
+async function askAboutTheStarter(asking) {
   const form = settingsForm();
-  if (!form || form.querySelector("fieldset:disabled")) return;
-  const asking = ++askings;
+  if (asking !== askings || !form || form.querySelector("fieldset:disabled")) return null;
   const answer = await post(`${document.body.dataset.root}console/settings/starter`, new FormData(form));
-  if (asking !== askings) return; // A later one knows more.
+  if (asking !== askings) return null; // A later one knows more.
   const shown = document.getElementById("starter");
   const newer = shown.cloneNode();
   if (answer.ok) newer.append(elementsOf(answer.html, answer.madeAt));
   else newer.append(`The starter's mark can't be worked out. ${answer.message}`);
   morph(shown, newer);
-  if (shown.querySelector("[data-playing]")) askSoon(MS_BETWEEN_ASKING);
+  return shown.querySelector("[data-playing]") ? MS_BETWEEN_ASKING : null;
 }
 
 document.addEventListener("input", ({ target }) => {
