@@ -132,6 +132,8 @@ def duel(
         name_of_a, name_of_b = (side.bot.name for side in contest.sides)
         review = command_line(["arena", "review"], str(keep), name_of_a)
         warn(f"Kept the games, with A as {name_of_a} and B as {name_of_b}. Next: {review}")
+        if contest.may_stop_early:
+            warn("Trust this interval over their table's, which doesn't allow for a duel that stops once it can tell.")
     if not_worse is not None and not contest.is_not_worse:
         sys.exit(1)
 

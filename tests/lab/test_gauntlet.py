@@ -68,6 +68,12 @@ def test_kept_games_have_the_bots_names_and_get_the_same_answer_from_table(short
     assert (result["elo"], result["low"], result["high"]) == pytest.approx(from_table, abs=0.3)
 
 
+@pytest.mark.parametrize(("length", "is_warned"), [("--games", False), ("--max-games", True)])
+def test_only_a_kept_duel_that_may_stop_early_warns_of_its_tables_interval(tmp_path, length, is_warned):
+    said = command("duel", "house:honest", "house:threshold", length, 4, "--keep", tmp_path / "kept", "-j", 1).stderr
+    assert ("Trust this interval" in said) == is_warned
+
+
 def test_a_folder_in_use_is_left_alone(tmp_path):
     mine = write(tmp_path / "notes.txt", "mine")
     for place in tmp_path, mine:
