@@ -4,6 +4,8 @@ import msgspec
 import numpy as np
 import pytest
 
+from arena.lab.tries.bout import AGAINST_THE_TRY_BEFORE
+from arena.lab.tries.result import MOST_LOOKS
 from arena.ratings.comparison import Comparison
 from arena.ratings.elo import rate
 from arena.ratings.share import elo_between
@@ -55,6 +57,23 @@ def test_equal_bots_are_seldom_told_apart_in_a_few_looks():
             directions.add(comparison.lead(looks=4).direction())
         told_apart += directions != {"undecided"}
     assert told_apart <= 8
+
+
+@pytest.mark.parametrize("swing", [0, 0.3])
+def test_a_try_of_an_equal_bot_gets_a_false_verdict_at_most_7_times_in_100_over_all_its_looks(swing):
+    generator = np.random.default_rng(2)
+    tries = 300
+    laps_a_look = AGAINST_THE_TRY_BEFORE.fewest_games // AGAINST_THE_TRY_BEFORE.games_a_lap
+    false_verdicts = 0
+    for _ in range(tries):
+        comparison = Comparison()
+        verdicts = set()
+        for _ in range(MOST_LOOKS):
+            for _ in range(laps_a_look):
+                comparison.add(block(generator, swing=swing, deals=AGAINST_THE_TRY_BEFORE.games_a_lap // 2))
+            verdicts.add(comparison.share(MOST_LOOKS).direction(0.5))
+        false_verdicts += verdicts != {"undecided"}
+    assert false_verdicts <= 0.07 * tries
 
 
 @pytest.mark.parametrize("blocks", [1, 2])

@@ -3,10 +3,13 @@
 import io
 import json
 import re
+from pathlib import Path
+from types import SimpleNamespace
 
 from arena.register import drafts
 from tests.support import arena, raw_bot
 from tests.web.helpers import bearer
+from tests.web.server.bench import test_tries
 
 
 def send(client, token, text, *stamps, to="draft"):
@@ -62,6 +65,21 @@ def test_earlier_drafts_are_bounded_private_and_erased(league, client):
     stored = (league.results / "register.sqlite").read_bytes()
     assert b"SECRET" not in stored
     assert key.encode() not in stored
+
+
+def test_a_backup_holds_tries_with_their_code_and_earlier_drafts(league, client, open_client, tmp_path):
+    ada = client.invite("Ada")
+    send(client, ada, "# set aside", to="earlier")
+    address = test_tries.send(client, ada, "1 / 0").json["address"]
+    tries = test_tries.listed(client, ada)
+    arena("backup", league.file, tmp_path / "backup.zip")
+    file = arena("restore", tmp_path / "backup.zip", tmp_path / "restored").stdout.strip()
+
+    restored = open_client(SimpleNamespace(file=Path(file)))
+    assert earlier_texts(restored, ada) == ["# set aside"]
+    assert test_tries.listed(restored, ada) == tries
+    assert restored.get(f"/{address}/code.json", headers=bearer(ada)).json["files"][0]["text"] == "1 / 0"
+    assert "ZeroDivisionError" in restored.get(f"/{address}", headers=bearer(ada)).text
 
 
 def test_of_two_who_enter_at_once_the_second_is_refused_and_told_whose_version_it_is(league, client):
