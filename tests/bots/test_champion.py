@@ -1,5 +1,6 @@
 """The champion as a player, refereed in this process by the rules engine."""
 
+import hashlib
 import json
 import random
 import subprocess
@@ -15,6 +16,8 @@ from arena.sdk import CHALLENGE, SPOT_ON, Hello, PlacedBid, Reveal, Turn
 from bots import reader, threshold
 from bots.champion.brain import player
 from bots.champion.brain.base import policy
+from bots.champion.brain.base.book import Book
+from bots.champion.brain.basics.draws import secret_draws
 from bots.champion.brain.exploit import study
 from bots.champion.brain.exploit.ledger import Ledger
 from bots.champion.brain.exploit.rival import Rival
@@ -140,12 +143,22 @@ def test_modest_limits_leave_it_room_to_learn(setting):
 
 
 @pytest.mark.parametrize("seats", [4, 8])
-@pytest.mark.parametrize(("average_ms", "least", "most"), [(1, 0.05, 0.5), (2, 0.8, 1)])
+@pytest.mark.parametrize(("average_ms", "least", "most"), [(1, 0.05, 0.5), (2, 0.99, 1.1)])
 def test_the_smallest_bank_spares_the_network(seats, average_ms, least, most, monkeypatch):
     table, runs, forward = Table(threshold.play, seats, average_ms=average_ms), [], policy.forward
     monkeypatch.setattr(policy, "forward", lambda *given: runs.append(1) or forward(*given))
+    book = table.champion._policy.book
+    outside_the_book = []
+
+    def books_odds(turn):
+        odds = Book.odds(book, turn)
+        if not odds:
+            outside_the_book.append(turn)
+        return odds
+
+    monkeypatch.setattr(book, "odds", books_odds)
     table.win_rate(4)
-    assert least < len(runs) / len(table.moves) <= most
+    assert least < len(runs) / len(outside_the_book) <= most
 
 
 def test_it_fits_at_most_one_rival_between_two_of_its_moves(monkeypatch):
@@ -180,6 +193,19 @@ def test_whole_games_follow_from_the_seed():
         table.win_rate(8)
     assert any(first.exploited)
     assert first.moves == again.moves != other.moves
+
+
+def test_its_draws_are_not_those_that_a_rival_could_find_by_trying_every_seed():
+    """An ordinary generator can be tried on all 2^31 seeds in minutes, so the champion must not use the SDK's."""
+
+    def openings(champions_seed, sdks_seed):
+        champion = Table(threshold.play, seed=champions_seed).champion
+        turn = Turn(turn_message(Game([5, 5]), [1, 2, 3, 4, 5]), Rules(), random.Random(sdks_seed))
+        return [champion.play(turn) for _ in range(40)]
+
+    assert openings(1, sdks_seed=1) == openings(1, sdks_seed=2) != openings(2, sdks_seed=1)
+    slowly_made = hashlib.pbkdf2_hmac("sha256", b"1", b"champion", 50_000)
+    assert secret_draws(1).random() == random.Random(slowly_made).random()
 
 
 def test_the_process_answers_as_its_seed_decides():

@@ -148,3 +148,12 @@ def test_where_the_book_ends_with_a_call_that_must_lose_it_raises(monkeypatch):
     odds = policy.odds(Turn(turn_message(game, [3] * 5), Rules(), None))
     assert sum(odds.values()) == pytest.approx(255, rel=1e-4)
     assert odds.get(CHALLENGE, 0) + odds.get(SPOT_ON, 0) < 5
+
+
+@pytest.mark.parametrize(("rules", "may_raise"), [(PERUDO, False), (Rules(), True)], ids=str)
+def test_it_raises_instead_of_a_lost_call_only_where_no_calza_could_cost_it_more(rules, may_raise, monkeypatch):
+    policy = Policy(CHAMPION / "data")
+    monkeypatch.setattr(policy.book, "odds", lambda _: {CHALLENGE: 255})
+    turn = Turn.example([4, 4, 4, 4, 4], counts=[5, 1], bids=[(2, 4)], rules=rules)
+    moves = set(policy.odds(turn, calza=rules.calza))
+    assert bool(moves - {CHALLENGE, SPOT_ON}) == may_raise

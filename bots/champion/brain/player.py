@@ -6,6 +6,7 @@ from pathlib import Path
 from arena.sdk import Hello, Move, Reveal, Turn
 
 from .base.policy import Policy
+from .basics.draws import secret_draws
 from .basics.spaces import SMALL_HAND
 from .basics.stakes import stakes_of
 from .exploit.outlook import Outlook
@@ -30,6 +31,7 @@ class Player:
 
     def on_hello(self, hello: Hello) -> None:
         self._hello = hello
+        self._draws = secret_draws(hello.seed)
         self._adapts &= hello.move_ms >= LEAST_MOVE_MS
         self._adapts_to_big_hands &= hello.move_ms >= BIG_HANDS_COST * LEAST_MOVE_MS
         self._policy.prepare(hello)
@@ -54,7 +56,7 @@ class Player:
         self._has_moved = self._has_chosen = True
         odds = self._search.odds(turn) if self._search else None
         odds = odds or self._policy.odds(turn, calza=turn.seat in has_calza, hurries=self._hurries)
-        return turn.random.choices(list(odds), list(odds.values()))[0]
+        return self._draws.choices(list(odds), list(odds.values()))[0]
 
     def may_exploit(self, counts: Sequence[int]) -> bool:
         """Say whether a round with these dice is search's to play. That doesn't change within a round."""

@@ -40,12 +40,14 @@ class Policy:
         if not odds:
             likely = [bid for bid in turn.raises if hurries and turn.chance(bid) > LIKELY]
             return dict.fromkeys(likely, 1.0) if likely else self._by_network(turn, calza)
-        # The book may end where it can only lose. Any other move is then at least as good.
-        lost_causes = (
-            {CHALLENGE: turn.chance(turn.bid) == 1, SPOT_ON: not turn.chance_exact(turn.bid)} if turn.bid else {}
-        )
-        if spare := sum(odds.pop(call, 0) for call, is_lost in lost_causes.items() if is_lost):  # type: ignore[call-overload]
-            for move, chance in self._by_network(turn, calza).items():
+        # The book may end where it can only lose. Any other move is then at least as good, unless it lets the rival
+        # make a calza, which can cost more than a die does.
+        lost_calls = _lost_calls(turn)
+        spare = sum(odds.pop(call, 0) for call in lost_calls)
+        if spare:
+            other_call: Move = CHALLENGE if SPOT_ON in lost_calls else SPOT_ON
+            instead: dict[Move, float] = {other_call: 1} if turn.rules.calza else self._by_network(turn, calza)
+            for move, chance in instead.items():
                 odds[move] = odds.get(move, 0) + spare * chance
         return odds
 
@@ -57,3 +59,13 @@ class Policy:
         chances = forward(weights, features(view, wide=wide), legal_actions(view)).policy[0]
         actions = np.flatnonzero(chances)
         return dict(zip(moves_of(view, actions), chances[actions].tolist(), strict=True))
+
+
+def _lost_calls(turn: Turn) -> list[Move]:
+    """List the calls that lose whatever the rivals hold."""
+    calls: list[Move] = []
+    if turn.bid and turn.chance(turn.bid) == 1:
+        calls.append(CHALLENGE)
+    if turn.bid and not turn.chance_exact(turn.bid):
+        calls.append(SPOT_ON)
+    return calls
