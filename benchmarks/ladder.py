@@ -12,6 +12,7 @@ from math import ceil, comb, sqrt
 from pathlib import Path
 from statistics import mean, stdev
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import click
 from scipy import stats
@@ -19,7 +20,9 @@ from tabulate import tabulate
 
 from arena.api import League, load_tournament
 from arena.cores import available_cores
+from arena.game.rules import NAMED_RULES, Rules
 from benchmarks import adversaries
+from benchmarks.adversaries.calzas import least_share
 from bots.champion.brain.base.book import Book
 from bots.champion.brain.base.prospects import Position
 from training.book.write import COVERED
@@ -32,6 +35,15 @@ GAMES_A_LEG = 100
 PATIENT = {"move_ms": 20_000}
 TIGHT = ("move_ms", 10), ("average_ms", 1), ("move_ms", 50), ("average_ms", 3)
 FEIGNED_ROUNDS = 12  # by which the champion's stake is nearly full
+COVERED_RULES: dict[str, Mapping[str, object]] = {
+    "default": {},
+    "perudo": NAMED_RULES["perudo"]._asdict(),
+    "ones lowest": {"ones": "lowest"},
+    "ones opening": {"ones": "opening"},
+    "no spot on": {"spot_on": False},
+}
+UNCOVERED_RULES: dict[str, Mapping[str, object]] = {"ones halve": {"ones": "halve"}, "calza": {"calza": True}}
+READER_COLUMNS = "rules", "games", "balanced wins", "champion wins"
 CHAMPION_COLUMNS = "against", "games", "champion wins", "ms a move"
 
 Entry = str | dict[str, object]  # of a tournament file's bots
@@ -116,17 +128,28 @@ def steps(bench: Bench) -> None:
 
 
 def balanced(bench: Bench) -> None:
-    """The base strategy alone, against the best simple bots."""
+    """The base strategy alone, against the best simple bots and the mind reader."""
+    reader: Entry = {"path": _reader_for(bench, "balanced"), "params": {"adapt": False}}
     rows = []
-    for rival in "threshold", "reader":
-        rates = leg_win_rates(bench.play(f"balanced and {rival}", house(["balanced", rival]), seats=2), "balanced")
-        rows.append((rival, GAMES_A_LEG * len(rates), percent(rates)))
+    for name, rival in {**house(["threshold", "reader"]), "mind_reader": reader}.items():
+        league = bench.play(f"balanced and {name}", {**house(["balanced"]), name: rival}, seats=2)
+        rates = leg_win_rates(league, "balanced")
+        rows.append((name, GAMES_A_LEG * len(rates), percent(rates)))
     show(rows, "against", "games", "balanced wins")
 
 
 def champion(bench: Bench) -> None:
     """The champion against each other house bot."""
     show([champion_row(bench, rival, house([rival])) for rival in (*SIMPLE, "balanced")], *CHAMPION_COLUMNS)
+
+
+def covered(bench: Bench) -> None:
+    """The champion against the best simple bots, under each of the rules that the book covers."""
+    rows = []
+    for (name, rules), rival in product(COVERED_RULES.items(), ("threshold", "reader")):
+        games = bench.games // 10 if rules else bench.games // 2
+        rows.append(champion_row(replace(bench, games=games, rules=rules), f"{rival}, {name}", house([rival])))
+    show(rows, *CHAMPION_COLUMNS)
 
 
 def crowds(bench: Bench) -> None:
@@ -158,13 +181,56 @@ def holdout(bench: Bench) -> None:
 
 
 def readers(bench: Bench) -> None:
-    """The champion against rivals that run a copy of it."""
-    reader, patient = str(adversaries.reader_of_the_champion(bench.folder / "reader")), replace(bench, limits=PATIENT)
+    """The champion against rivals that run a copy of it, under the default rules."""
+    reader = _reader_for(bench, "default")
+    patient = replace(bench, limits=PATIENT)
+    shorter = replace(patient, games=bench.games // 2)
     rows = [
-        champion_row(patient, name, {"rival": {"path": reader, "params": {"feign": rounds}}})
-        for name, rounds in (("mind reader", 0), ("feigner", FEIGNED_ROUNDS))
+        champion_row(patient, "mind reader", {"rival": {"path": reader}}),
+        champion_row(patient, "sandbagger", {"rival": {"path": reader, "params": {"throws": True}}}),
+        champion_row(shorter, "feigner", {"rival": {"path": reader, "params": {"feign": FEIGNED_ROUNDS}}}),
     ]
     show(rows, *CHAMPION_COLUMNS)
+
+
+def covered_readers(bench: Bench) -> None:
+    """The champion and its base strategy against the mind reader, under the other rules that the book covers."""
+    rows = []
+    for name, rules in COVERED_RULES.items():
+        if rules:
+            rows.append(_reader_row(replace(bench, games=bench.games // 2, rules=rules), name))
+    show(rows, *READER_COLUMNS)
+
+
+def netreader(bench: Bench) -> None:
+    """The same against a reader of the network, under perudo, which the network doesn't play."""
+    perudo = replace(bench, games=bench.games // 4, rules=COVERED_RULES["perudo"])
+    show([_reader_row(perudo, "perudo, netreader", reads_book=False)], *READER_COLUMNS)
+
+
+def unproved(bench: Bench) -> None:
+    """The same against the mind reader, under rules that the network does play."""
+    rows = []
+    for name, rules in UNCOVERED_RULES.items():
+        rows.append(_reader_row(replace(bench, games=bench.games // 10, rules=rules), name))
+    show(rows, *READER_COLUMNS)
+
+
+def _reader_for(bench: Bench, name: str) -> str:
+    rules: dict[str, Any] = dict(bench.rules)
+    return str(adversaries.reader_of_the_champion(bench.folder / f"reader, {name}", Rules(**rules)))
+
+
+def _reader_row(bench: Bench, name: str, *, reads_book: bool = True) -> list[object]:
+    reader = _reader_for(bench, name)
+    patient = replace(bench, limits=PATIENT)
+    shares = []
+    for bot in "balanced", "champion":
+        rival: Entry = {"path": reader, "params": {"adapt": bot == "champion", "reads_book": reads_book}}
+        league = patient.play(f"{bot} and its reader, {name}", {**house([bot]), "rival": rival}, seats=2)
+        rates = leg_win_rates(league, bot)
+        shares.append(percent(rates))
+    return [name, GAMES_A_LEG * len(rates), *shares]
 
 
 def hurried(bench: Bench) -> None:
@@ -187,7 +253,28 @@ def guarantees(_: Bench) -> None:
     show(rows, "rules", "balanced wins at least")
 
 
-_PARTS = steps, balanced, champion, holdout, readers, crowds, hurried, leagues, guarantees
+def calzas(_: Bench) -> None:
+    """The same under perudo, counting the calzas that each player has left."""
+    share = least_share(Book(adversaries.CHAMPION / "data"), dice=5)
+    show([["perudo", f"{share:.2%}"]], "rules", "balanced wins at least")
+
+
+_PARTS = (
+    steps,
+    balanced,
+    champion,
+    covered,
+    holdout,
+    readers,
+    covered_readers,
+    netreader,
+    unproved,
+    crowds,
+    hurried,
+    leagues,
+    guarantees,
+    calzas,
+)
 PARTS: dict[str, Callable[[Bench], None]] = {part.__name__: part for part in _PARTS}
 
 
