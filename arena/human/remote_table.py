@@ -23,6 +23,10 @@ from arena.timers import after
 log = logging.getLogger(__name__)
 
 
+class MovedOn(Exception):
+    """The prompt has had another answer already, as from a second tab."""
+
+
 class Prompt(NamedTuple):
     """The table waits for a move, or after a game for the word to deal again."""
 
@@ -37,15 +41,19 @@ class RemoteTable:
         """Tables that share the lock `starting` start their bots one after another."""
         self.names = names_by_seat(bots)
         self.is_starting = True
-        self.has_ended = self.has_failed = False
+        self.why_closed = ""  # the words that follow "Your table closed because"
         self._idle_seconds = idle_seconds
         self._changed = threading.Condition()
         self._prompt: Prompt | None = None
         self._prompts = self._games = 0
-        self._move: Move | None = None
+        self._answers: dict[int, Move | None] = {}  # by the prompt's number
         self._host: Host | None = None
         self._start = contextlib.ExitStack()
         threading.Thread(target=self._run, args=[list(bots), league, starting], name="table", daemon=True).start()
+
+    @property
+    def has_ended(self) -> bool:
+        return bool(self.why_closed)
 
     def prompt(self, patience: float = 0) -> Prompt | None:
         """None if the bots are still busy after so many seconds, or the table has ended."""
@@ -57,18 +65,23 @@ class RemoteTable:
         return time.monotonic() - prompt.since if (prompt := self._prompt) else 0
 
     def answer(self, number: int, move: Move | None) -> None:
-        """Raises IllegalMove. An answer to an earlier prompt, as from a second tab or sent twice, is ignored."""
+        """Answer a prompt, or raise IllegalMove or MovedOn. An answer that is sent twice is played once."""
         with self._changed:
-            if not (self._host and self._prompt and self._prompt.number == number):
+            if self.has_ended or (number, move) in self._answers.items():
                 return
+            if not (self._host and self._prompt and self._prompt.number == number):
+                raise MovedOn
             if (turn := self._prompt.sight.turn) and (rule := broken_rule(move, turn) if move else "that is no move"):
                 raise IllegalMove(rule)
-            self._prompt, self._move = None, move
+            self._prompt = None
+            self._answers[number] = move
             self._host.resume()
 
-    def end(self) -> None:
+    def end(self, why: str = "you left it, here or in another tab.") -> None:
+        """Close the table. If it is closed already, the first cause stands."""
         with self._changed:
-            self.has_ended, self._prompt = True, None
+            self.why_closed = self.why_closed or why
+            self._prompt = None
             if self._host:
                 self._host.abandon()
             self._changed.notify_all()
@@ -82,12 +95,11 @@ class RemoteTable:
                     self._play(bots, league)
         except Exception as error:
             if not self.has_ended:
-                self.has_failed = True
                 is_foreseen = isinstance(error, ArenaError | OSError)
                 log.error("A visitor's game was broken off: %s", error, exc_info=None if is_foreseen else error)
         finally:
             self._host = None
-            self.end()
+            self.end("of a problem on the league's machine. The organiser's log says what.")
 
     def _play(self, bots: list[Bot], league: Tournament) -> None:
         cache = BuildCache(league.paths.results, sandboxed=True)
@@ -113,9 +125,11 @@ class RemoteTable:
             self._prompts += 1
             self._prompt = Prompt(self._prompts, self._games, sight, time.monotonic())
             self._changed.notify_all()
-        idle = after(self._idle_seconds, self.end)
+        idle = after(
+            self._idle_seconds, lambda: self.end(f"you made no move for {self._idle_seconds / 60:.0f} minutes.")
+        )
         self._host.wait_while_paused()
         idle.cancel()
         if self.has_ended:
             raise PersonLeft
-        return self._move
+        return self._answers[self._prompts]

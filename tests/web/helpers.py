@@ -59,6 +59,12 @@ def serving(league, *options, arena=ARENA):
     assert "Traceback" not in log_file.read_text()
 
 
+def after_a_moment(page):
+    """Put a page's clock forward, so that the next press isn't taken for half of a double one."""
+    page.clock.fast_forward(600)
+    return page
+
+
 def bearer(token):
     return {"Authorization": f"Bearer {token}"}
 

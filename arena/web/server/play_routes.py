@@ -5,10 +5,11 @@ import secrets
 
 import flask
 from flask import request
-from werkzeug.exceptions import BadRequest, Forbidden
+from werkzeug.exceptions import BadRequest, Conflict, Forbidden
 
 from arena.game import IllegalMove
 from arena.human.games import DEFAULT_RIVAL
+from arena.human.remote_table import MovedOn
 from arena.human.words import read_move
 from arena.intake.bots import HOUSE, Bot, load_bot
 from arena.register.ledger.people import Person
@@ -87,7 +88,7 @@ def add_play_routes(app: flask.Flask, league: LiveLeague) -> None:
             raise BadRequest(f"A table in this league now has {plural(file.seats - 1, 'rival')}. Load the page again.")
         bots = {name: rival(name, person) for name in set(names)}
         previous = request.form.get("previous", "")
-        visitor = person.id if person and not _is_a_guest(person) else _guest()
+        visitor = person.id if person and not _is_a_guest(person) else _guest(person)
         return shown(tables.open([bots[name] for name in names], file, visitor, previous))
 
     routes.add_url_rule("/tables/<key>", view_func=shown)
@@ -100,6 +101,8 @@ def add_play_routes(app: flask.Flask, league: LiveLeague) -> None:
             )
         except IllegalMove as broken:
             raise BadRequest(f"Not allowed: {broken}.") from None
+        except MovedOn:
+            raise Conflict("That move wasn't played: you had already moved in another tab.") from None
         return shown(key)
 
     @routes.delete("/tables/<key>")
@@ -115,8 +118,8 @@ def _is_a_guest(person: Person | None) -> bool:
     return person is None or person.is_open_claim
 
 
-def _guest() -> Guest:
-    return Guest(_network_of_the_sender(), request.cookies.get(_BROWSER_COOKIE, ""))
+def _guest(person: Person | None) -> Guest:
+    return Guest(_network_of_the_sender(), request.cookies.get(_BROWSER_COOKIE, ""), has_open_claim=person is not None)
 
 
 def _network_of_the_sender() -> str:

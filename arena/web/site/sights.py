@@ -8,7 +8,6 @@ import msgspec
 from arena.human import tutorial
 from arena.human.games import PERSON
 from arena.human.sight import Sight
-from arena.human.words import spoken
 from arena.report.round_words import what_is_special
 from arena.sdk import Turn
 from arena.web.site.replays import round_for_a_page
@@ -44,7 +43,6 @@ def tutorial_for_a_page() -> dict[str, object]:
             "title": lesson.title,
             "text": lesson.text,
             "move": lesson.move,
-            "spoken": lesson.move and spoken(lesson.move),
         }
         for sight, lesson in tutorial.walk_through()
     ]

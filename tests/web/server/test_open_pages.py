@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from tests.commands import command, write
 from tests.support import LeagueFolder, raw_bot, wait_until
-from tests.web.helpers import listening
+from tests.web.helpers import after_a_moment, listening
 
 MUCH_LATER = datetime.datetime(2099, 1, 1, tzinfo=datetime.UTC)
 KEYS = {"games": 2, "rules": {"dice": 1}}
@@ -105,7 +105,7 @@ def test_a_bracket_comes_alive_keeps_a_presenters_place_and_hides_a_new_playoff(
         comes_to_show(page, "#told", "0 of 2")
         assert page.locator(".bracket").evaluate("box => getComputedStyle(box).display") == "grid"
         for _ in range(2):
-            page.keyboard.press("Space")
+            after_a_moment(page).keyboard.press("Space")
         page.locator(".replays").first.click()
         page.get_by_role("link", name="← Playoff").click()
         expect(page.locator("#told")).to_contain_text("2 of 2")

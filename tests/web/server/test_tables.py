@@ -54,6 +54,12 @@ def waiting_bots(parent):
     return list(filter(is_stopped, psutil.Process(parent).children(recursive=True)))
 
 
+def why_closed(client, key):
+    response = client.get(f"/tables/{key}", headers=JSON)
+    assert response.status_code == 404
+    return response.json["message"]
+
+
 def have_ended(processes):
     def lives(process):
         with contextlib.suppress(psutil.NoSuchProcess):
@@ -102,19 +108,22 @@ def test_tables_are_limited_and_some_are_kept_for_entrants(site, monkeypatch):
     monkeypatch.setattr(tables, "MOST_TABLES", 3)
     client = site()
     first, second = (ready(client, sit(client, "honest"))["table"] for _ in range(2))
-    assert "All tables are taken" in sit(client, "honest").json["message"]
+    assert re.search("tables for guests are taken.*sign in", sit(client, "honest").json["message"])
     ready(client, sit(client, "honest", previous=first))
-    assert client.get(f"/tables/{first}").status_code == 404
+    assert "you sat down at another" in why_closed(client, first)
 
     sign_in(client, "Rusty")
     own = ready(client, sit(client, "honest"))["table"]
     ready(client, sit(client, "honest"))
-    assert client.get(f"/tables/{own}").status_code == 404
+    assert "you sat down at another" in why_closed(client, own)
+    refusal = sit(client.application.test_client(), "honest").json["message"]
+    assert "All tables are taken" in refusal
+    assert "sign in" not in refusal  # It wouldn't help.
     sign_in(client, "Dusty")
     assert sit(client, "honest").status_code == 503
     monkeypatch.setattr(tables, "IDLE_SECONDS_WHEN_FULL", 0)
     ready(client, sit(client, "honest"))
-    assert client.get(f"/tables/{second}").status_code == 404
+    assert re.search("others were waiting.*sign in", why_closed(client, second))
 
 
 def test_a_browser_that_asks_for_more_than_its_share_replaces_its_own_tables(site, monkeypatch):
@@ -140,7 +149,7 @@ def test_an_address_with_all_the_guests_tables_gives_way_to_another_until_they_a
     ready(client, sit_from("2001:db8::2"))
     assert sit_from("2001:db8::3").status_code == 503
     ready(client, sit_from("192.0.2.1"))
-    assert client.get(f"/tables/{first}").status_code == 404
+    assert re.search("your network had more than its share.*sign in", why_closed(client, first))
     assert sit_from("192.0.2.1").status_code == sit_from("2001:db8::1").status_code == 503
 
 
@@ -149,7 +158,26 @@ def test_an_idle_table_ends(site, monkeypatch):
     client = site()
     key = sit(client, "honest").json["table"]
     wait_until(no_table_is_left)
-    assert "Your table has closed" in client.get(f"/tables/{key}").text
+    assert "because you made no move" in why_closed(client, key)
+
+
+def test_a_table_that_was_left_is_told_from_one_lost_in_a_restart(site):
+    client = site()
+    key = ready(client, sit(client, "honest"))["table"]
+    client.delete(f"/tables/{key}")
+    ready(client, sit(client, "honest"))  # This clears away the tables that have closed.
+    assert "because you left it" in why_closed(client, key)
+    assert why_closed(site(), key) == "Your table closed because the server restarted."
+
+
+def test_a_second_answer_to_one_prompt_is_refused(site):
+    client = site()
+    earlier = ready(client, sit(client, "honest"))
+    later = ready(client, answer(client, earlier, "1x2"))
+    refusal = answer(client, earlier, "1x3")
+    assert refusal.status_code == 409
+    assert "wasn't played" in refusal.json["message"]
+    assert client.get(f"/tables/{later['table']}").json == later
 
 
 def test_a_tables_bots_give_way_to_the_league_and_end_when_the_visitor_leaves(site):

@@ -8,7 +8,7 @@ from arena.config.paths import LeaguePaths
 from arena.league import open_results
 from tests.commands import command
 from tests.support import LeagueFolder, raw_bot
-from tests.web.helpers import MARKUP_NAME
+from tests.web.helpers import MARKUP_NAME, after_a_moment
 
 LONG = "The_Extraordinarily_Long_Named_{}_Bluffing_Machine_of_the_Class"
 NAMES = [LONG.format("A"), LONG.format("B"), MARKUP_NAME, "W" * 64, *(f"bot{number}" for number in range(5))]
@@ -32,6 +32,7 @@ def cup(tmp_path_factory):
 
 def test_the_bracket_reveals_a_round_at_a_time_and_leads_to_replays_and_back(cup, page):
     page.set_viewport_size({"width": 1280, "height": 720})
+    page.clock.install()
     page.goto((cup.site / "index.html").as_uri())
     page.get_by_role("link", name="Playoff").click()
     page.wait_for_load_state()
@@ -57,7 +58,7 @@ def test_the_bracket_reveals_a_round_at_a_time_and_leads_to_replays_and_back(cup
     assert len(set(labels)) == 9
     page.locator("#reveal").click()
     for key, count in ("Space", 2), ("PageUp", 1), ("PageDown", 2), ("ArrowRight", 3):
-        page.keyboard.press(key)
+        after_a_moment(page).keyboard.press(key)
         require_revealed(count)
     page.reload()
     page.locator(".round").nth(2).locator("a").first.click()
@@ -73,6 +74,21 @@ def test_the_bracket_reveals_a_round_at_a_time_and_leads_to_replays_and_back(cup
     page.set_viewport_size({"width": 320, "height": 640})
     expect(page.locator(".round").first.locator("bdi")).to_have_text([n for tie in rounds[0] for n in tie["bots"] if n])
     assert page.evaluate("document.documentElement.scrollWidth") == 320
+
+
+def test_a_double_press_reveals_one_round(cup, page):
+    page.clock.install(time=0)
+    page.goto((cup.site / "playoff.html").as_uri())
+    page.clock.pause_at(3600)
+    page.locator("#reveal").dblclick()
+    expect(page.locator("#told")).to_contain_text("1 of 4")
+    for revealed, key in enumerate(["Enter", "Space"], start=2):
+        after_a_moment(page).keyboard.press(key)
+        page.keyboard.press(key)
+        expect(page.locator("#told")).to_contain_text(f"{revealed} of 4")
+    page.keyboard.down("Enter")
+    after_a_moment(page).keyboard.down("Enter")  # It is being held down.
+    expect(page.locator("#champion")).to_be_hidden()
 
 
 def test_a_static_site_replays_a_playoff_under_its_own_rules_and_keeps_its_secret(cup):

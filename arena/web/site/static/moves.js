@@ -13,7 +13,7 @@ class Moves {
     });
     for (const call of Object.keys(CALLS)) byId(call).addEventListener("click", () => this.press(() => onMove(call)));
     // Neither a double click nor a key that is held down may play a move that its owner hasn't seen.
-    byId("go").addEventListener("click", (event) => event.detail > 1 || this.press(this.action));
+    byId("go").addEventListener("click", (event) => event.detail > 1 || (this.action && unlessDoublePress(() => this.press(this.action))));
     byId("moves").addEventListener("keydown", (event) => event.repeat && event.key === "Enter" && event.preventDefault());
     this.makeBid = () => onMove(`${this.bid.quantity}x${this.bid.face}`);
   }

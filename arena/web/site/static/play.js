@@ -14,41 +14,55 @@ class Sitting {
     Object.assign(this, { rivals, game: null, position: 0 });
   }
 
-  // After a reload it goes on from the person's last move, so that they miss no reveal.
+  // After a reload it goes on from the step that was last shown.
   begin() {
-    return this.ask(() => this.rivals.prompt(), () => {
-      const mover = ({ kind, round, bids }) => ({ bid: round.bids[bids - 1]?.seat, call: round.caller })[kind];
-      return this.lesson ? this.steps.length - 1 : Math.max(0, this.steps.findLastIndex((step) => mover(step) === this.game.you));
-    });
+    return this.ask(() => this.rivals.prompt());
   }
 
   answer(move) {
-    return this.ask(() => this.rivals.answer(move), () => Math.min(this.position + 1, this.steps.length - 1));
+    notePress();
+    return this.ask(() => this.rivals.answer(move, this.promptNumber));
   }
 
-  // `firstNew` gives the step to go on from, once the prompt has come. Sending an answer again does no harm.
-  async ask(request, firstNew) {
-    moves.only("Waiting…");
-    byId("trouble").textContent = "";
+  // Makes a request, and shows what has happened since. Sending an answer again does no harm.
+  async ask(request, trouble = "") {
+    this.wait(trouble);
     let prompt;
     try {
       prompt = await request();
     } catch (error) {
-      if (sitting !== this) return;
-      if (error.isFinal) return leave(error.message);
-      const isRefusal = error instanceof Refusal;
-      if (!this.game) return showLobby(isRefusal ? error.message : `${NO_ANSWER} Load the page again to return to your game.`);
-      byId("trouble").textContent = isRefusal ? error.message : NO_ANSWER;
-      return isRefusal ? this.offer() : moves.only("Try again", () => this.ask(request, firstNew));
+      if (sitting === this) this.explain(error, request);
+      return;
     }
     if (sitting !== this) return;
     const earlier = this.game;
-    Object.assign(this, { game: withLabels(prompt.game), steps: stepsOf(prompt.game), lesson: prompt.lesson });
+    Object.assign(this, { game: withLabels(prompt.game), steps: stepsOf(prompt.game), lesson: prompt.lesson, promptNumber: prompt.prompt });
+    let position = 0;
     if (!earlier) {
       this.felt = new Felt(this.scene(0));
       showTable(this.lesson);
+      position = this.rivals.placeIn(this.game);
+    } else if (earlier.number === this.game.number) {
+      position = this.position + 1;
     }
-    this.showFrom(earlier && earlier.number !== this.game.number ? 0 : firstNew());
+    this.showFrom(Math.min(position, this.steps.length - 1));
+  }
+
+  wait(trouble = "") {
+    stopPointing();
+    moves.only("Waiting…");
+    byId("trouble").textContent = trouble;
+  }
+
+  // Says why a request failed, and offers the way on.
+  explain(error, request) {
+    const isRefusal = error instanceof Refusal;
+    if (error instanceof TableClosed) return leave(error.message);
+    if (error instanceof MovedOn) return this.ask(() => this.rivals.prompt(), error.message);
+    if (!this.game) return showLobby(isRefusal ? error.message : `${NO_ANSWER} Load the page again to return to your game.`);
+    if (this.lesson) this.teach(error.message);
+    else byId("trouble").textContent = isRefusal ? error.message : `${NO_ANSWER} Trying again won't play your move twice.`;
+    return isRefusal ? this.offer() : moves.only("Try again", () => this.ask(request));
   }
 
   scene(position = this.position) {
@@ -63,6 +77,7 @@ class Sitting {
     for (this.position = position; sitting === this; this.position++) {
       const scene = this.scene();
       this.felt.draw(scene);
+      this.rivals.keepPlace(this.game, this.position);
       announce(scene.spoken());
       if (this.position === this.steps.length - 1) {
         this.teach();
@@ -76,13 +91,18 @@ class Sitting {
   offerToGoOn() {
     const isOut = !this.steps[this.position + 1].round.hands[this.game.you].length;
     const isLast = this.steps[this.position + 1].kind === "end";
-    moves.only(isLast ? "See the result" : isOut ? "Skip to the result" : "Next round", () => this.showFrom(isOut ? this.steps.length - 1 : this.position + 1));
+    moves.only(isLast ? "See the result" : isOut ? "Skip to the result" : "Next round", () => {
+      this.wait();
+      this.showFrom(isOut ? this.steps.length - 1 : this.position + 1);
+    });
   }
 
-  teach() {
+  // A correction takes the place of the task, so that the lesson stays in view.
+  teach(correction = "") {
     if (!this.lesson) return;
-    const { title, text, task } = this.lesson;
-    byId("lesson").replaceChildren(element("b", "", `${title}. `), `${text} `, element("b", "", task));
+    const { title, text, move } = this.lesson;
+    const task = move ? `Now ${taskFor(move)}.` : "";
+    byId("lesson").replaceChildren(element("b", "", `${title}. `), `${text} `, element("b", correction && "corrected", correction || task));
     announce(byId("lesson").textContent);
   }
 
@@ -90,12 +110,18 @@ class Sitting {
     if (this.game.places) return this.lesson ? moves.only("Finish", () => leave()) : moves.only("Play again", () => this.answer(""));
     announce("Your turn.");
     moves.offer(this.scene());
+    this.coach();
+  }
+
+  coach() {
+    if (this.lesson && moves.scene) pointTheWay(moves, this.lesson.move);
   }
 
   showOdds() {
     this.felt.draw(this.scene());
     if (moves.scene) moves.scene = this.scene();
     moves.label();
+    this.coach();
   }
 }
 
@@ -111,11 +137,18 @@ function showTable(isLesson) {
   byId("table").scrollIntoView();
 }
 
+function withSignInLink(words) {
+  const link = () => Object.assign(element("a", "", "sign in"), { href: "upload" });
+  return words.split(/(sign in)/).filter(Boolean).map((part) => (part === "sign in" ? link() : part));
+}
+
 function showLobby(words = "") {
   sitting = null;
   byId("table").hidden = true;
   byId("lobby").hidden = false;
-  byId("news").textContent = words;
+  byId("leaving").close();
+  stopPointing();
+  byId("news").replaceChildren(...withSignInLink(words));
   byId("lobby").querySelector("h1").focus();
 }
 
@@ -139,6 +172,7 @@ function followAddress() {
 byId("sit-down")?.addEventListener("submit", async (event) => {
   event.preventDefault();
   const button = event.target.querySelector("button");
+  notePress();
   button.disabled = true;
   byId("news").textContent = "";
   try {
@@ -149,7 +183,14 @@ byId("sit-down")?.addEventListener("submit", async (event) => {
   }
   button.disabled = false;
 });
-byId("leave").addEventListener("click", () => leave());
+byId("tutorial").addEventListener("click", notePress);
+byId("leave").addEventListener("click", () => {
+  const hasNothingToLose = sitting.lesson || sitting.steps[sitting.position].kind === "end";
+  if (hasNothingToLose) leave();
+  else byId("leaving").showModal();
+});
+byId("end-game").addEventListener("click", () => leave());
+byId("moves").addEventListener("change", () => sitting.coach());
 byId("odds").addEventListener("change", () => sitting.showOdds());
 addEventListener("hashchange", followAddress);
 followAddress();

@@ -60,17 +60,18 @@ function reveal(wanted) {
   if (isStacked.matches) all(".round")[Math.max(0, rounds - 1)].scrollIntoView();
 }
 
-const forward = () => reveal(roundsRevealed() + 1);
+const forward = () => unlessDoublePress(() => reveal(roundsRevealed() + 1));
 const back = () => reveal(roundsRevealed() - 1);
 
-addEventListener("click", ({ target }) => {
-  if (target.id === "reveal") forward();
+addEventListener("click", ({ target, detail: clicks }) => {
+  if (target.id === "reveal" && clicks < 2) forward();
   if (target.id === "hide") back();
 });
 addEventListener("keydown", (event) => {
   const keys = { " ": forward, ArrowRight: forward, PageDown: forward, ArrowLeft: back, PageUp: back, Home: () => reveal(0) };
   const scrolls = document.documentElement.scrollHeight > innerHeight;
   const action = { ...keys, ...(scrolls ? {} : { ArrowDown: forward, ArrowUp: back }) }[event.key];
+  if (event.repeat && event.key === "Enter") event.preventDefault(); // It would press Reveal again and again.
   if (!action || event.altKey || event.ctrlKey || event.metaKey) return;
   event.preventDefault();
   if (!event.repeat) action(); // A key that is held down must not give the final away.
