@@ -11,6 +11,7 @@ import psutil
 import pytest
 
 from arena.game import Game, Rules
+from arena.register.ledger.people import Person
 from arena.web.server import tables
 from tests.support import raw_bot, wait_until
 from tests.web.helpers import serving, upload
@@ -168,6 +169,17 @@ def test_a_table_that_was_left_is_told_from_one_lost_in_a_restart(site):
     ready(client, sit(client, "honest"))  # This clears away the tables that have closed.
     assert "because you left it" in why_closed(client, key)
     assert why_closed(site(), key) == "Your table closed because the server restarted."
+
+
+def test_somebody_whose_claim_is_open_is_not_told_to_sign_in_again(site, monkeypatch):
+    monkeypatch.setattr(tables, "GUESTS_SHARE", 1 / tables.MOST_TABLES)
+    client = site()
+    ready(client, sit(client, "honest"))
+    sign_in(client, "Rusty")
+    monkeypatch.setattr(Person, "is_open_claim", True)
+    refusal = sit(client, "honest").json["message"]
+    assert "once staff have confirmed" in refusal
+    assert "sign in" not in refusal
 
 
 def test_a_second_answer_to_one_prompt_is_refused(site):

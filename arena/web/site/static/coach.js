@@ -5,7 +5,7 @@
 function taskFor(move) {
   if (!Array.isArray(move)) return `press ${byId(move).firstChild.textContent}`;
   const [quantity, face] = move;
-  return `bid ${bidWords({ quantity, face })} with the controls below`;
+  return `bid ${bidWords({ quantity, face })}`;
 }
 
 // Gives the control to use next, and what the large button says until then. A bid that is ready needs neither.
