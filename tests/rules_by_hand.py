@@ -21,3 +21,15 @@ def game_under_every_option(game_id="abcdef012345"):
         for move in moves:
             game.move(move)
     return PlayedGame(game_id, NAMES, 0, 0, game.rounds, [1, 3, 2])
+
+
+PERUDO = Rules(2, "halve", calza=True, palifico=True)
+
+
+def game_of_perudo(game_id="abcdef012345"):
+    """It has a round with halved ones, and then bo's palifico round, which ends in cy's calza."""
+    hands = [[(1, 6), (2, 3), (4, 6)], [(1, 5), (5,), (2, 3)]]
+    game = RefereedGame(Game([2] * 3, PERUDO), 0, lambda number, _: hands[min(number, 1)])
+    for move in Bid(4, 6), Bid(2, 1), "challenge", Bid(2, 5), "spot_on":
+        game.move(move)
+    return PlayedGame(game_id, NAMES, 0, 0, game.rounds, [1, 3, 2])

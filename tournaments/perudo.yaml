@@ -3,5 +3,7 @@ bots:
   - ../bots/*.py
   - house:balanced
   - house:champion
-games: 400
-rules: {ones: halve}  # ones may be bid, at half the quantity
+rules: perudo         # ones are bid at half the quantity, with palifico and calza
+seats: 3              # a palifico round needs three players
+games: 90
+matches_per_bot: 6    # a sample of the 56 possible tables

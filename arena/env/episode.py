@@ -14,8 +14,8 @@ from arena.errors import ArenaError
 from arena.game import Game, Rules
 from arena.game.dice import Dealer
 from arena.referee.refereed_game import RefereedGame
+from arena.report.game_view import GameView
 from arena.report.replay import bid_words
-from arena.report.round_words import how_it_ended
 from arena.sdk import Turn
 
 RENDER_MODES = ["ansi", "human"]
@@ -64,7 +64,9 @@ class Episode:
         """With every hand shown."""
         state, lines = self.state, []
         if self.game.rounds and not state.bids:
-            lines.append(how_it_ended(self.game.rounds[-1], names, state.rules))
+            view = GameView(state.rules, names)
+            told = [view.add(played) for played in self.game.rounds]
+            lines.append(told[-1].steps[-1].sentence)
         lines.append("The game is over." if state.over else f"Round {state.round + 1}")
         for seat, (name, place) in enumerate(zip(names, state.places, strict=True)):
             hand = " ".join(map(str, self._turn(seat).dice))

@@ -5,7 +5,7 @@ import unicodedata
 
 from arena.game import Bid, PlacedBid
 from arena.protocol import Move
-from arena.report.round_words import NUMBERS, dice_words
+from arena.report.round_words import NUMBERS, bid_in_words
 
 _VALUES = {word: value for value, word in enumerate(NUMBERS)} | {"a": 1, "an": 1, "ace": 1}
 _CALLS: dict[str, Move] = {
@@ -28,4 +28,4 @@ def read_move(typed: str) -> Move | None:
 def spoken(move: Move | PlacedBid) -> str:
     if isinstance(move, str):
         return "liar" if move == "challenge" else "spot on"
-    return dice_words(move.quantity, move.face)
+    return bid_in_words(move)

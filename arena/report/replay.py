@@ -3,16 +3,15 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from arena.errors import ArenaError
-from arena.game import Bid, PlacedBid, Rules, chance_exact, chance_true, count_matches
+from arena.game import Bid, PlacedBid, Rules
 from arena.intake.bots import name_key
 from arena.intake.check.quoting import last_lines, set_off
 from arena.referee.block import Conditions
 from arena.referee.prints import GamePrints, MovePrints, Printed
 from arena.referee.records import Fault, Round
 from arena.report.formats import same_width
-from arena.report.round_words import how_it_ended, what_is_special
+from arena.report.game_view import GameView, RoundView
 from arena.report.turn_examples import examples_in
-from arena.rounding import chance_in_words
 from arena.store.games import PlayedGame
 from arena.text import listing, plural
 
@@ -46,13 +45,16 @@ def render_replay(
     first_words = _quoted(prints.at_start)
     if first_words and 0 in numbers:
         lines += ["", f"Before this game, {game.bots[seat]} printed:", *first_words]
+    view = GameView(rules, game.bots)
+    told = [view.add(played) for played in game.rounds]
     for number in numbers:
         played = game.rounds[number]
         beside = {move.bids_before: _beside(move, played) for move in prints.moves if move.round == number}
         if examples_of:
             for bids_before, example in examples_in(played, *examples_of).items():
                 beside.setdefault(bids_before, []).append(f"  {example}")
-        lines += ["", f"Round {number + 1}", *(f"  {line}" for line in _tell_round(played, game.bots, rules, beside))]
+        of_the_round = _tell_round(told[number], game.bots, rules, beside)
+        lines += ["", f"Round {number + 1}", *(f"  {line}" for line in of_the_round)]
     last_words = _quoted(prints.at_end)
     if last_words and len(game.rounds) - 1 in numbers:
         lines += ["", f"After its last move, {game.bots[seat]} printed:", *last_words]
@@ -137,26 +139,32 @@ def _quoted(printed: Printed) -> list[str]:
     return [*["  (It printed more, which is left out.)"] * bool(is_cut), *set_off(lines[-_LINES_A_MOVE:])]
 
 
-def _tell_round(played: Round, names: Sequence[str], rules: Rules, beside: Mapping[int, list[str]]) -> Iterator[str]:
-    """`beside` holds lines to put under a move, by the number of bids before it."""
+def _tell_round(told: RoundView, names: Sequence[str], rules: Rules, beside: Mapping[int, list[str]]) -> Iterator[str]:
+    """Lay out a round, with each rule where it first matters.
+
+    `beside` holds lines to put under a move, by the number of bids before it.
+    """
     padded = same_width(names)
-    hands, total, ones = played.hands, sum(map(len, played.hands)), played.ones(rules)
-    if special := what_is_special(rules, wild=played.wild, palifico=played.palifico):
-        yield special
-    for name, hand in zip(padded, hands, strict=True):
+    roll, *moves, reveal = told.steps
+    said = set(roll.rules)
+    yield from roll.rules
+    for name, hand in zip(padded, told.hands, strict=True):
         if hand:
             yield f"{name}  holds {' '.join(map(str, hand))}"
-    for position, bid in enumerate(played.bids):
-        chance = chance_true(bid, hands[bid.seat], total, ones)
-        truth = "true" if count_matches(hands, bid.face, ones) >= bid.quantity else "false"
-        yield f"{padded[bid.seat]}  bids {bid_words(bid):<7} {chance_in_words(chance):>4} likely, and {truth}"
+    if rules.is_extended and told.opening:
+        yield told.opening
+    for position, move in enumerate(moves):
+        assert move.seat is not None
+        odds = move.odds[move.seat]
+        if move.kind == "bid":
+            yield f"{padded[move.seat]}  bids {bid_words(told.bids[position]):<7} {odds:>4} likely, and {move.truth}"
+        else:
+            calls = "challenges" if told.call_name == "Challenge" else f"says {told.call_name.lower()}"
+            yield f"{padded[move.seat]}  {calls:<12} {odds:>4} to be right"
         yield from beside.get(position, [])
-    caller, hand = padded[played.caller], hands[played.caller]
-    if played.call == "challenge":
-        chance = 1 - chance_true(played.bids[-1], hand, total, ones)
-        yield f"{caller}  challenges   {chance_in_words(chance):>4} to be right"
-    elif played.call == "spot_on":
-        chance = chance_exact(played.bids[-1], hand, total, ones)
-        yield f"{caller}  says spot on {chance_in_words(chance):>4} to be right"
-    ending, last = how_it_ended(played, names, rules).split("\n"), beside.get(len(played.bids), [])
-    yield from [*ending, *last] if played.call == "fault" else [*last, *ending]
+        yield from (rule for rule in move.rules if rule not in said)
+        said.update(move.rules)
+    yield from reveal.sentence.split("\n")
+    if not told.call_name:  # A fault is no move, so what the bot printed before it comes here.
+        yield from beside.get(len(told.bids), [])
+    yield from (rule for rule in reveal.rules if rule not in said)

@@ -1,8 +1,9 @@
-"""A round in plain words, the same in `arena replay`, `arena play` and the site's viewer."""
+"""The words that `game_view` tells a round in."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
-from arena.game import Rules
+from arena.game import Bid, PlacedBid, Rules
 from arena.game.bids import ones_are_wild_for
 from arena.referee.records import Fault, Round
 from arena.text import listing
@@ -19,67 +20,128 @@ _FAULTS = {
     "protocol": "a protocol error",
     "illegal": "an illegal move",
 }
+_FAULT_LABELS = {
+    "start": "Didn't start",
+    "crash": "Crashed",
+    "timeout": "Too slow",
+    "memory": "Out of memory",
+    "protocol": "Garbled answer",
+    "illegal": "Illegal move",
+}
 _WITH_YOU = {"is": "are", "has": "have"}  # Other verbs only drop their s.
+
+
+class Cast(NamedTuple):
+    """The players' names, by seat. `you` is the seat of a person who is addressed."""
+
+    names: Sequence[str]
+    you: int | None = None
+
+    def listed(self, seats: Sequence[int], *, starts: bool = True) -> str:
+        """Name these seats, at the start of a sentence or inside one."""
+        return listing(["you" if seat == self.you and not starts else self.names[seat] for seat in seats])
+
+    def verb(self, seats: Sequence[int], verb: str) -> str:
+        """Make a verb such as 'bids' agree with these seats."""
+        if len(seats) > 1 or seats[0] == self.you:
+            return _WITH_YOU.get(verb, verb.removesuffix("s"))
+        return verb
+
+    def who(self, seats: Sequence[int], verb: str, *, starts: bool = True) -> str:
+        """Give a subject and its verb: 'ann bids', but 'You bid'."""
+        return f"{self.listed(seats, starts=starts)} {self.verb(seats, verb)}"
+
+
+def number_word(number: int) -> str:
+    return NUMBERS[number] if number < len(NUMBERS) else str(number)
 
 
 def dice_words(quantity: int, face: int) -> str:
     """'three 4s': the quantity in words, so that it can't be taken for the face."""
-    return f"{_number(quantity) if quantity else 'no'} {face}{'' if quantity == 1 else 's'}"
+    return f"{number_word(quantity) if quantity else 'no'} {face}{'' if quantity == 1 else 's'}"
 
 
-def what_is_special(rules: Rules, *, wild: bool, palifico: bool) -> str:
-    """How a round differs from the league's others, if it does."""
-    if palifico:
-        return "This is a palifico round: ones aren't wild, and only a player with one die may change the face."
-    return "" if wild or rules.ones == "plain" else "The round opened on ones, so they aren't wild."
+def bid_in_words(bid: Bid | PlacedBid) -> str:
+    return dice_words(bid.quantity, bid.face)
 
 
-def how_it_ended(played: Round, names: Sequence[str], rules: Rules, you: int | None = None) -> str:
-    """Who called, what was counted and why, and whose dice it cost. `you` is the seat of a person who is addressed.
+def dice_count(dice: int) -> str:
+    return "1 die" if dice == 1 else f"{dice} dice"
+
+
+def calzas_in_words(calzas: int) -> str:
+    return f"{number_word(calzas) if calzas else 'no'} {'calzas' if calzas > 1 else 'calza'}"
+
+
+def fault_label(fault: Fault) -> str:
+    return "Forfeits" if fault.stage == "forfeit" else _FAULT_LABELS[fault.kind]
+
+
+def why_it_opens(opener: int, before: Round, rules: Rules, cast: Cast) -> str:
+    """Give the words that follow 'ann opens', in the round after this one. A palifico round has its own reason."""
+    if before.call == "fault":
+        return ", after the illegal move" if opener == before.caller else ""
+    if rules.opener == "next":
+        return ", as the players take turns to"
+    if rules.opener == "winner":
+        return ", having won the last round"
+    if not before.losers:
+        return ", after a right calza"
+    loser = before.caller if before.caller in before.losers else before.bids[-1].seat
+    if opener == loser:
+        return ", having lost the last round"
+    return f", as {cast.who([loser], 'is', starts=False)} out"
+
+
+def how_it_ended(played: Round, cast: Cast, rules: Rules, calzas_left: int) -> str:
+    """Say who called, what was counted and why, and whose dice it cost. `calzas_left` is the caller's, afterwards.
 
     It is one line, or one for each of several faults.
     """
+    after = played.dice_after()
+    out = [seat for seat in played.losers if not after[seat]]
+    who_is_out = f" {cast.who(out, 'is')} out." if out else ""
+    if played.faults:
+        told = "\n".join(f"{cast.names[fault.seat]} {_fault(fault)}" for fault in played.faults)
+        return told + who_is_out if played.faults[0].stage == "foul" else told
+    if played.call == "fault":  # The protocol doesn't tell the other players what a fault was.
+        if out:
+            return f"{cast.who(played.losers, 'faults')}.{who_is_out}"
+        return f"{cast.who(played.losers, 'loses')} a die for an illegal move."
 
-    def who(seats: Sequence[int], verb: str, *, starts: bool = True) -> str:
-        if len(seats) > 1 or seats[0] == you:
-            verb = _WITH_YOU.get(verb, verb.removesuffix("s"))
-        return f"{listing(['you' if seat == you and not starts else names[seat] for seat in seats])} {verb}"
-
-    after, caller, losers = played.dice_after(), [played.caller], played.losers
-    out = [seat for seat in losers if not after[seat]]
-    who_is_out = f" {who(out, 'is')} out." if out else ""
-    if played.call == "fault":
-        if played.faults:
-            told = "\n".join(f"{names[fault.seat]} {_fault(fault)}" for fault in played.faults)
-            return told + who_is_out * (played.faults[0].stage == "foul")
-        # The protocol doesn't tell the other players what a fault was.
-        return f"{who(losers, 'faults')}.{who_is_out}" if out else f"{who(losers, 'loses')} a die for an illegal move."
-
-    bid, is_right = played.bids[-1], played.caller not in losers
+    caller = [played.caller]
+    is_right = played.caller not in played.losers
     if played.call == "challenge":
-        call, verdict = who(caller, "challenges"), f"The bid is {'false' if is_right else 'true'}"
+        call = cast.who(caller, "challenges")
+        verdict = f"The bid is {'false' if is_right else 'true'}"
     else:
-        call, verdict = f"{who(caller, 'says')} spot on to", f"The call is {'right' if is_right else 'wrong'}"
-    if losers:
-        lost = played.dice_lost()[losers[0]]
-        cost = f"so {who(losers, 'loses', starts=False)} {'a die' if lost == 1 else f'{_number(lost)} dice'}"
-        cost += " each" * (len(losers) > 1)
-        if lost > 1:
-            verdict += (
-                f", with {_number(abs((played.count or 0) - bid.quantity))} {'too few' if is_right else 'to spare'}"
-            )
-        elif rules.calza and played.call == "spot_on" and is_right:
-            verdict += f", but {who(caller, 'has', starts=False)} no calza left"
-    elif played.dice_lost()[played.caller]:
-        cost = f"so {who(caller, 'wins', starts=False)} a die back"
-    else:
-        cost = f"but {who(caller, 'has', starts=False)} no die to win back"
-    counted = f"{call} {dice_words(bid.quantity, bid.face)}, and the table holds {_count(played, rules)}."
+        is_calza = calzas_left > 0 or not played.losers
+        call = f"{cast.who(caller, 'says')} {'calza' if is_calza else 'spot on'} to"
+        verdict = f"The call is {'right' if is_right else 'wrong'}"
+    cost = _loss(played, cast, rules) if played.losers else _gain(played, cast, calzas_left)
+    counted = f"{call} {bid_in_words(played.bids[-1])}, and the table holds {_count(played, rules)}."
     return f"{counted} {verdict}, {cost}.{who_is_out}"
 
 
-def _number(number: int) -> str:
-    return NUMBERS[number] if number < len(NUMBERS) else str(number)
+def _loss(played: Round, cast: Cast, rules: Rules) -> str:
+    lost = played.dice_lost()[played.losers[0]]
+    is_right = played.caller not in played.losers
+    cost = f"so {cast.who(played.losers, 'loses', starts=False)} "
+    if lost > 1:
+        gap = number_word(abs((played.count or 0) - played.bids[-1].quantity))
+        return f"with {gap} {'too few' if is_right else 'to spare'}, {cost}{number_word(lost)} dice"
+    cost += "a die each" if len(played.losers) > 1 else "a die"
+    if rules.calza and played.call == "spot_on" and is_right:
+        return f"but {cast.who([played.caller], 'has', starts=False)} no calza left, {cost}"
+    return cost
+
+
+def _gain(played: Round, cast: Cast, calzas_left: int) -> str:
+    caller = [played.caller]
+    left = f"{calzas_in_words(calzas_left)} left"
+    if played.dice_lost()[played.caller]:
+        return f"so {cast.who(caller, 'wins', starts=False)} a die back, with {left}"
+    return f"but {cast.who(caller, 'has', starts=False)} no die to win back, and {left}"
 
 
 def _count(played: Round, rules: Rules) -> str:

@@ -37,6 +37,9 @@ class Tie:
     def games(self) -> int:
         return sum(stored.block.games for stored in self.blocks)
 
+    def holds(self, stored: StoredBlock) -> bool:
+        return any(own.row == stored.row for own in self.blocks)
+
     @property
     def was_played(self) -> bool:
         return self.decided_by not in (None, "bye")

@@ -108,7 +108,7 @@ def test_a_reader_that_stops_early_causes_no_error(league):
 
 
 @pytest.mark.parametrize(
-    ("name", "seats", "ones"), [("spring", 2, "never"), ("perudo", 2, "halve"), ("four-seats", 4, "never")]
+    ("name", "seats", "ones"), [("spring", 2, "never"), ("perudo", 3, "halve"), ("four-seats", 4, "never")]
 )
 def test_the_shipped_leagues_have_secret_seeds_and_all_the_house_bots(name, seats, ones):
     from arena.config.paths import LeaguePaths
@@ -119,6 +119,14 @@ def test_the_shipped_leagues_have_secret_seeds_and_all_the_house_bots(name, seat
     league = read_tournament(LeaguePaths(REPOSITORY / "tournaments" / f"{name}.yaml"))
     assert (league.seed, league.seats, league.rules.ones) == (None, seats, ones)
     assert {bot.name for bot in listed_bots(league)} == set(house_bots())
+
+
+def test_the_shipped_perudo_league_has_palifico_and_calza():
+    from arena.config.paths import LeaguePaths
+    from arena.config.tournament import read_tournament
+
+    rules = read_tournament(LeaguePaths(REPOSITORY / "tournaments" / "perudo.yaml")).rules
+    assert rules.palifico and rules.calza
 
 
 def test_away_from_linux_own_bots_run_without_the_sandbox_and_results_can_be_read(league):

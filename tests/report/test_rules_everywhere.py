@@ -11,28 +11,33 @@ from arena.lab.review.clusters import Clusters
 from arena.lab.review.leaks import find_faults
 from arena.lab.review.turns import Turns
 from arena.referee.refereed_game import RefereedGame
+from arena.report.game_view import GameView
 from arena.report.habits import count_habits
 from arena.report.replay import render_replay
-from arena.report.round_words import how_it_ended
 from arena.report.rule_words import rules_in_words
 from tests.rules_by_hand import EVERY_OPTION, NAMES, game_under_every_option
 
 GAME = game_under_every_option()
 
 
+def endings(rounds, rules, names=NAMES, you=None):
+    view = GameView(rules, names, you)
+    return [view.add(played).steps[-1].sentence for played in rounds]
+
+
 def test_each_round_is_told_with_what_counted_and_what_it_cost():
-    assert [how_it_ended(played, NAMES, EVERY_OPTION) for played in GAME.rounds] == [
+    assert endings(GAME.rounds, EVERY_OPTION) == [
         "cy challenges three 4s, and the table holds one 4, as ones aren't wild in a round that opens on them. "
         "The bid is false, with two too few, so bo loses two dice.",
-        "cy says spot on to two 5s, and the table holds two 5s, as ones aren't wild in a palifico round. "
-        "The call is right, but cy has no die to win back.",
+        "cy says calza to two 5s, and the table holds two 5s, as ones aren't wild in a palifico round. "
+        "The call is right, but cy has no die to win back, and two calzas left.",
         "cy loses a die for an illegal move: a face runs from 1 to 6.",
-        "cy says spot on to three 6s, and the table holds three 6s, counting one 1 as wild. "
-        "The call is right, so cy wins a die back.",
+        "cy says calza to three 6s, and the table holds three 6s, counting one 1 as wild. "
+        "The call is right, so cy wins a die back, with one calza left.",
         "cy loses a die for an illegal move: the opener must bid: there is no bid to call.",
     ]
-    assert how_it_ended(GAME.rounds[1], ["ann", "bo", "You"], EVERY_OPTION, you=2).endswith(
-        "you have no die to win back."
+    assert endings(GAME.rounds, EVERY_OPTION, ["ann", "bo", "You"], you=2)[1].endswith(
+        "you have no die to win back, and two calzas left."
     )
 
 
@@ -47,7 +52,7 @@ def test_a_right_call_past_the_last_calza_says_so():
     game = RefereedGame(Game([1, 1, 1], rules), 0, lambda *_: [(2,), (3,), (4,)])
     for move in Bid(1, 2), "spot_on", Bid(1, 2), Bid(1, 3), Bid(1, 4), "spot_on":
         game.move(move)
-    assert how_it_ended(game.rounds[1], NAMES, rules).endswith(
+    assert endings(game.rounds, rules)[1].endswith(
         "but bo has no calza left, so ann and cy lose a die each. ann and cy are out."
     )
     turns = Turns([type(GAME)("a", NAMES, 0, 0, game.rounds, game.state.places)], "bo", rules)

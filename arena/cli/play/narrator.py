@@ -9,9 +9,9 @@ from arena.game import Rules
 from arena.human.games import PERSON
 from arena.human.sight import round_revealed
 from arena.human.words import spoken
-from arena.referee.records import Round
 from arena.report.formats import same_width
-from arena.report.round_words import how_it_ended, what_is_special
+from arena.report.game_view import GameView, RoundView
+from arena.report.rule_notes import NO_BIDS_ON_ONES
 from arena.report.rule_words import rules_in_words
 from arena.rounding import chance_in_words
 from arena.sdk import Turn
@@ -25,10 +25,11 @@ def how_to_play(rules: Rules) -> str:
     told = [
         words for rule, words in rules_in_words(rules).items() if rule in ("Raise", "Ones") or words != usual.get(rule)
     ]
+    other_name = "calza" if rules.calza else "prikk"
     lines = [
         "  3 4, 3x4 or three fours   bid that the table holds at least three 4s",
         "  liar                      challenge the last bid",
-        *(["  spot on, or prikk         say that the last bid is exactly right"] if rules.spot_on else []),
+        *([f"  spot on, or {other_name}         say that the last bid is exactly right"] if rules.spot_on else []),
         "  help, quit",
         *(textwrap.fill(words, _WIDTH) for words in told),
     ]
@@ -45,56 +46,83 @@ def hints(turn: Turn) -> str:
 
 
 class Narrator:
-    """`names` goes by seat."""
+    """Prints the view of each game as it unfolds. `names` goes by seat."""
 
     def __init__(self, terminal: Terminal, names: Sequence[str]) -> None:
-        self._say, self._names = terminal.say, names
-        self._round: tuple[int, int] | None = None
-        self._bids_told = 0
+        self._say = terminal.say
+        self._names = names
+        self._view: GameView | None = None
+        self._steps_told = 0  # of this round
+        self._rules_told: set[str] = set()
 
     def turn(self, turn: Turn) -> None:
-        self._catch_up((turn.game, turn.round), turn.counts, turn.dice, turn, turn.rules)
+        view = self._view_under(turn.rules)
+        self._catch_up(turn.round, view.in_play(turn), turn.rules)
+        self._say_rules(view.rules_for(turn))
 
     def reveal(self, message: dict[str, Any], rules: Rules) -> None:
-        hands, played = message["hands"], round_revealed(message)
-        self._catch_up((message["game"], message["round"]), list(map(len, hands)), hands[PERSON], played, rules)
-        if played.call != "fault":
-            if played.caller != PERSON:
-                self._say(f"  {self._names[played.caller]}: {spoken(played.call)}!")
-            self._show_hands(hands)
-        self._say(f"  {how_it_ended(played, self._names, rules, you=PERSON)}")
+        self._catch_up(message["round"], self._view_under(rules).add(round_revealed(message)), rules)
+        self._steps_told = 0
 
     def game_over(self, places: list[int]) -> None:
-        winner = places.index(1)
-        self._say(f"\n{self._names[winner]} {'win' if winner == PERSON else 'wins'}!")
+        assert self._view
+        self._say(f"\n{self._view.cast.who([places.index(1)], 'wins')}!")
+        self._view = None
         if len(places) > 2:
             order = sorted(zip(places, self._names, strict=True))
             self._say("Places: " + ", ".join(f"{place}. {name}" for place, name in order))
 
-    def _catch_up(
-        self, where: tuple[int, int], counts: list[int], hand: list[int], played: Turn | Round, rules: Rules
-    ) -> None:
-        bids, special = played.bids, what_is_special(rules, wild=played.wild, palifico=played.palifico)
-        if where != self._round:
-            self._round, self._bids_told = where, 0
-            dice = ", ".join(f"{name} {count}" for name, count in zip(self._names, counts, strict=True) if count)
-            self._say(f"\nRound {where[1] + 1}, with {sum(counts)} dice: {dice}")
-            if hand:
-                self._say(f"  Your dice: {_faces(hand)}")
-            if played.palifico:
-                self._say(f"  {special}")
-        for position, bid in enumerate(bids[self._bids_told :], self._bids_told):
-            if bid.seat != PERSON:
-                self._say(f"  {self._names[bid.seat]}: {spoken(bid)}")
-            if special and not played.palifico and position == 0:  # It was the opening bid that made the round so.
-                self._say(f"  {special}")
-        self._bids_told = len(bids)
+    def _view_under(self, rules: Rules) -> GameView:
+        if not self._view:
+            self._view = GameView(rules, self._names, PERSON)
+        return self._view
 
-    def _show_hands(self, hands: list[list[int]]) -> None:
+    def _catch_up(self, round_index: int, told: RoundView, rules: Rules) -> None:
+        """Print the steps that are new, except the person's own moves."""
+        for position in range(self._steps_told, len(told.steps)):
+            step = told.steps[position]
+            if step.kind == "roll":
+                self._start_round(round_index, told, rules)
+            elif step.kind == "reveal":
+                if told.call_name:
+                    self._show_hands(told.hands)
+                self._say(f"  {step.sentence}")
+            elif step.seat == PERSON and step.kind == "call":
+                continue  # Its stakes were told at the turn.
+            elif step.seat is not None and step.seat != PERSON:
+                self._say(f"  {self._names[step.seat]}: {_as_said(told, position)}")
+            self._say_rules(step.rules)
+        self._steps_told = len(told.steps)
+
+    def _start_round(self, round_index: int, told: RoundView, rules: Rules) -> None:
+        self._rules_told = {NO_BIDS_ON_ONES}  # It never changes, and `how_to_play` has said it.
+        counts = [len(hand) for hand in told.hands]
+        dice = ", ".join(f"{name} {count}" for name, count in zip(self._names, counts, strict=True) if count)
+        self._say(f"\nRound {round_index + 1}, with {sum(counts)} dice: {dice}")
+        if told.hands[PERSON]:
+            self._say(f"  Your dice: {_faces(told.hands[PERSON])}")
+        if rules.is_extended and told.opening:
+            self._say(f"  {told.opening}")
+
+    def _say_rules(self, rules: Sequence[str]) -> None:
+        """Print each rule once in a round."""
+        for rule in rules:
+            if rule not in self._rules_told:
+                self._say(f"  {rule}")
+                self._rules_told.add(rule)
+
+    def _show_hands(self, hands: Sequence[Sequence[int]]) -> None:
         for name, hand in zip(same_width(self._names), hands, strict=True):
             if hand:
                 self._say(f"    {name}  {_faces(hand)}")
 
 
-def _faces(hand: list[int]) -> str:
+def _as_said(told: RoundView, position: int) -> str:
+    """Give the move at this step of a round as a player would say it."""
+    if position <= len(told.bids):
+        return spoken(told.bids[position - 1])
+    return "liar!" if told.call_name == "Challenge" else f"{told.call_name.lower()}!"
+
+
+def _faces(hand: Sequence[int]) -> str:
     return " ".join(map(str, hand))

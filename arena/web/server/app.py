@@ -7,12 +7,11 @@ from werkzeug import Response
 from werkzeug.exceptions import HTTPException, NotFound, RequestEntityTooLarge
 
 from arena.errors import ArenaError
-from arena.game import Rules
 from arena.operations.entrant.access import TurnedAway
 from arena.report.standings import standings_csv, standings_json
 from arena.store.bracket import Bracket
 from arena.store.games import NoSuchGame, PlayedGame, find_game, games_at, games_in, played_game
-from arena.store.reader import NotRunYet
+from arena.store.reader import NotRunYet, StoredBlock
 from arena.web.server.bench.routes import add_bench_routes
 from arena.web.server.console.routes import add_console_routes
 from arena.web.server.entrant_routes import add_entrant_routes
@@ -25,6 +24,7 @@ from arena.web.server.upload_routes import TooLarge, add_upload_routes
 from arena.web.site.downloads import downloads
 from arena.web.site.handout import handout_of, schedule_of_no_bots
 from arena.web.site.heatmap import bands
+from arena.web.site.links import Links
 from arena.web.site.own_wheel import own_wheel
 from arena.web.site.pages import Pages, Pairing, render, rules_page, start_page
 from arena.web.site.replays import ID_DIGITS, replay_script
@@ -178,7 +178,7 @@ def _add_author_routes(app: flask.Flask, league: LiveLeague) -> None:
 
 def _add_data_routes(app: flask.Flask, league: LiveLeague) -> None:
 
-    def find(game_id: str) -> tuple[PlayedGame, Rules]:
+    def find(game_id: str) -> tuple[PlayedGame, StoredBlock]:
         """The games of replaced versions are found too, so that a link that was shared keeps working."""
         view = league.pages().view
         try:
@@ -186,7 +186,7 @@ def _add_data_routes(app: flask.Flask, league: LiveLeague) -> None:
                 stored, record = find_game(store, view.schedule, game_id)
         except NoSuchGame:
             raise NotFound("No game has that id.") from None
-        return played_game(stored, record), stored.block.conditions.rules
+        return played_game(stored, record), stored
 
     @app.get("/standings.json")
     def standings() -> flask.Response:
@@ -206,8 +206,14 @@ def _add_data_routes(app: flask.Flask, league: LiveLeague) -> None:
 
     @app.get(f"/games/<string(length={ID_DIGITS}):game_id>.js")
     def game_for_the_viewer(game_id: str) -> flask.Response:
-        played, rules = find(game_id)
-        return flask.Response(replay_script([played], rules), mimetype="text/javascript")
+        played, stored = find(game_id)
+        bracket = league.pages().view.bracket
+        ties = {}
+        for place, tie in bracket.played_ties() if bracket else []:
+            if tie.holds(stored):
+                ties[played.id] = Links(live=True).tie(*place)
+        script = replay_script([played], stored.block.conditions.rules, ties=ties)
+        return flask.Response(script, mimetype="text/javascript")
 
 
 def _explain_errors(app: flask.Flask, league: LiveLeague) -> None:

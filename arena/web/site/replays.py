@@ -1,20 +1,63 @@
 """Games as the replay viewer loads them. They are scripts, because a page opened from a disk may not fetch data."""
 
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping, Sequence
+from typing import Any
 
 import msgspec
 
 from arena.game import Rules
-from arena.game.rules import MAX_SEATS
 from arena.referee.records import Round
-from arena.report.round_words import how_it_ended, what_is_special
+from arena.report.game_view import GameView, RoundView, Step
 from arena.store.games import PlayedGame
 from arena.text import slug
 
 # A game's script is named by the start of its id. On a static site, many games share one.
 STATIC_ID_DIGITS = 2
 ID_DIGITS = 12
-_SEATS = [f"{{{seat}}}" for seat in range(MAX_SEATS)]  # The viewer puts in the names, cut to fit.
+_ORDINALS = ("Winner", "2nd", "3rd", "4th", "5th", "6th", "7th", "8th")
+
+
+class Packer:
+    """Puts the view of a game into the form that story.js unpacks.
+
+    The games of one script have most of their texts and steps in common. So each text is sent once, in `words`, and
+    each step once, without its odds, in `moments`. Elsewhere they stand as their positions there.
+    """
+
+    def __init__(self) -> None:
+        self._words: dict[str, int] = {}
+        self._moments: dict[tuple[int | None, tuple[str, ...]], int] = {}
+
+    def tables(self) -> dict[str, object]:
+        """Give the texts and steps of all that has been packed."""
+        moments = [(seat, *self._texts(texts)) for seat, texts in self._moments]
+        return {"moments": moments, "words": list(self._words)}
+
+    def game(self, view: GameView, rounds: Iterable[Round], places: Sequence[int] | None) -> dict[str, Any]:
+        """Pack the rounds that are over, and the result if there is one."""
+        packed: dict[str, Any] = {"rounds": [self.round(view.add(played)) for played in rounds], "places": places}
+        if places:
+            ranks = [_ORDINALS[place - 1] if max(places) > 1 else "no result" for place in places]
+            packed |= {"result": self._step(view.result(places)), "ranks": self._texts(ranks)}
+        return packed
+
+    def round(self, told: RoundView) -> tuple[object, ...]:
+        steps = [self._step(step) for step in told.steps]
+        texts = self._texts([told.call_name, told.summary, *told.fates])
+        return told.hands, told.bids, steps, told.counted, told.lost, texts
+
+    def _step(self, step: Step) -> tuple[object, ...]:
+        texts = step.kind, step.sentence, " ".join(step.rules), *step.board, step.truth
+        moment = self._moments.setdefault((step.seat, texts), len(self._moments))
+        return moment, *self._texts(step.odds)
+
+    def _texts(self, texts: Iterable[str]) -> list[int]:
+        return [self._words.setdefault(text, len(self._words)) for text in texts]
+
+
+def view_for_a_page(rules: Rules, seats: int, you: int | None = None) -> GameView:
+    """Start a view in which {0} stands for the name of seat 0. The page puts in the names, cut to fit."""
+    return GameView(rules, [f"{{{seat}}}" for seat in range(seats)], you)
 
 
 def replay_script(
@@ -22,19 +65,19 @@ def replay_script(
     rules: Rules,
     own_rules: Mapping[str, Rules] | None = None,
     departed: Container[str] = (),
+    ties: Mapping[str, str] | None = None,
 ) -> bytes:
-    """A league may change after its playoff. So a game may have `own_rules`, by id, and a `departed` bot no page."""
+    """A league may change after its playoff. So a game may have `own_rules`, by id, and a `departed` bot no page.
+
+    `ties` holds the address of each playoff game's tie, by the game's id.
+    """
+    packer = Packer()
     shown = []
     for game in games:
-        rounds = [round_for_a_page(played, (own_rules or {}).get(game.id, rules)) for played in game.rounds]
+        view = view_for_a_page((own_rules or {}).get(game.id, rules), len(game.bots))
         slugs = [None if name in departed else slug(name) for name in game.bots]
-        shown.append({**vars(game), "rounds": rounds, "slugs": slugs})
-    return b"receiveGames(%b);\n" % msgspec.json.encode({"games": shown})
-
-
-def round_for_a_page(played: Round, rules: Rules, you: int | None = None) -> tuple[object, ...]:
-    """As story.js unpacks it. It says all that the rules decided, so the viewer needs to know none of them."""
-    moves = played.hands, played.bids, played.call, played.caller, played.count, played.losers, played.faults
-    special = what_is_special(rules, wild=played.wild, palifico=played.palifico)
-    decided = played.dice_lost(), played.ones(rules) != "plain", played.palifico
-    return *moves, *decided, special, how_it_ended(played, _SEATS, rules, you)
+        page = {**vars(game), **packer.game(view, game.rounds, game.places), "slugs": slugs}
+        if ties and game.id in ties:
+            page["tie"] = ties[game.id]
+        shown.append(page)
+    return b"receiveGames(%b);\n" % msgspec.json.encode({"games": shown, **packer.tables()})

@@ -3,35 +3,46 @@
 from collections.abc import Sequence
 from functools import cache
 
-import msgspec
-
+from arena.game import Bid
 from arena.human import tutorial
 from arena.human.games import PERSON
 from arena.human.sight import Sight
-from arena.report.round_words import what_is_special
+from arena.report.round_words import bid_in_words
+from arena.rounding import chance_in_words
 from arena.sdk import Turn
-from arena.web.site.replays import round_for_a_page
-
-_HIDDEN = 0  # in place of a die's face
+from arena.web.site.replays import Packer, view_for_a_page
 
 
 def sight_for_a_page(sight: Sight, names: Sequence[str]) -> dict[str, object]:
-    rules, turn = sight.rules, sight.turn
-    rounds = [round_for_a_page(played, rules, you=PERSON) for played in sight.rounds]
-    return {
-        "bots": names,
-        "you": PERSON,
-        "rounds": msgspec.to_builtins([*rounds, _round_in_play(turn)] if turn else rounds),
-        "places": sight.places,
-        "raises": turn.raises if turn else [],
-        "calls": ["challenge", *["spot_on"] * rules.spot_on] if turn and turn.bid else [],
-    }
+    turn = sight.turn
+    view = view_for_a_page(sight.rules, len(names), PERSON)
+    packer = Packer()
+    game = packer.game(view, sight.rounds, sight.places)
+    game |= {"bots": names, "you": PERSON, "raises": [], "calls": []}
+    if turn:
+        game["rounds"].append(packer.round(view.in_play(turn)))
+        game["raises"] = turn.raises
+        if turn.bid:
+            game["calls"] = ["challenge", "spot_on"] if sight.rules.spot_on else ["challenge"]
+        game["choices"] = _choices(turn)
+        game["turn_rules"] = " ".join(view.rules_for(turn))
+        game["spot_on_name"] = view.spot_on_name(PERSON)
+        # The controls start on a bid on ones only where it is an ordinary one.
+        game["avoids_ones"] = turn.wild and not (turn.bid and turn.bid.face == 1)
+    return game | packer.tables()
 
 
-def _round_in_play(turn: Turn) -> tuple[object, ...]:
-    hands = [turn.dice if seat == PERSON else [_HIDDEN] * count for seat, count in enumerate(turn.counts)]
-    special = what_is_special(turn.rules, wild=turn.wild, palifico=turn.palifico)
-    return hands, turn.bids, None, None, None, [], [], [], turn.wild, turn.palifico, special, ""
+def _choices(turn: Turn) -> dict[str, dict[str, str]]:
+    """Give the odds of each move that the person may make, and a bid's words."""
+    choices = {}
+    for least, face in turn.raises:
+        for quantity in range(least, turn.total + 1):
+            bid = Bid(quantity, face)
+            choices[str(bid)] = {"words": bid_in_words(bid), "odds": chance_in_words(turn.chance(bid))}
+    if turn.bid:
+        choices["challenge"] = {"odds": chance_in_words(1 - turn.chance(turn.bid))}
+        choices["spot_on"] = {"odds": chance_in_words(turn.chance_exact(turn.bid))}
+    return choices
 
 
 @cache

@@ -118,11 +118,14 @@ def _with_results(store: Store, schedule: Schedule, handout: Handout) -> _Files:
             yield f"pairs/{slug(row.name)}.html", pages.sampled_pairings(row, pairings)
     playoff_games: list[PlayedGame] = []
     own_rules: dict[str, Rules] = {}
+    ties: dict[str, str] = {}
     if bracket := view.bracket:
         yield "playoff.html", pages.playoff(bracket)
         for place, tie in bracket.played_ties():
             playoff_games += (of_tie := _sample_of_tie(store, tie))
-            yield Links(live=False).tie(*place), pages.tie(bracket, place, of_tie)
+            address = Links(live=False).tie(*place)
+            ties |= {game.id: address for game in of_tie}
+            yield address, pages.tie(bracket, place, of_tie)
         own_rules = {game.id: bracket.playoff.conditions.rules for game in playoff_games}
     departed = {name for game in playoff_games for name in game.bots} - view.by_name.keys()
     # Empty files too, so that the viewer can tell a game that isn't there from a file that didn't arrive.
@@ -133,7 +136,7 @@ def _with_results(store: Store, schedule: Schedule, handout: Handout) -> _Files:
         by_start[game.id[:STATIC_ID_DIGITS]][game.id] = game
     for start, games in by_start.items():
         rules = view.schedule.conditions.rules
-        yield f"games/{start}.js", replay_script(games.values(), rules, own_rules, departed)
+        yield f"games/{start}.js", replay_script(games.values(), rules, own_rules, departed, ties)
 
 
 def _sample_of_tie(store: Store, tie: Tie) -> list[PlayedGame]:

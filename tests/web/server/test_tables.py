@@ -15,6 +15,7 @@ from arena.register.ledger.people import Person
 from arena.web.server import tables
 from tests.support import raw_bot, wait_until
 from tests.web.helpers import serving, upload
+from tests.web.site.packed import rounds_of
 
 JSON = {"Accept": "application/json"}
 
@@ -90,11 +91,11 @@ def test_a_game_follows_the_leagues_rules_and_shows_no_hidden_die(site):
         assert answer(client, earlier, move).json == shown  # Sent twice, it is played once.
 
     again = Game([3] * 3, Rules(3, **options))
-    for hands, bids, call, *_ in game["rounds"]:
+    for hands, bids, _, call_name in rounds_of(game):
         for seat, quantity, face in bids:
             assert seat == again.turn
             again.bid(quantity, face)
-        getattr(again, call)(hands)
+        (again.challenge if call_name == "Challenge" else again.spot_on)(hands)
     assert again.places == game["places"]
     assert ready(client, answer(client, shown, ""))["game"]["number"] == 1
 
@@ -230,7 +231,7 @@ def test_only_its_entrant_plays_a_submitted_bot_and_it_is_sandboxed(site, league
     assert sit(client, "own", proof="").status_code == 403
     game = ready(client, answer(client, ready(client, sit(client, "own")), "9x6"))["game"]
     assert (game["bots"], game["places"]) == (["You", "Rusty"], [1, 2])
-    assert "is out for a crash" in game["rounds"][0][-1]
+    assert "is out for a crash" in rounds_of(game)[0].steps[-1][2]
     sign_in(client, "Dusty")
     assert "Rusty" not in client.get("/play.html").text
     assert (sit(client, "own").status_code, sit(client, "Rusty").status_code) == (403, 400)

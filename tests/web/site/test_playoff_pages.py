@@ -99,7 +99,18 @@ def test_a_static_site_replays_a_playoff_under_its_own_rules_and_keeps_its_secre
     script = json.loads((cup.site / "games" / f"{wanted[:2]}.js").read_text()[len("receiveGames(") : -len(");\n")])
     (game,) = (game for game in script["games"] if game["id"] == wanted)
     assert conditions.rules.ones == "never"  # though the league has since made them plain
-    assert all(wild is True for *_, wild, _palifico, _special, _ending in game["rounds"])
+    assert all(counted[1:] == [1] for _, _, _, counted, *_ in game["rounds"] if counted)
+
+
+def test_a_playoffs_game_leads_back_to_its_tie(cup, page, open_client):
+    page.goto(f"{cup.site.as_uri()}/pairs/playoff-4-1.html")
+    page.locator(".games a").first.click()
+    page.get_by_role("link", name="Back to the tie").click()
+    page.wait_for_url("**/pairs/playoff-4-1.html")
+    client = open_client(cup)
+    wanted = cup.result["rounds"][-1]["ties"][0]["games"][-1]
+    assert '"tie":"pairs/playoff-4-1.html"' in client.get(f"/games/{wanted}.js").text
+    assert '"tie"' not in client.get(f"/games/{cup.games()[0]['id']}.js").text
 
 
 def test_a_live_site_lists_a_ties_games(cup, open_client):

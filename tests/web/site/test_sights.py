@@ -13,6 +13,7 @@ from arena.human.sight import Sight, SightedSeat
 from arena.referee.table import play_game
 from arena.web.site.sights import sight_for_a_page
 from tests.rules_by_hand import EVERY_OPTION
+from tests.web.site.packed import rounds_of
 
 
 class Erratic:
@@ -30,6 +31,10 @@ class Erratic:
 
     def dismiss(self, fault):
         pass
+
+
+def told(page):
+    return rounds_of(json.loads(json.dumps(page)))
 
 
 @pytest.mark.parametrize(
@@ -54,6 +59,7 @@ def test_it_offers_just_the_legal_moves_hides_the_dice_and_tells_each_round_as_t
         offered = [Bid(quantity, face) for least, face in page["raises"] for quantity in quantities[least - 1 :]]
         every = [*itertools.starmap(Bid, itertools.product(quantities, range(1, 7))), "challenge", "spot_on"]
         assert {*offered, *page["calls"]} == {move for move in every if not broken_rule(move, sight.turn)}
+        assert {str(move) for move in [*offered, *page["calls"]]} <= page["choices"].keys()
         return generator.choice([*page["raises"], *page["calls"]])
 
     def roll(_, counts):
@@ -65,9 +71,9 @@ def test_it_offers_just_the_legal_moves_hides_the_dice_and_tells_each_round_as_t
         shown.clear()
         game = Game([rules.dice] * seats, rules)
         rounds = play_game([person, *[Erratic(generator)] * (seats - 1)], game, number, roll)
-        recorded = json.loads(json.dumps(sight_for_a_page(Sight(rules, rounds, places=game.places), names)))["rounds"]
-        for seen, record in zip(json.loads(json.dumps(shown[-1]))["rounds"][:-1], recorded, strict=False):
-            if record[2] == "fault":  # The kind of fault is told only once the game is over.
-                assert seen[:6] + seen[7:-1] == record[:6] + record[7:-1]
+        recorded = sight_for_a_page(Sight(rules, rounds, places=game.places), names)
+        for seen, record, played in zip(told(shown[-1])[:-1], told(recorded), rounds, strict=False):
+            if played.call == "fault":  # The kind of fault is told only once the game is over.
+                assert seen[:2] == record[:2] and seen[2][1:-1] == record[2][1:-1]
             else:
                 assert seen == record

@@ -11,7 +11,7 @@ from arena.league import open_results
 from arena.referee.records import Fault, Round
 from arena.referee.table import FORFEIT
 from arena.store.games import PlayedGame, games_in
-from tests.rules_by_hand import EVERY_OPTION, game_under_every_option
+from tests.rules_by_hand import EVERY_OPTION, PERUDO, game_of_perudo, game_under_every_option
 from tests.web.accessibility import accessibility_problems
 from tests.web.helpers import serving
 from tests.web.site.viewer import GAME, HARD_NAMES, LAYOUT_FLAWS, short_game, site_with
@@ -179,14 +179,29 @@ def test_two_forfeits_are_each_told_and_a_game_with_no_result_has_no_places(page
 def test_each_reveal_follows_the_rounds_own_rules(page, show):
     page.set_viewport_size({"width": 320, "height": 568})
     show(game_under_every_option(GAME), rules=EVERY_OPTION)
-    assert page.locator("#log li").count() == 0  # It doesn't give away that the round will open on ones.
+    expect(page.locator("#rule")).to_be_empty()  # It doesn't give away that the round will open on ones.
     seen = []
     for reveal in 4, 8, 10, 16:
         page.locator("#position").fill(str(reveal))
         told = page.locator(".speech :is(.lost, .won)").all_inner_texts()
-        seen.append((told, page.locator("#felt .wild").count(), page.locator("#log .special").count()))
+        seen.append((told, page.locator("#felt .wild").count(), page.locator("#rule").inner_text().count("wild")))
     assert seen == [(["loses 2 dice"], 0, 1), ([], 0, 1), (["loses a die"], 0, 0), (["wins a die back"], 1, 0)]
-    assert page.locator("#log .outcome").inner_text().endswith("The call is right, so cy wins a die back.")
+    assert (
+        page.locator("#log .outcome")
+        .inner_text()
+        .endswith("The call is right, so cy wins a die back, with one calza left.")
+    )
+    assert page.evaluate(LAYOUT_FLAWS) == []
+
+
+def test_a_phone_shows_each_step_of_perudo_with_its_rule(page, show):
+    page.set_viewport_size({"width": 375, "height": 553})
+    show(game_of_perudo(GAME), rules=PERUDO)
+    rule = page.locator("#rule")
+    for step, words in (2, "two 1s after four 6s"), (6, "palifico round"), (7, "cy has two calzas left"):
+        page.locator("#position").fill(str(step))
+        expect(rule).to_contain_text(words)
+    expect(page.locator(".speech .latest").last).to_have_text("Calza!")
     assert page.evaluate(LAYOUT_FLAWS) == []
 
 
@@ -218,6 +233,7 @@ def test_a_newcomer_is_told_each_step_in_plain_words_and_nothing_early(page, sho
     assert accessibility_problems(page) == []
     page.get_by_label("Go to the result").click()
     expect(heard).to_contain_text("bo wins the game")
+    assert [seat.locator(".die").count() for seat in page.locator(".seat").all()] == [0, 2]
     page.get_by_label("Go to the start").click()
     assert page.locator("#rounds li:visible").count() == 0
 

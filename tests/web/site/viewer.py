@@ -31,7 +31,7 @@ LAYOUT_FLAWS = """() => {
   for (let step = 0; step <= slider.max; step++) {
     slider.value = step;
     slider.dispatchEvent(new Event("input"));
-    const parts = all(".seat, #centre p, .controls :is(button, input, select)");
+    const parts = all(".seat, #centre p, #caption, #rule:not(:empty), .controls :is(button, input, select)");
     for (const part of parts) {
       if (!within(box(part), screen)) flaws.add(`${name(part)} is off the screen`);
       if (felt.contains(part) && !within(box(part), box(felt))) flaws.add(`${name(part)} is off the felt`);

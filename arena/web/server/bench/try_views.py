@@ -10,7 +10,7 @@ from arena.program import File
 from arena.register.drafts import TextFile
 from arena.rounding import percentage
 from arena.text import printable, timestamp
-from arena.web.site.replays import round_for_a_page
+from arena.web.site.replays import Packer, view_for_a_page
 
 
 def figures_of(kept: Try, result: TryResult) -> dict[str, object]:
@@ -56,13 +56,15 @@ def for_the_editor(files: list[File]) -> list[TextFile] | None:
 def for_the_viewer(game: LostGame) -> dict[str, Any]:
     """Give a game as the replay viewer takes it, with the draft's prints."""
     record = game.record
+    packer = Packer()
+    told = packer.game(view_for_a_page(Rules(**game.rules), len(game.bots)), record.rounds, record.places)
     return {
         "id": game.id,
         "bots": game.bots,
         "deal": record.deal,
         "leg": record.leg,
-        "rounds": [round_for_a_page(played, Rules(**game.rules)) for played in record.rounds],
-        "places": record.places,
+        **told,
+        **packer.tables(),
         "prints": {f"{made.round + 1} {made.bids_before}": printable(made.text) for made in game.prints},
         "printed_first": printable(game.printed_first),
         "printed_last": printable(game.printed_last),

@@ -2,10 +2,9 @@
 "use strict";
 
 // A lesson's move is a bid, as [quantity, face], or the id of a call's button.
-function taskFor(move) {
+function taskFor(move, game) {
   if (!Array.isArray(move)) return `press ${byId(move).firstChild.textContent}`;
-  const [quantity, face] = move;
-  return `bid ${bidWords({ quantity, face })}`;
+  return `bid ${game.choices[move.join("x")].words}`;
 }
 
 // Gives the control to use next, and what the large button says until then. A bid that is ready needs neither.

@@ -32,6 +32,8 @@ function drawDie(face, role = "") {
   );
 }
 
+const diceWords = (count) => `${count} ${count === 1 ? "die" : "dice"}`;
+
 function drawCup(dice) {
   return shape(
     "svg",
@@ -46,14 +48,9 @@ function drawCup(dice) {
 
 const drawBid = (bid) => element("span", "bid", `${bid.quantity} ×`, drawDie(bid.face));
 
-// Only a certainty is shown as 0% or 100%.
-function percent(chance) {
-  const rounded = Math.round(100 * chance);
-  return rounded === 0 && chance > 0 ? "<1%" : rounded === 100 && chance !== 1 ? ">99%" : `${rounded}%`;
-}
-
-function drawOdds(chance) {
+// `odds` is a text such as "56%" or "<1%".
+function drawOdds(odds) {
   const filled = element("i");
-  filled.style.width = `${100 * chance}%`;
-  return element("span", "odds", element("span", "meter", filled), percent(chance));
+  filled.style.width = odds.replace(/[<>]/, "");
+  return element("span", "odds", element("span", "meter", filled), odds);
 }

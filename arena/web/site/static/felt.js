@@ -19,6 +19,7 @@ class Felt {
     this.seats.forEach((box, seat) => scene.fillSeat(box, seat));
     byId("centre").replaceChildren(...scene.centre());
     byId("caption").replaceChildren(...scene.caption());
+    byId("rule").replaceChildren(...scene.rules());
     byId("round").textContent = `Round ${scene.round.number}`;
     byId("odds-note").replaceChildren(...scene.oddsNote());
     byId("log").replaceChildren(...scene.log());

@@ -10,10 +10,10 @@ function explain(problem) {
 }
 
 // A game's script calls this.
-function receiveGames({ games }) {
+function receiveGames({ games, ...tables }) {
   const game = games.find((each) => each.id === wantedId);
   explain(game ? null : "missing");
-  if (game) new Viewer(game);
+  if (game) new Viewer({ ...game, ...tables });
 }
 
 // A script that fails doesn't say why. Only a live site can be asked whether it has the game.

@@ -1,6 +1,8 @@
 // The controls with which a person moves. They offer only what the referee has said is legal.
 "use strict";
 
+const CALLS = ["challenge", "spot_on"];
+
 class Moves {
   // `onMove` gets a bid as "3x4", "challenge" or "spot_on".
   constructor(onMove) {
@@ -11,7 +13,7 @@ class Moves {
       this.wanted = Number(byId("quantity").value);
       this.label();
     });
-    for (const call of Object.keys(CALLS)) byId(call).addEventListener("click", () => this.press(() => onMove(call)));
+    for (const call of CALLS) byId(call).addEventListener("click", () => this.press(() => onMove(call)));
     // Neither a double click nor a key that is held down may play a move that its owner hasn't seen.
     byId("go").addEventListener("click", (event) => event.detail > 1 || (this.action && unlessDoublePress(() => this.press(this.action))));
     byId("moves").addEventListener("keydown", (event) => event.repeat && event.key === "Enter" && event.preventDefault());
@@ -31,8 +33,8 @@ class Moves {
   // Just the main button, which waits if it has no action.
   only(words, action = null) {
     Object.assign(this, { action, scene: null });
-    for (const id of ["bidding", ...Object.keys(CALLS)]) byId(id).disabled = true;
-    for (const call of Object.keys(CALLS)) byId(call).querySelector("small").textContent = "";
+    for (const id of ["bidding", ...CALLS]) byId(id).disabled = true;
+    for (const call of CALLS) byId(call).querySelector("small").textContent = "";
     byId("go").replaceChildren(words);
     byId("go").setAttribute("aria-disabled", !action);
   }
@@ -42,9 +44,9 @@ class Moves {
     this.only("No raise is left", raises.length ? this.makeBid : null);
     Object.assign(this, { scene, wanted: 1, least: new Map(raises.map(([quantity, face]) => [face, quantity])) });
     for (const call of calls) byId(call).disabled = false;
+    byId("spot_on").firstChild.textContent = scene.game.spot_on_name;
     if (!raises.length) return this.label();
-    const avoidsOnes = scene.round.wild && scene.standing?.face !== 1;
-    const bidsOnOnesLast = ([quantity, face]) => (face === 1 && avoidsOnes ? Infinity : quantity);
+    const bidsOnOnesLast = ([quantity, face]) => (face === 1 && scene.game.avoids_ones ? Infinity : quantity);
     const [, lowestFace] = raises.reduce((lowest, raise) => (bidsOnOnesLast(raise) < bidsOnOnesLast(lowest) ? raise : lowest));
     this.faces.forEach((input, at) => Object.assign(input, { disabled: !this.least.has(at + 1), checked: at + 1 === lowestFace }));
     byId("bidding").disabled = false;
@@ -62,8 +64,12 @@ class Moves {
   label() {
     const { scene } = this;
     if (!scene) return;
-    const odds = (chance) => (scene.showsOdds ? ` ${percent(chance)}` : "");
-    if (this.least.size) byId("go").replaceChildren(`Bid ${bidWords(this.bid)}`, element("small", "", odds(scene.chancesOf(this.bid).atLeast)));
-    for (const call of scene.game.calls) byId(call).querySelector("small").textContent = odds(scene.chanceOfCall(call));
+    const { choices, calls } = scene.game;
+    const odds = (move) => (scene.showsOdds ? ` ${choices[move].odds}` : "");
+    if (this.least.size) {
+      const bid = `${this.bid.quantity}x${this.bid.face}`;
+      byId("go").replaceChildren(`Bid ${choices[bid].words}`, element("small", "", odds(bid)));
+    }
+    for (const call of calls) byId(call).querySelector("small").textContent = odds(call);
   }
 }

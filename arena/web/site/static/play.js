@@ -101,7 +101,7 @@ class Sitting {
   teach(correction = "") {
     if (!this.lesson) return;
     const { title, text, move } = this.lesson;
-    const task = move ? `Now ${taskFor(move)}.` : "";
+    const task = move ? `Now ${taskFor(move, this.game)}.` : "";
     byId("lesson").replaceChildren(element("b", "", `${title}. `), `${text} `, element("b", correction && "corrected", correction || task));
     announce(byId("lesson").textContent);
   }

@@ -20,10 +20,11 @@ class Viewer {
   }
 
   introduce() {
-    const { id, bots, labels, deal, leg } = this.game;
+    const { id, bots, labels, deal, leg, tie } = this.game;
     const scene = this.scene(this.steps[0]);
     byId("title").append(...scene.title());
     byId("about").append(`Game ${id} · dice set ${deal + 1}, seating ${leg + 1} of ${bots.length}`);
+    if (tie) byId("about").prepend(Object.assign(element("a", "", "← Back to the tie"), { href: tie }), " · ");
     document.title = `${bots.join(" v ")} · ${document.title}`;
     byId("view").append(...labels.map((label, seat) => new Option(`${label}'s view`, seat)));
     byId("full-names").append(...bots.map((name, seat) => element("li", "", element("small", "", `seat ${seat} `), scene.link(seat, name))));
@@ -39,6 +40,8 @@ class Viewer {
     const fit = () => area.style.setProperty("--above", `${area.getBoundingClientRect().top + scrollY}px`);
     fit();
     new ResizeObserver(() => requestAnimationFrame(fit)).observe(document.body);
+    // On a low screen there is no room for the heading too.
+    new ResizeObserver(() => area.scrollIntoView({ block: "nearest" })).observe(area);
   }
 
   // Each leads to its reveal, and is hidden until that has been shown. New ones appear at the end, so that none moves from under the pointer.

@@ -20,7 +20,7 @@ class Tutor {
 
   async answer(move) {
     const wanted = this.steps[this.at].move;
-    if (move !== [wanted].flat().join("x")) throw new Refusal(`That is legal, but please ${taskFor(wanted)}.`);
+    if (move !== [wanted].flat().join("x")) throw new Refusal(`That is legal, but please ${taskFor(wanted, this.steps[this.at].game)}.`);
     this.at++;
     return this.prompt();
   }

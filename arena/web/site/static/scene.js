@@ -1,18 +1,10 @@
 // Draws one step of a game: the seats, the middle of the table, the caption and the round's log.
 "use strict";
 
-const CALLS = { challenge: "Challenge!", spot_on: "Spot on!" };
 // Clockwise from the bottom, as areas of the felt's grid.
 const SEAT_PLACES = {
   2: "s n", 3: "s nw ne", 4: "s w n e", 5: "s w nw ne e", 6: "s sw nw n ne se", 7: "s sw w nw ne e se", 8: "s sw w nw n ne e se",
 };
-
-const FAULTS = {
-  start: "Didn't start", crash: "Crashed", timeout: "Too slow", memory: "Out of memory", protocol: "Garbled answer", illegal: "Illegal move",
-};
-
-const faultLabel = ({ kind, stage }) => (stage === "forfeit" ? "Forfeits" : FAULTS[kind]);
-const ordinal = (place) => `${place}${["st", "nd", "rd"][place - 1] ?? "th"}`;
 
 class Scene {
   // `viewer` is the seat whose dice are shown before a reveal, or null for all.
@@ -28,11 +20,7 @@ class Scene {
     return Object.assign(element("bdi", "", text), { title: this.game.bots[seat] });
   }
 
-  // `game.you` is the seat of the person who plays, if one does: "ann bids", but "You bid".
-  does(seat, verb, rest = "") {
-    return [this.name(seat), ` ${seat === this.game.you ? verb.replace(/s$/, "") : verb}${rest}`];
-  }
-
+  // `game.you` is the seat of the person who plays, if one does.
   whose(seat) {
     return seat === this.game.you ? ["your"] : [this.name(seat), "'s"];
   }
@@ -47,19 +35,15 @@ class Scene {
     return bots.length === 2 ? [this.link(0, bots[0]), element("i", "", " v "), this.link(1, bots[1])] : [`A table of ${bots.length}`];
   }
 
-  names(seats) {
-    if (seats.length > 3) return [`${seats.length} bots`];
-    return seats.flatMap((seat, at) => [at === 0 ? "" : at === seats.length - 1 ? " and " : ", ", this.name(seat)]);
-  }
-
-  // Words that came with the game, in which {0} stands for the name of seat 0.
+  // In the game's words, {0} stands for the name of seat 0, and {bid} for the standing bid.
   told(words) {
-    return words.split(/\{(\d)\}/).map((part, at) => (at % 2 ? this.name(Number(part)) : part));
+    const drawn = (mark) => (mark === "bid" ? drawBid(this.standing) : this.name(Number(mark)));
+    return words.split(/\{(\d|bid)\}/).map((part, at) => (at % 2 ? drawn(part) : part));
   }
 
   // By the dice of the seat that is watching, or else of the one that moves.
-  chancesOf(bid, mover) {
-    return chances(bid, this.round.hands[this.viewer ?? mover], this.round.total, this.round.wild);
+  oddsOf(step) {
+    return step.odds[this.viewer ?? step.seat];
   }
 
   get viewerIsOut() {
@@ -72,16 +56,12 @@ class Scene {
     return ["Odds are the chance of being right, by ", ...(this.viewer === null ? ["the mover's"] : this.whose(this.viewer)), " own dice."];
   }
 
-  chanceOfCall(call = this.round.call) {
-    const { atLeast, exact } = this.chancesOf(this.standing, this.round.caller);
-    return call === "challenge" ? 1 - atLeast : exact;
+  get isYourTurn() {
+    return !this.round.isOver && this.step === this.round.steps.at(-1);
   }
 
   get mover() {
-    const { bids, faults, call } = this.round;
-    if (!call && this.step.bids === bids.length) return this.game.you;
-    if (this.step.kind === "roll") return (bids[0] ?? faults.find((fault) => ["turn", "foul"].includes(fault.stage)))?.seat;
-    return { bid: this.standing?.seat, call: this.round.caller }[this.step.kind];
+    return this.isYourTurn ? this.game.you : this.step.seat;
   }
 
   emptySeats() {
@@ -92,154 +72,108 @@ class Scene {
     });
   }
 
-  fillSeat(box, seat) {
+  // Once the game is over, the dice that its last round cost are gone.
+  diceOf(seat) {
     const hand = this.round.hands[seat];
+    return this.step.kind === "end" ? hand.slice(0, hand.length - this.round.lost[seat]) : hand;
+  }
+
+  fillSeat(box, seat) {
+    const hand = this.diceOf(seat);
     box.querySelector(".hand").replaceWith(this.hand(hand, seat));
     box.querySelector(".speech").replaceWith(this.speech(seat));
-    box.classList.toggle("moving", seat === this.mover || (this.step.kind === "end" && this.isWinner(seat)));
+    box.classList.toggle("moving", seat === this.mover);
     box.classList.toggle("out", !hand.length);
-  }
-
-  // If no bot could play, all share the first place.
-  get hasResult() {
-    return Math.max(...this.game.places) > 1;
-  }
-
-  isWinner(seat) {
-    return this.hasResult && this.game.places[seat] === 1;
-  }
-
-  get winner() {
-    return this.game.bots.findIndex((_, seat) => this.isWinner(seat));
   }
 
   isOpen(seat) {
     return this.revealed || this.viewer === null || this.viewer === seat;
   }
 
+  // A reveal lights up the dice that count: the face that was bid, and then any that is wild.
+  roleOf(die) {
+    const { counted } = this.round;
+    if (this.step.kind !== "reveal" || !counted.length) return "";
+    return ["match", "wild"][counted.indexOf(die)] ?? "miss";
+  }
+
   hand(hand, seat) {
     const open = this.isOpen(seat);
-    const counted = this.revealed && this.round.call !== "fault";
-    const dice = open ? hand.map((die) => drawDie(die, counted ? dieRole(die, this.standing.face, this.round.wild) : "")) : [];
+    const dice = open ? hand.map((die) => drawDie(die, this.roleOf(die))) : [];
     return element("div", open ? "hand open" : "hand", ...(hand.length ? [drawCup(hand.length)] : []), element("div", "dice", ...dice));
   }
 
   speech(seat) {
     const say = (className, ...words) => element("div", "speech", element("span", className, ...words));
-    const { hands, losers, lost, call, caller, faults } = this.round;
-    const s = seat === this.game.you ? "" : "s";
-    if (this.step.kind === "end" && !this.hasResult) return say("", "no result");
-    if (this.step.kind === "end") return say(this.isWinner(seat) ? "won" : "", this.isWinner(seat) ? "Winner" : ordinal(this.game.places[seat]));
-    if (!hands[seat].length) return say("", this.game.places ? `out, ${ordinal(this.game.places[seat])}` : "out");
-    if (this.revealed && losers.includes(seat)) {
-      const fault = faults.find((each) => each.seat === seat);
-      if (fault && fault.stage !== "foul") return say("lost", faultLabel(fault));
-      const last = seat === this.game.you ? "your last die" : "its last die";
-      return say("lost", `lose${s} ${lost[seat] > 1 ? diceWords(lost[seat]) : hands[seat].length === 1 ? last : "a die"}`);
-    }
-    if (this.revealed && lost[seat] < 0) return say("won", `win${s} a die back`);
-    if (this.called && seat === caller) return say("latest", CALLS[call]);
-    if (!call && seat === this.mover && this.step.bids === this.round.bids.length) return say("won", "your turn");
-    const bid = this.bids.findLast((each) => each.seat === seat);
+    const { hands, lost, fates, caller, callName } = this.round;
+    const rank = this.game.words[this.game.ranks?.[seat]];
+    if (this.step.kind === "end") return say(seat === this.mover ? "won" : "", rank);
+    if (!hands[seat].length) return say("", rank ? `out, ${rank}` : "out");
+    if (this.revealed && fates[seat]) return say(lost[seat] > 0 ? "lost" : "won", fates[seat]);
+    if (this.called && seat === caller) return say("latest", `${callName}!`);
+    if (this.isYourTurn && seat === this.mover) return say("won", "your turn");
+    const bid = this.bids.findLast((made) => made.seat === seat);
     if (bid) return say(bid === this.standing ? "latest" : "", drawBid(bid));
-    return seat === this.mover ? say("", `open${s}`) : element("div", "speech");
+    return seat === this.mover ? say("", seat === this.game.you ? "open" : "opens") : element("div", "speech");
   }
 
   centre() {
-    const lines = (above, middle, below) => [element("p", "", ...above), element("p", "headline", ...middle), element("p", "", ...below)];
-    const { number, total, call, caller, count, faults, losers, palifico } = this.round;
-    const { kind } = this.step;
-    if (kind === "roll") return lines([`${diceWords(total)} in play`], [palifico ? "Palifico" : `Round ${number}`], this.mover === undefined ? [] : this.does(this.mover, "opens"));
-    if (kind === "end") {
-      const { winner } = this;
-      if (winner < 0) return lines(["No bot could play"], ["No result"], ["The game is not rated"]);
-      return lines(["Game over"], [element("span", "winner", this.name(winner))], [`${winner === this.game.you ? "win" : "wins"} with ${diceWords(this.round.hands[winner].length)} left`]);
-    }
-    if (kind === "bid") {
-      const odds = percent(this.chancesOf(this.standing, this.standing.seat).atLeast);
-      const basis = this.viewerIsOut ? ["with no dice seen"] : ["by ", ...this.whose(this.viewer ?? this.standing.seat), " dice"];
-      return lines(this.does(this.standing.seat, "bids"), [drawBid(this.standing)], this.showsOdds ? [`${odds} likely, `, ...basis] : [`${diceWords(total)} in play`]);
-    }
-    if (faults.length > 1) return lines(["Before the first bid"], [`${faults.length} bots are out`], ["Each seat shows why"]);
-    // Until the game is over, a person is told no more of a fault than a bot would be.
-    if (call === "fault") return lines(this.names(losers), [faults.length ? faultLabel(faults[0]) : "No valid move"], [faults[0]?.detail ?? ""]);
-    if (kind === "call") return lines(this.calls(), [drawBid(this.standing)], this.showsOdds ? [`${percent(this.chanceOfCall())} likely to be right`] : []);
-    // A false bid may have been a likely one, so none is called a bluff.
-    const [ifRight, ifWrong] = call === "challenge" ? ["The bid is false", "The bid is true"] : ["Spot on!", "Not spot on"];
-    return lines(["The bid was ", drawBid(this.standing)], [`${count} found`], [losers.includes(caller) ? ifWrong : ifRight]);
+    const { kind, seat, above, headline, below } = this.step;
+    const middle = element("span", kind === "end" && seat !== null ? "winner" : "", ...this.told(headline));
+    const last = this.showsOdds && this.step.odds.length ? this.oddsLine() : this.told(below);
+    return [element("p", "", ...this.told(above)), element("p", "headline", middle), element("p", "", ...last)];
   }
 
-  calls() {
-    return this.round.call === "challenge" ? this.does(this.round.caller, "challenges") : this.does(this.round.caller, "says", " spot on");
+  oddsLine() {
+    const odds = this.oddsOf(this.step);
+    if (this.step.kind === "call") return [`${odds} likely to be right`];
+    if (this.viewerIsOut) return [`${odds} likely, with no dice seen`];
+    return [`${odds} likely, by `, ...this.whose(this.viewer ?? this.step.seat), " dice"];
   }
 
-  // That a round opens on ones isn't known before its first bid.
-  get special() {
-    return this.round.palifico || this.standing ? this.round.special : "";
-  }
-
-  // The step in plain words.
   sentence() {
-    const { number, total, call, ending, wild, palifico } = this.round;
-    const bid = this.standing;
-    switch (this.step.kind) {
-      case "roll":
-        return [`Round ${number}: everyone rolls in secret, ${diceWords(total)} in all. ${this.special}`];
-      case "bid": {
-        const ones = onesAreWild(bid.face, wild) ? ", with 1s counting as wild" : "";
-        const special = this.step.bids === 1 && !palifico ? this.special : "";
-        return [...this.does(bid.seat, "bids"), ` that the table holds at least ${bidWords(bid)}${ones}. ${special}`];
-      }
-      case "call":
-        return [...this.calls(), `, claiming that the table holds ${call === "challenge" ? "fewer than" : "exactly"} ${bidWords(bid)}.`];
-      case "reveal":
-        return this.told(ending.replaceAll("\n", " "));
-      default:
-        return this.winner < 0 ? ["No bot could play, so the game has no result."] : this.does(this.winner, "wins", " the game, as the last with any dice.");
-    }
+    return this.told(this.step.sentence.replaceAll("\n", " "));
   }
 
   caption() {
-    const { hands, call, wild } = this.round;
-    const hasStars = this.step.kind === "reveal" && call !== "fault" && onesAreWild(this.standing.face, wild) && hands.flat().includes(1);
+    const hasStars = this.round.hands.flat().some((die) => this.roleOf(die) === "wild");
     return [...this.sentence(), ...(hasStars ? [" ", element("small", "", drawDie(1, "wild"), " is a 1, which counts as any face.")] : [])];
   }
 
-  // For a screen reader: the sentence, and the dice that have just come into sight.
+  // The rules that make this step legal or costly, or else those that bind the person's move.
+  rules() {
+    const words = this.isYourTurn ? this.game.turn_rules : this.step.rules;
+    return words ? this.told(words) : [];
+  }
+
+  // For a screen reader: the sentence, the dice that have just come into sight, and any rule that is new.
   spoken() {
     const held = (hand, seat) => {
       if (!hand.length) return [];
-      return this.isOpen(seat) ? this.does(seat, "holds", ` ${hand.join(", ")}. `) : this.does(seat, "holds", ` ${diceWords(hand.length)}. `);
+      return [this.name(seat), seat === this.game.you ? " hold " : " holds ", this.isOpen(seat) ? hand.join(", ") : diceWords(hand.length), ". "];
     };
     const hands = this.round.hands.flatMap(held);
-    const words = { roll: [...this.sentence(), ...hands], reveal: [...hands, ...this.sentence()] }[this.step.kind] ?? this.sentence();
-    return element("p", "", ...words).textContent.trim();
+    const words = { roll: [...this.sentence(), " ", ...hands], reveal: [...hands, ...this.sentence()] }[this.step.kind] ?? this.sentence();
+    const before = this.round.steps[this.round.steps.indexOf(this.step) - 1];
+    const rules = this.isYourTurn || before?.rules !== this.step.rules ? this.rules() : [];
+    return element("p", "", ...words, " ", ...rules).textContent.trim();
   }
 
   // One line for a round that is over.
   summary() {
-    const { number, call, caller, losers, faults } = this.round;
-    const line = (...words) => [element("small", "", String(number)), element("span", "", ...words)];
-    if (call === "fault") return line(...faults.flatMap((fault, at) => [at ? "; " : "", this.name(fault.seat), ` (${faultLabel(fault).toLowerCase()})`]));
-    const [ifRight, ifWrong] = call === "challenge" ? [" bid too high", " challenged wrongly"] : [" was spot on", " missed a spot on"];
-    return line(...this.names(call === "spot_on" ? [caller] : losers), losers.includes(caller) ? ifWrong : ifRight);
+    return [element("small", "", String(this.round.number)), element("span", "", ...this.told(this.round.summary))];
   }
 
   log() {
-    const { hands, call, caller, losers, ending } = this.round;
-    const odds = (chance) => (this.showsOdds ? drawOdds(chance) : element("span"));
-    const entries = this.bids.map((bid) => {
-      const isTrue = countMatches(hands.flat(), bid.face, this.round.wild) >= bid.quantity;
-      const truth = element("small", `truth ${this.revealed ? isTrue : ""}`, this.revealed ? String(isTrue) : "");
-      return element("li", "move", this.name(bid.seat), drawBid(bid), odds(this.chancesOf(bid, bid.seat).atLeast), truth);
+    const { steps, bids, callName } = this.round;
+    const soFar = this.step.kind === "end" ? steps : steps.slice(0, steps.indexOf(this.step) + 1);
+    return soFar.flatMap((step) => {
+      if (step.kind === "roll") return [];
+      if (step.kind === "reveal") return step.sentence.split("\n").map((line) => element("li", "outcome", ...this.told(line)));
+      const move = step.kind === "bid" ? drawBid(bids[step.bids - 1]) : element("b", "", `${callName}!`);
+      const odds = this.showsOdds ? drawOdds(this.oddsOf(step)) : element("span");
+      const truth = this.revealed ? step.truth : "";
+      return [element("li", step.kind === "bid" ? "move" : "call", this.name(step.seat), move, odds, element("small", `truth ${truth}`, truth))];
     });
-    if (this.called && call !== "fault") {
-      const right = !losers.includes(caller);
-      const truth = element("small", `truth ${this.revealed ? right : ""}`, this.revealed ? (right ? "right" : "wrong") : "");
-      entries.push(element("li", "call", this.name(caller), element("b", "", CALLS[call]), odds(this.chanceOfCall()), truth));
-    }
-    if (this.special) entries.unshift(element("li", "special", this.special));
-    if (this.revealed) entries.push(...ending.split("\n").map((line) => element("li", "outcome", ...this.told(line))));
-    return entries;
   }
 }

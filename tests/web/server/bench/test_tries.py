@@ -15,6 +15,7 @@ from arena.web.server.app import create_app
 from arena.web.server.live import LiveLeague, ServerOptions
 from tests.support import arena, raw_bot, require_tool, wait_until
 from tests.web.helpers import bearer, upload
+from tests.web.site.packed import rounds_of
 
 STARTER = Python().starter.read_text()
 JSON, PAGE, RECEIPT = {"Accept": "application/json"}, {"Accept": "text/html"}, {"Prefer": "respond-async"}
@@ -76,8 +77,8 @@ def test_a_try_plays_under_the_leagues_rules_enters_nothing_and_is_private(leagu
         own = game["bots"].index("Your draft")
         assert game["places"][own] > 1
         expected = {}
-        for number, (hands, bids, _, caller, *_) in enumerate(game["rounds"], 1):
-            for before, mover in enumerate([*(bid[0] for bid in bids), caller]):
+        for number, (hands, _, steps, _) in enumerate(rounds_of(game), 1):
+            for before, mover in enumerate(seat for seat, *_ in steps[1:-1]):
                 if mover == own:
                     expected[f"{number} {before}"] = " ".join(["<mine>", *map(str, hands[own])])
         assert game["prints"] == expected

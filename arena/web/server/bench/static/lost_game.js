@@ -9,7 +9,7 @@ class SceneWithPrints extends Scene {
     let moves = 0;
     const entries = super.log().flatMap((entry) => (entry.matches(".move, .call") ? [entry, ...printedAfter(moves++)] : [entry]));
     // A fault has no entry as a move, so what led up to it goes before the outcome.
-    if (this.revealed && this.round.call === "fault") {
+    if (this.revealed && !this.round.callName) {
       entries.splice(entries.findIndex((entry) => entry.matches(".outcome")), 0, ...printedAfter(moves));
     }
     return [...printed(this.round.number === 1 && first), ...entries, ...printed(this.step.kind === "end" && last)];
