@@ -116,6 +116,7 @@ def test_the_start_page_of_an_installed_arena_leads_from_nothing_to_an_entered_b
     (home := tmp_path / "a student's home").mkdir()
     offline = dict.fromkeys(["PIP_NO_INDEX", "PIP_NO_DEPS", "PIP_IGNORE_INSTALLED", "PIP_NO_CACHE_DIR"], "1")
     offline |= {"PIP_COMPILE": "0", "PIP_CONFIG_FILE": os.devnull, "PATH": f"{organisers / 'python'}:{os.defpath}"}
+    offline["HOME"] = str(home)
     (organisers / "python").mkdir()
     (organisers / "python" / "python3").symlink_to(os.path.realpath(sys.executable))
 

@@ -72,17 +72,20 @@ def _standings_of_final(paths: LeaguePaths, number: int) -> "Standings":
 @league_argument
 @rows_format_option
 def history(paths: LeaguePaths, style: str) -> None:
-    """Print the standings after each finished run.
+    """Print the standings after each finished run, on today's scale.
 
     \b
     Example:
       arena history tournaments/spring.yaml --format csv > season.csv
     """
+    from arena.contests.league.standings import compute_standings
     from arena.league import open_results
     from arena.report.history import render_history
+    from arena.report.one_scale import runs_until
 
-    with open_results(paths) as (store, _):
-        (show_csv if style == "csv" else show)(render_history(store.history(), style))
+    with open_results(paths) as (store, schedule):
+        runs = runs_until(compute_standings(store, schedule), schedule, store.history(), store.labels)
+    (show_csv if style == "csv" else show)(render_history(runs[:-1], style))
 
 
 @click.command()

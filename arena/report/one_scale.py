@@ -1,100 +1,116 @@
 """Puts a league's past ratings on today's scale.
 
-Only differences in Elo mean anything. An anchor that is set, changed or removed moves every rating alike, which would
-look like a rise or a fall. So each past table is shifted to undo that.
+Only differences in Elo mean anything. Every rating moves alike when the field improves, and when an anchor is set,
+edited or removed. But a version is as strong as it ever was, so the versions that two tables share tie them together.
 """
 
-import bisect
 from statistics import median
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from arena.contests.league.standings import Standing, Standings, as_past
+from arena.game.rules import RULE_KEYS
 from arena.intake.bots import name_key
 from arena.schedule.schedule import Schedule
-from arena.store.history import PastRow, PastStandings
+from arena.store.history import PastRow, PastStandings, Terms
 from arena.store.labels import Labels, renamed_standings
 from arena.store.reader import Version
 
 
 class PastRun(NamedTuple):
-    table: PastStandings
-    shift: float | None  # to add to its ratings. None if it shares no bot with the tables after it.
+    table: PastStandings  # with its ratings on today's scale, or as they were if there is no `shift`
+    shift: float | None  # what has been added to them. None if no version ties it to the tables after it.
 
 
 def runs_until(standings: Standings, schedule: Schedule, history: list[PastStandings], labels: Labels) -> list[PastRun]:
+    """List the finished runs on the scale of these standings, which come last."""
     return on_todays_scale(history, renamed_standings(as_past(standings, schedule), labels.put_on))
 
 
 def on_todays_scale(history: list[PastStandings], today: PastStandings) -> list[PastRun]:
-    """Oldest first, and today's table last."""
-    runs, anchor = [later := PastRun(today, 0.0)], row_of(today, today.anchor)
+    """Move each past table to today's scale. The oldest comes first, and today's last."""
+    # Until a new run has rated somebody, the scale is that of the last one.
+    scale = history[-1] if history and not any(row.rated for row in today.bots) else today
+    anchor = row_of(scale, scale.anchor)
+    known = _yardsticks(scale)
+    runs = [PastRun(today, 0.0)]
     for past in reversed(history):
-        shift: float | None
-        if anchor and (then := row_of(past, anchor.name)):
-            shift = anchor.elo - then.elo
-        elif _scale_of(past) == _scale_of(later.table):
-            shift = later.shift
+        anchor_then = row_of(past, scale.anchor)
+        if past.results == scale.results:
+            gaps = [0.0]
+        elif anchor and anchor_then and anchor_then.hash == anchor.hash:
+            gaps = [anchor.elo - anchor_then.elo]
         else:
-            shift = _shift_by_shared_bots(past, later)
-        runs.append(run := PastRun(past, shift))
-        later = later if shift is None else run
+            gaps = [known[version] - elo for version, elo in _yardsticks(past).items() if version in known]
+        if gaps:
+            shift = round(median(gaps), 1)
+            moved = replace(past, bots=[_moved(row, shift) for row in past.bots])
+            known = _yardsticks(moved) | known  # A version's latest rating holds, so that errors don't add up.
+            runs.append(PastRun(moved, shift))
+        else:
+            runs.append(PastRun(past, None))
     return runs[::-1]
 
 
 def row_of(table: PastStandings, name: str | None) -> PastRow | None:
-    """None unless it was rated then."""
+    """Find a bot's row, if it was rated then."""
     key = name and name_key(name)
     return next((row for row in table.bots if row.rated and name_key(row.name) == key), None) if key else None
 
 
-def _scale_of(table: PastStandings) -> tuple[str, float] | None:
-    anchor = row_of(table, table.anchor)
-    return (anchor.name, anchor.elo) if anchor else None
+def _yardsticks(table: PastStandings) -> dict[tuple[str, str], float]:
+    """Give the ratings by name and hash. That of a bot that won every game, or none, is too rough to measure by."""
+    return {(row.name, row.hash): row.elo for row in table.bots if row.rated and 0 < row.wins < row.games}
 
 
-def _shift_by_shared_bots(past: PastStandings, later: PastRun) -> float | None:
-    """A version is as strong as it ever was, so the versions that are in both tables tie them together."""
-    after = {(row.name, row.hash): row.elo for row in later.table.bots if row.rated}
-    gaps = [after[row.name, row.hash] - row.elo for row in past.bots if row.rated and (row.name, row.hash) in after]
-    return median(gaps) + later.shift if gaps and later.shift is not None else None
+def _moved(row: PastRow, shift: float) -> PastRow:
+    if not row.rated or not shift:
+        return row
+    return replace(row, elo=round(row.elo + shift, 1), low=round(row.low + shift, 1), high=round(row.high + shift, 1))
+
+
+def changed_terms(before: Terms, after: Terms) -> str:
+    """Say which seats, rules and limits differ. It is empty if none does."""
+
+    def spelt(value: object) -> str:
+        return "off" if value is None or value is False else "on" if value is True else str(value)
+
+    changed = (key for key in after if key in before and before[key] != after[key])
+    return "; ".join(f"{key} went from {spelt(before[key])} to {spelt(after[key])}" for key in changed)
 
 
 def comparable_versions(
     versions: list[Version], name: str, row: Standing | None, schedule: Schedule, runs: list[PastRun]
 ) -> list[tuple[Version, bool]]:
-    """Each with whether its rating could be put on today's scale. The current one's is that of its row."""
-    bot, found = schedule.find_bot(name), []
+    """Give each version with whether its rating is on today's scale. The current one's is that of its row."""
+    bot = schedule.find_bot(name)
+    found = []
     for stored in versions:
         if bot and stored.hash == bot.hash and row and row.rated:
-            found.append((_as_it_stands(stored, row, schedule), True))
+            # A version's rating is stored only when a league's run ends: not during one, and never by a duel.
+            found.append((_rated_as(stored, row, is_provisional=row.games < schedule.games_of(row.name)), True))
         else:
             moved = rescaled(stored, name, runs)
             found.append((moved or stored, moved is not None))
     return found
 
 
-def _as_it_stands(current: Version, row: Standing, schedule: Schedule) -> Version:
-    """A version's rating is stored only when a league's run ends: not during one, and never by a duel."""
-    is_provisional = row.games < schedule.games_of(row.name)
-    return current._replace(elo=row.elo, low=row.low, high=row.high, games=row.games, is_provisional=is_provisional)
-
-
 def rescaled(version: Version, name: str, runs: list[PastRun]) -> Version | None:
-    """A replaced version, with its rating on today's scale. None if it isn't known what scale that was measured on."""
-    if version.elo is None or version.low is None or version.high is None:
+    """Rate a replaced version as its last finished run did. Give None if that can't be compared with today's."""
+    if version.elo is None:
         return version
-    rows = ((at, row_of(runs[at].table, name)) for at in reversed(range(len(runs))))
-    last, row = next(((at, row) for at, row in rows if row and row.hash == version.hash), (None, None))
-    if last is not None and row and (row.elo, row.low, row.high) == (version.elo, version.low, version.high):
-        shift = runs[last].shift
-    else:  # It was last rated in an unfinished run, which is not kept. The runs on either side must agree.
-        entered = bisect.bisect_left(runs, version.entered, hi=len(runs) - 1, key=lambda run: run.table.time)
-        next_run = entered if last is None else min(last + 1, len(runs) - 1)
-        after = runs[next_run]
-        before = runs[next_run - 1] if next_run else PastRun(PastStandings("", []), after.shift)
-        agree = (_scale_of(before.table), before.shift) == (_scale_of(after.table), after.shift)
-        shift = after.shift if agree else None
-    if shift is None:
-        return None
-    elo, low, high = (round(each + shift, 1) for each in (version.elo, version.low, version.high))
-    return version._replace(elo=elo, low=low, high=high)
+    for run in reversed(runs):
+        row = row_of(run.table, name)
+        if row and row.hash == version.hash:
+            is_comparable = run.shift is not None and _is_the_same_game(run.table.terms, runs[-1].table.terms)
+            return _rated_as(version, row, is_provisional=False) if is_comparable else None
+    return None
+
+
+def _is_the_same_game(then: Terms, today: Terms) -> bool:
+    return all(then[key] == today[key] for key in ("seats", *RULE_KEYS) if key in then)
+
+
+def _rated_as(version: Version, row: Standing | PastRow, *, is_provisional: bool) -> Version:
+    return version._replace(elo=row.elo, low=row.low, high=row.high, games=row.games, is_provisional=is_provisional)

@@ -14,7 +14,7 @@ from arena.referee.block import BLOCK_DEALS
 from arena.report.columns import Column, as_csv
 from arena.report.formats import percent
 from arena.store.history import PastRow
-from arena.text import listing, plural
+from arena.text import csv_bytes, listing, plural
 
 FAULT_MEANINGS = {
     "start": "failed to start",
@@ -24,6 +24,7 @@ FAULT_MEANINGS = {
     "protocol": "broke the protocol",
     "illegal": "made an illegal move",
 }
+_SURE = 0.975  # The gap's 95% interval then leaves out 0, which is the bar of "Could rank" too.
 _ERRORS_TO_TELL = 2.8  # A true gap of this many standard errors is found four times in five.
 
 
@@ -68,9 +69,9 @@ def cross_columns(standings: Standings) -> list[Column[Standing]]:
     return [rank, Column("name", "Bot"), *map(against, standings.bots)]
 
 
-def standings_csv(standings: Standings) -> str:
-    """Write the league's table as a whole CSV file."""
-    return f"{as_csv(league_columns(standings), standings.bots)}\n"
+def standings_csv(standings: Standings) -> bytes:
+    """Write the league's table as a CSV file that Excel opens."""
+    return csv_bytes(as_csv(league_columns(standings), standings.bots))
 
 
 def standings_json(standings: Standings, *, cross: bool = False) -> dict[str, Any]:
@@ -147,6 +148,9 @@ def _caveats(standings: Standings) -> Iterator[_Caveat]:
         yield _Caveat("Played under a fixed seed: whoever can guess it can compute the dice.")
     if standings.anchor:
         yield _Caveat(f"Ratings and their intervals are measured from {standings.anchor}, which keeps its rating.")
+        copies = [row.name for row in standings.bots if row.low == row.high and row.name != standings.anchor]
+        if copies:
+            yield _Caveat(f"An exact copy of {standings.anchor} has that rating too, with no margin.", about=copies)
     if games := standings.games_for_even_seating:
         words = "Who sits after whom is partly luck here, which widens the intervals."
         yield _Caveat(words, "It evens out at {games}.", games=games)
@@ -170,7 +174,7 @@ def _too_close_to_tell(standings: Standings) -> Iterator[_Caveat]:
     """Of the highest two neighbours whose order is in doubt. Those that share a rank are in no order."""
     neighbours = itertools.pairwise(row for row in standings.bots if row.rated)
     pairs = ((one, other) for one, other in neighbours if one.rank != other.rank)
-    close = next(((one, other) for one, other in pairs if (one.beats_next or 1) < 0.975), None)
+    close = next(((one, other) for one, other in pairs if (one.beats_next or 1) < _SURE), None)
     if close and standings.finished:
         one, other = close
         gap, errors = one.elo - other.elo, NormalDist().inv_cdf(one.beats_next or 0.5)
@@ -185,16 +189,31 @@ def _too_close_to_tell(standings: Standings) -> Iterator[_Caveat]:
 
 
 def elo_text(row: Standing | PastRow) -> str:
-    margin = max(1.0, (row.high - row.low) / 2) if row.high > row.low else 0  # Only an anchor has none.
-    return f"{row.elo:.0f} ± {margin:.0f}" if row.rated else "unrated"
+    return with_margin(row.elo, row.low, row.high) if row.rated else "unrated"
+
+
+def with_margin(elo: float, low: float, high: float) -> str:
+    """Write a rating with half its interval. Only the anchor and its exact copies have none."""
+    margin = max(1.0, (high - low) / 2) if high > low else 0
+    return f"{elo:.0f} ± {margin:.0f}"
 
 
 def rank_range(row: Standing) -> str:
     return str(row.best_rank) if row.best_rank == row.worst_rank else f"{row.best_rank}-{row.worst_rank}"
 
 
+def is_sure(chance: float | None) -> bool:
+    """Say whether this confidence in an order is enough to tell two bots apart."""
+    return chance is not None and chance >= _SURE
+
+
 def confidence(chance: float | None) -> str:
-    return "-" if chance is None else ">99%" if chance > 0.99 else f"{chance:.0%}"
+    """Write the confidence in an order. Below the bar it gives no figure, which would read as nearly sure."""
+    if chance is None:
+        return "-"
+    if not is_sure(chance):
+        return "can't tell"
+    return ">99%" if chance > 0.99 else f"{chance:.0%}"
 
 
 def fault_summary(row: Standing) -> str:

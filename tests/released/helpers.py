@@ -22,6 +22,15 @@ def json_lines(text):
     return [json.loads(line) for line in text.splitlines()]
 
 
+def as_on_its_day(printed):
+    """Take from each table of a history the shift that has moved it to today's scale. Other JSON is left as it is."""
+    for table in printed.get("tables", []) if isinstance(printed, dict) else []:
+        for row in table["bots"]:
+            if row["rated"] and table["shift"]:
+                row.update({key: round(row[key] - table["shift"], 1) for key in ("elo", "low", "high")})
+    return printed
+
+
 def without_new_keys(today, released):
     """Today's JSON, less the keys that it has gained at any depth."""
     if isinstance(today, dict) and isinstance(released, dict):

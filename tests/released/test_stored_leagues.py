@@ -8,7 +8,7 @@ import pytest
 import yaml
 
 from arena.store.formats import RESULTS
-from tests.released.helpers import RELEASED, copy_of, frozen, json_lines, without_new_keys
+from tests.released.helpers import RELEASED, as_on_its_day, copy_of, frozen, json_lines, without_new_keys
 from tests.support import arena
 
 # For each league, some stored versions: the bot's name, the version, and where the same files lie.
@@ -149,7 +149,8 @@ def test_a_class_keeps_its_history_its_playoff_and_who_was_late(tmp_path):
 
     def today_and_released(name):
         released = json.loads((stored.root / f"{name}.json").read_text())
-        return without_new_keys(json.loads(arena(name, stored.file, "--format", "json").stdout), released), released
+        today = as_on_its_day(json.loads(arena(name, stored.file, "--format", "json").stdout))
+        return without_new_keys(today, released), released
 
     for today, released in map(today_and_released, ["history", "playoff"]):
         assert today == released

@@ -14,7 +14,7 @@ from arena.config.paths import LeaguePaths
 from arena.league import open_league
 from arena.web.server.app import create_app
 from arena.web.server.live import LiveLeague, ServerOptions
-from tests.released.helpers import RELEASED, copy_of, json_lines, without_new_keys
+from tests.released.helpers import RELEASED, as_on_its_day, copy_of, json_lines, without_new_keys
 from tests.support import ARENA, arena, wait_until
 
 LEAGUE = "format-2/register"
@@ -120,7 +120,7 @@ def test_refused_work_keeps_its_reason(course):
 )
 def test_a_command_prints_what_the_release_printed(course, command, record):
     released = printed(record)
-    assert without_new_keys(course.prints(command), released) == released
+    assert without_new_keys(as_on_its_day(course.prints(command)), released) == released
 
 
 def test_nothing_is_played_again_and_no_mark_moves(course):

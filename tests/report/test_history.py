@@ -10,7 +10,12 @@ def printed(*arguments):
 
 
 def figures(table):
-    return [(row["rank"], row["name"], row["elo"], row["low"], row["games"]) for row in table["bots"]]
+    """As they were on its day."""
+    shift = table.get("shift", 0)
+    return [
+        (row["rank"], row["name"], round(row["elo"] - shift, 1), round(row["low"] - shift, 1), row["games"])
+        for row in table["bots"]
+    ]
 
 
 def test_each_finished_run_that_changes_the_standings_is_kept_and_drawn(league):
@@ -26,7 +31,7 @@ def test_each_finished_run_that_changes_the_standings_is_kept_and_drawn(league):
 
     command("report", league.file)
     veteran, newcomer = ((league.results / f"site/bots/{name}.html").read_text() for name in ("honest", "reader"))
-    for table in tables:
-        rank, _, elo, *_ = next(row for row in table if row[1] == "honest")
-        assert veteran.count(f"rank {rank}, Elo {elo:.0f}</title>") >= 2
+    for table in printed("history", league.file)["tables"]:
+        row = next(row for row in table["bots"] if row["name"] == "honest")
+        assert veteran.count(f"rank {row['rank']}, Elo {row['elo']:.0f}</title>") >= 2
     assert "Over the season" not in newcomer

@@ -25,7 +25,7 @@ from arena.referee.block import BLOCK_DEALS
 from arena.referee.records import FAULT_KINDS
 from arena.schedule.schedule import Schedule
 from arena.store.finals import Apart
-from arena.store.history import PastRow, PastStandings
+from arena.store.history import PastRow, PastStandings, Terms
 from arena.store.reader import Store
 from arena.store.tallies import Totals
 from arena.text import now
@@ -188,10 +188,14 @@ def as_past(standings: Standings, schedule: Schedule) -> PastStandings:
         figures = row.elo, row.low, row.high, row.games, row.wins, row.faults
         return PastRow(row.rank, bots[row.name].key, *figures, row.rated, bots[row.name].hash)
 
-    rules = {key: getattr(schedule.conditions.rules, key) for key in RULE_KEYS}
-    terms = {"seats": schedule.seats, **rules, **asdict(schedule.conditions.limits)}
     anchor = standings.anchor and bots[standings.anchor].key
-    return PastStandings(now(), list(map(as_stored, standings.bots)), anchor, terms)
+    return PastStandings(now(), list(map(as_stored, standings.bots)), anchor, terms_of(schedule))
+
+
+def terms_of(schedule: Schedule) -> Terms:
+    """Give the seats, rules and limits, by their keys in a tournament file."""
+    rules = {key: getattr(schedule.conditions.rules, key) for key in RULE_KEYS}
+    return {"seats": schedule.seats, **rules, **asdict(schedule.conditions.limits)}
 
 
 class Score(NamedTuple):

@@ -22,7 +22,7 @@ from arena.web.server.responses import as_a_download, as_http_error, has_own_cer
 from arena.web.server.sign_in import SignIn
 from arena.web.server.upload_routes import TooLarge, add_upload_routes
 from arena.web.site.downloads import downloads
-from arena.web.site.handout import handout_of, schedule_of_no_bots
+from arena.web.site.handout import announced, handout_of
 from arena.web.site.heatmap import bands
 from arena.web.site.links import Links
 from arena.web.site.own_wheel import own_wheel
@@ -76,9 +76,8 @@ def _add_page_routes(app: flask.Flask, league: LiveLeague) -> None:
     def front_page() -> str:
         revision, _, pages = league.reading()
         if pages is None:
-            deadline = league.tournament().deadline
-            words = deadline and deadline.words
-            return render("waiting.html", league.name, links_from_here(), revision=revision, deadline=words)
+            deadline = announced(league.tournament(), None).deadline
+            return render("waiting.html", league.name, links_from_here(), revision=revision, deadline=deadline)
         return pages.standings(revision)
 
     @app.get("/replay.html")
@@ -150,7 +149,7 @@ def _add_playoff_routes(app: flask.Flask, league: LiveLeague) -> None:
 
 
 def _add_author_routes(app: flask.Flask, league: LiveLeague) -> None:
-    """Entrants need these before they can enter, so until the first run they follow the tournament file."""
+    """Entrants need these before they can enter, so they need no results."""
 
     @app.get("/start.html")
     def start() -> str:
@@ -162,7 +161,7 @@ def _add_author_routes(app: flask.Flask, league: LiveLeague) -> None:
     @app.get("/rules.html")
     def rules() -> str:
         pages = league.reading().pages
-        return pages.rules() if pages else rules_page(schedule_of_no_bots(league.tournament()), links_from_here())
+        return pages.rules() if pages else rules_page(announced(league.tournament(), None), links_from_here())
 
     @app.get("/starter/<name>")
     def download(name: str) -> Response:

@@ -11,6 +11,7 @@ from arena.register.attachments import contents_of
 from arena.register.ledger.work import Attempt, Version, Work
 from arena.report.bot_log import BotLog, read_bot_log
 from arena.report.one_scale import row_of
+from arena.report.standings import with_margin
 from arena.store.reader import Version as PlayedVersion
 from arena.text import timestamp
 from arena.web.server.activity import in_words, version_number
@@ -125,25 +126,31 @@ class _Rows:
     def of_version(self, version: Version, state_if_playing: str) -> VersionRow:
         played = self._played.get(version.hash or "")
         state = state_if_playing if version == self._work.playing else self._state_of_a_past_one(version, played)
-        elo = played.elo if played else None
-        is_provisional = played.is_provisional if played else False
-        if self._view and self._standing and version.number == self._shown:
-            elo = self._standing.elo if self._standing.rated else None
-            is_provisional = self._view.has_games_left(self._standing)
-            if state == "replaced":  # The standings still hold it.
-                state = "being replaced" if is_provisional else "rated"
-        rating = []
-        if elo is not None:
-            rating.append(f"{elo:.0f}")
-            rating += ["provisional"] if is_provisional else []
-            rating += ["on the scale of its day"] if version.hash in self._off_the_scale else []
+        is_shown = version.number == self._shown
+        if self._view and self._standing and is_shown and state == "replaced":  # The standings still hold it.
+            state = "being replaced" if self._view.has_games_left(self._standing) else "rated"
+        is_unrated = is_shown and self._standing and not self._standing.rated
+        rating = self._rating_of(played) if played and not is_unrated else ""
         first = next(attempt for attempt in self._accepted() if attempt.digest == version.digest)
         return self._row(first, state)._replace(
             number=version.number,
             time=timestamp(version.arrival.arrived),
-            rating=", ".join(rating),
+            rating=rating,
             late=version.is_late,
         )
+
+    def _rating_of(self, played: PlayedVersion) -> str:
+        if played.elo is None or played.low is None or played.high is None:
+            return ""
+        if played.low == played.high:
+            words = [f"{played.elo:.0f}", "as a copy of the anchor"]
+        else:
+            words = [with_margin(played.elo, played.low, played.high)]
+        if played.is_provisional:
+            words.append("provisional")
+        if played.hash in self._off_the_scale:
+            words.append("on the scale of its day")
+        return ", ".join(words)
 
     def _state_of_a_past_one(self, version: Version, played: PlayedVersion | None) -> str:
         if self._work.is_shut_out(version.arrival):

@@ -11,8 +11,6 @@ from contextlib import AbstractContextManager
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from msgspec.structs import replace
-
 from arena.config.paths import LeaguePaths
 from arena.config.tournament import Tournament, read_tournament
 from arena.errors import USE_THE_CONTAINER, ArenaError, SandboxUnavailable, TooFewBots
@@ -42,6 +40,7 @@ from arena.web.server.activity import Activity, activities, in_words
 from arena.web.server.background import BackgroundPlay
 from arena.web.server.first_uses import FirstUses
 from arena.web.server.job_runner import JobRunner
+from arena.web.site.handout import announced
 from arena.web.site.pages import Pages
 from arena.web.site.view import LeagueView
 
@@ -326,10 +325,9 @@ class LiveLeague:
         self._file_as_read = self._file_revision()
         try:
             with open_results(self.paths) as (store, schedule):
-                tournament = self.tournament()  # Its name and its deadline count at once, with no run.
-                deadline = tournament.deadline.words if tournament.deadline else None
-                current = replace(schedule, name=tournament.name, deadline=deadline)
-                view = LeagueView(store, current, earlier.view if earlier else None)
+                view = LeagueView(
+                    store, schedule, announced(self.tournament(), schedule), earlier.view if earlier else None
+                )
                 pages = Pages(view, live=True, has_bench=self.has_bench)
         except NotRunYet:
             return Reading(revision, time.monotonic(), None)

@@ -13,6 +13,7 @@ from arena.human.remote_table import MovedOn
 from arena.human.words import read_move
 from arena.intake.bots import HOUSE, Bot, load_bot
 from arena.register.ledger.people import Person
+from arena.report.rule_words import rules_in_words
 from arena.text import plural
 from arena.web.server.live import LiveLeague
 from arena.web.server.responses import links_from_here
@@ -60,6 +61,8 @@ def add_play_routes(app: flask.Flask, league: LiveLeague) -> None:
         if not (prompt := table.prompt(_PATIENCE)):
             return flask.jsonify(table=key)
         game = {"number": prompt.game_number, **sight_for_a_page(prompt.sight, table.names)}
+        rules = prompt.sight.rules  # The league's may have been edited since the table was set.
+        game["table_rules"] = {"words": list(rules_in_words(rules).items()), "has_spot_on": rules.spot_on}
         return flask.jsonify(table=key, prompt=prompt.number, game=game)
 
     @routes.get("/play.html")

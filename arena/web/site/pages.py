@@ -8,13 +8,14 @@ import jinja2
 from markupsafe import Markup, escape
 
 from arena.config.deadline import read_time
-from arena.contests.league.standings import Standing, rivals_of, score_between
+from arena.contests.league.standings import Standing, rivals_of, score_between, terms_of
 from arena.contests.playoff.words import how_it_was_won, how_ties_are_won, round_names
 from arena.game import Rules
 from arena.report.formats import percent
 from arena.report.habits import HabitSample, compare_habits
+from arena.report.one_scale import changed_terms
 from arena.report.rule_words import rules_in_words
-from arena.report.standings import FAULT_MEANINGS, confidence, elo_text, public_caveats, rank_range
+from arena.report.standings import FAULT_MEANINGS, confidence, elo_text, is_sure, public_caveats, rank_range
 from arena.rounding import percentage
 from arena.schedule.schedule import Schedule
 from arena.store.bracket import Bracket
@@ -55,6 +56,7 @@ _templates.globals |= {
     "plural": plural,
     "timestamp": timestamp,
     "confidence": confidence,
+    "is_sure": is_sure,
     "elo_text": elo_text,
     "rank_range": rank_range,
     "FAULT_MEANINGS": FAULT_MEANINGS,
@@ -87,7 +89,7 @@ def start_page(handout: Handout, links: Links, **values: object) -> str:
         links,
         schedule=schedule,
         rules_in_words=rules_in_words(schedule.conditions.rules),
-        deadline=handout.deadline,
+        deadline=schedule.deadline,
         marks=handout.marks,
         starters=downloads.STARTERS,
         league_file=downloads.LEAGUE_FILE,
@@ -118,6 +120,11 @@ def play_page(league: str, links: Links, lobby: Lobby | None = None, **values: o
     )
 
 
+def static_play_page(schedule: Schedule, links: Links, **values: object) -> str:
+    """Render the tutorial, with the command that plays this league's game at home."""
+    return play_page(schedule.name, links, None, play_line=start_lines.play_line(schedule), **values)
+
+
 def _faulters(game: PlayedGame) -> list[tuple[str, str]]:
     """Each bot that faulted, and what it did. Several fouls are told once."""
     deeds = (
@@ -142,6 +149,9 @@ class Pages:
         self._habits = HabitSample(view.schedule)
         self._axis = Axis.for_standings(view.standings.bots)
         self._caveats = public_caveats(view.standings)
+        new_rules = changed_terms(terms_of(view.schedule), terms_of(view.announced))
+        if new_rules:
+            self._caveats.insert(0, (f"These results were played before the rules changed: {new_rules}.", ()))
         self._on_every_page = {
             "standings": view.standings,
             "featured": view.featured_game,
@@ -154,7 +164,7 @@ class Pages:
         return self._render(
             "standings.html",
             self._top,
-            deadline=self.view.schedule.deadline,
+            deadline=self.view.announced.deadline,
             axis=self._axis,
             caveats=[words for words, _ in self._caveats],
             season=leaders_drawing(self.view.runs, self.view.standings.bots),
@@ -163,13 +173,13 @@ class Pages:
         )
 
     def rules(self) -> str:
-        return rules_page(self.view.schedule, self._top, **self._on_every_page)
+        return rules_page(self.view.announced, self._top, **self._on_every_page)
 
     def start(self, handout: Handout) -> str:
         return start_page(handout, self._top, **self._on_every_page)
 
     def tutorial(self) -> str:
-        return play_page(self.view.standings.name, self._top, None, **self._on_every_page)
+        return static_play_page(self.view.announced, self._top, **self._on_every_page)
 
     def replay(self) -> str:
         id_digits = replays.ID_DIGITS if self._live else replays.STATIC_ID_DIGITS
@@ -212,7 +222,12 @@ class Pages:
 
     def sampled_pairings(self, row: Standing, pairings: Sequence[Pairing]) -> str:
         most = replays_a_pairing(self.view.schedule)
-        return self._pairings(f"Games of {row.name}", pairings, most_sampled=most)
+        former_slugs: dict[str, list[str]] = {}
+        for former, renamed in self.view.by_former_slug.items():
+            former_slugs.setdefault(renamed.name, []).append(former)
+        return self._pairings(
+            f"Games of {row.name}", pairings, most_sampled=most, former_slugs=former_slugs, left=self.view.left_by_slug
+        )
 
     def whole_pairing(self, pairing: Pairing, page: int, pages: int) -> str:
         return self._pairings(f"{pairing.first.name} v {pairing.second.name}", [pairing], page=page, pages=pages)

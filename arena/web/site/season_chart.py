@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from arena.contests.league.standings import Standing
-from arena.report.one_scale import PastRun, row_of
-from arena.store.history import PastRow, Terms
+from arena.report.one_scale import PastRun, changed_terms, row_of
+from arena.store.history import PastRow
 from arena.web.site.charts import Axis
 
 _MOST_POINTS = 60
@@ -39,22 +39,24 @@ class Drawing(NamedTuple):
     end: str
     is_rescaled: bool
     has_unknown_rules: bool
+    runs_left_out: int  # They are on another scale.
 
 
 def leaders_drawing(runs: list[PastRun], standings: list[Standing]) -> Drawing | None:
     """Of the bots that lead today. One run makes no drawing."""
     leaders = [row.name for row in standings if row.rated][:_LEADERS]
-    return _ratings(_their_runs(runs, leaders), leaders, with_intervals=False)
+    return _ratings(runs, leaders, with_intervals=False)
 
 
 def bot_drawings(runs: list[PastRun], name: str) -> dict[str, Drawing]:
     """By title."""
-    runs = _their_runs(runs, [name])
-    if not (ratings := _ratings(runs, [name], with_intervals=True)):
+    ratings = _ratings(runs, [name], with_intervals=True)
+    if not ratings:
         return {}
+    runs = _their_runs(runs, [name])
     last = max(2, *(len(run.table.bots) for run in runs))
     ticks = sorted({1, (1 + last) // 2, last})
-    return {"Elo": ratings, "Rank": _drawing(runs, [name], Axis(1, last), ticks, lambda row, _: (row.rank,) * 3)}
+    return {"Elo": ratings, "Rank": _drawing(runs, [name], Axis(1, last), ticks, lambda row: (row.rank,) * 3)}
 
 
 def _their_runs(runs: list[PastRun], names: list[str]) -> list[PastRun]:
@@ -63,16 +65,18 @@ def _their_runs(runs: list[PastRun], names: list[str]) -> list[PastRun]:
     return list(itertools.dropwhile(lambda run: not any(row_of(run.table, name) for name in names), finished))
 
 
-def _ratings(runs: list[PastRun], names: list[str], *, with_intervals: bool) -> Drawing | None:
-    def values(row: PastRow, shift: float) -> tuple[float, ...]:
-        return tuple(shift + each for each in ((row.elo, row.low, row.high) if with_intervals else (row.elo,) * 3))
+def _ratings(all_runs: list[PastRun], names: list[str], *, with_intervals: bool) -> Drawing | None:
+    def values(row: PastRow) -> tuple[float, ...]:
+        return (row.elo, row.low, row.high) if with_intervals else (row.elo,) * 3
 
+    runs = _their_runs(all_runs, names)
     if len(runs) < 2:
         return None
-    tables = (runs[at] for at in _sample(runs))
-    drawn = [values(row, run.shift or 0) for run in tables for name in names if (row := row_of(run.table, name))]
+    rows = (row_of(runs[at].table, name) for at in _sample(runs) for name in names)
+    drawn = [values(row) for row in rows if row]
     axis = Axis.around([(low, high) for _, low, high in drawn])
-    return _drawing(runs, names, Axis(axis.high, axis.low), axis.ticks, values)
+    left_out = sum(run.shift is None and any(row_of(run.table, name) for name in names) for run in all_runs)
+    return _drawing(runs, names, Axis(axis.high, axis.low), axis.ticks, values)._replace(runs_left_out=left_out)
 
 
 def _sample(runs: list[PastRun]) -> list[int]:
@@ -85,7 +89,7 @@ def _drawing(
     names: list[str],
     downwards: Axis,
     ticks: Iterable[int],
-    values: Callable[[PastRow, float], tuple[float, ...]],
+    values: Callable[[PastRow], tuple[float, ...]],
 ) -> Drawing:
     """Runs are evenly spaced, as uploads come in bursts."""
     sample = _sample(runs)
@@ -94,14 +98,13 @@ def _drawing(
     for name in names:
         rows = [(step, runs[at], row) for step, at in enumerate(sample) if (row := row_of(runs[at].table, name))]
         for (step_before, _, before), (step, run, row) in zip([*rows[:1], *rows], rows, strict=False):
-            shift = run.shift or 0
-            facts = run.table.time, row.rank, row.elo + shift, row.hash != before.hash, step == step_before + 1
-            lines.setdefault(name, []).append(Dot(*facts, across.at(step), *map(downwards.at, values(row, shift))))
+            facts = run.table.time, row.rank, row.elo, row.hash != before.hash, step == step_before + 1
+            lines.setdefault(name, []).append(Dot(*facts, across.at(step), *map(downwards.at, values(row))))
     changes = [
         RuleChange(across.at(step + 0.5), after.table.time, words)
         for step, (start, end) in enumerate(itertools.pairwise(sample))
         for before, after in itertools.pairwise(runs[start : end + 1])
-        if (words := _what_changed(before.table.terms, after.table.terms))
+        if (words := changed_terms(before.table.terms, after.table.terms))
     ]
     return Drawing(
         lines,
@@ -111,12 +114,5 @@ def _drawing(
         runs[-1].table.time,
         is_rescaled=any(run.shift for run in runs),
         has_unknown_rules=not all(run.table.terms for run in runs),
+        runs_left_out=0,
     )
-
-
-def _what_changed(before: Terms, after: Terms) -> str:
-    def spelt(value: object) -> str:
-        return "off" if value is None or value is False else "on" if value is True else str(value)
-
-    changed = (key for key in after if key in before and before[key] != after[key])
-    return "; ".join(f"{key} went from {spelt(before[key])} to {spelt(after[key])}" for key in changed)

@@ -24,7 +24,7 @@ from arena.web.site.handout import Handout, read_handout
 from arena.web.site.heatmap import bands
 from arena.web.site.links import Links
 from arena.web.site.own_wheel import own_wheel
-from arena.web.site.pages import Pages, Pairing, play_page, render, rules_page, start_page
+from arena.web.site.pages import Pages, Pairing, render, rules_page, start_page, static_play_page
 from arena.web.site.publishing import publishing
 from arena.web.site.replays import STATIC_ID_DIGITS, replay_script
 from arena.web.site.view import LeagueView
@@ -77,15 +77,15 @@ def _on_every_site(handout: Handout) -> _Files:
 def _before_the_first_run(handout: Handout) -> _Files:
     yield from _on_every_site(handout)
     links = Links(live=False)
-    yield "index.html", render("waiting.html", handout.schedule.name, links, deadline=handout.deadline)
+    yield "index.html", render("waiting.html", handout.schedule.name, links, deadline=handout.schedule.deadline)
     yield "start.html", start_page(handout, links)
     yield "rules.html", rules_page(handout.schedule, links)
-    yield "play.html", play_page(handout.schedule.name, links)
+    yield "play.html", static_play_page(handout.schedule, links)
 
 
 def _with_results(store: Store, schedule: Schedule, handout: Handout) -> _Files:
     yield from _on_every_site(handout)
-    view = LeagueView(store, schedule)
+    view = LeagueView(store, schedule, handout.schedule)
     pages = Pages(view, live=False)
     yield "index.html", pages.standings()
     yield "start.html", pages.start(handout)
@@ -103,8 +103,8 @@ def _with_results(store: Store, schedule: Schedule, handout: Handout) -> _Files:
     links = Links(live=False, root="../")
     for former, row in view.by_former_slug.items():
         yield f"bots/{former}.html", pages.moved(row, links.bot(row.name))
-        its_games = f"{slug(row.name)}.html" if rivals_of(view.standings, row) else links.bot(row.name)
-        yield f"pairs/{former}.html", pages.moved(row, its_games)
+        if not rivals_of(view.standings, row):
+            yield f"pairs/{former}.html", pages.moved(row, links.bot(row.name))
     for address, name in view.left_by_slug.items():
         yield from ((f"{folder}/{address}.html", pages.left(name)) for folder in ("bots", "pairs"))
 
@@ -115,7 +115,11 @@ def _with_results(store: Store, schedule: Schedule, handout: Handout) -> _Files:
             for rival, _ in rivals_of(view.standings, row)
         ]
         if pairings:
-            yield f"pairs/{slug(row.name)}.html", pages.sampled_pairings(row, pairings)
+            page = pages.sampled_pairings(row, pairings)
+            # A former address gets the page itself, as a redirect would lose the rival that follows the #.
+            former_slugs = [former for former, renamed in view.by_former_slug.items() if renamed is row]
+            for address in slug(row.name), *former_slugs:
+                yield f"pairs/{address}.html", page
     playoff_games: list[PlayedGame] = []
     own_rules: dict[str, Rules] = {}
     ties: dict[str, str] = {}

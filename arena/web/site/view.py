@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from functools import cached_property
 
+from msgspec.structs import replace
+
 from arena.contests.league.standings import Standing, compute_standings
 from arena.intake.bots import name_key
 from arena.referee.block import Identity, game_id
@@ -18,8 +20,13 @@ from arena.text import slug
 class LeagueView:
     """It keeps no store, so threads can share it."""
 
-    def __init__(self, store: Store, schedule: Schedule, earlier: "LeagueView | None" = None) -> None:
+    def __init__(
+        self, store: Store, played: Schedule, announced: Schedule, earlier: "LeagueView | None" = None
+    ) -> None:
+        """The games follow the schedule that was `played`. What is `announced` holds from now on."""
+        schedule = replace(played, name=announced.name)
         self.schedule = schedule
+        self.announced = announced
         self.standings = compute_standings(store, schedule)
         self.versions = store.versions()
         self.by_name = {row.name: row for row in self.standings.bots}

@@ -132,6 +132,14 @@ def test_a_cell_opens_its_pairing_with_the_row_first(played, page, row, column):
     assert float(page.locator(".tug:visible b").first.inner_text().rstrip("%")) == pytest.approx(share, abs=0.5)
 
 
+def test_the_start_page_writes_its_lines_for_the_chosen_language(played, page):
+    page.goto(f"{played.site.as_uri()}/start.html")
+    page.get_by_label("Write the lines for").select_option("mybot.js")
+    lines = "\n".join(page.locator(".system pre").all_text_contents())
+    assert lines.count("arena new mybot.js\narena check mybot.js") == 3
+    assert "mybot.py" not in lines and "SITE_ADDRESS" not in lines
+
+
 def test_the_start_page_fills_in_its_own_address_wherever_it_lies(played, page, tmp_path):
     site = tmp_path / "Åse's course"
     site.symlink_to(played.site)

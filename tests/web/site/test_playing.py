@@ -193,6 +193,16 @@ def test_a_second_tab_is_told_that_its_move_came_too_late_and_catches_up(seated)
     expect(other.locator("#trouble")).to_be_empty()
 
 
+def test_an_open_table_keeps_and_shows_its_own_rules_when_the_leagues_are_edited(seated, league):
+    rules = seated.locator("#table-rules dl")
+    before = rules.text_content().split()
+    league.write(rules={"ones": "halve", "spot_on": False})
+    seated.reload()
+    expect(seated.locator("#spot_on")).to_be_visible()
+    assert rules.text_content().split() == before and "half the quantity" not in rules.text_content()
+    assert "half the quantity" in seated.request.get(seated.url).text()
+
+
 def test_a_hung_server_is_named_and_the_move_can_be_sent_again(seated):
     held = []
     seated.route("**/tables/*", lambda route: held.append(route), times=1)

@@ -64,20 +64,29 @@ def drawn(page, name):
 
 def test_charts_and_versions_are_on_one_scale_with_the_change_of_rules_marked(season, read):
     expected = [pytest.approx(table["zoe"]["elo"] - table["honest"]["elo"] + 1000, abs=0.51) for table in season.tables]
+    under_old_rules = pytest.approx(season.tables[0]["zoe"]["elo"], abs=0.51)
     changes = "ones went from never to plain; calza went from off to on"
     for page in map(read, ["index.html", "bots/zoe.html"]):
         assert drawn(page, "zoe")[:4] == expected
         assert re.findall(r"New rules from .*</time>: (.*?)\.<", page) == [changes]
         assert 'class="change" x1="83.3%"' in page and "not recorded" not in page
-    assert list(map(int, re.findall(r'<td class="elo"><b>(-?\d+)', page))) == [expected[3], expected[0]]
+    assert list(map(int, re.findall(r'<td class="elo"><b>(-?\d+)', page))) == [expected[3], under_old_rules]
+    assert page.count("<small>on the scale of its day") == 1
     assert drawn(read("index.html"), "honest") == [1000] * 4
 
 
-def test_stats_gives_the_versions_on_that_scale_too(season):
+def test_stats_says_too_that_a_version_of_other_rules_is_not_comparable(season):
     versions = json.loads(command("stats", season.file, "zoe", "--format", "json").stdout)["versions"]
-    expected = [table["zoe"]["elo"] - table["honest"]["elo"] + 1000 for table in (season.tables[0], season.tables[3])]
-    assert [each["elo"] for each in versions] == pytest.approx(expected, abs=0.11)
-    assert all(each["on_todays_scale"] for each in versions)
+    assert [version["elo"] for version in versions] == [season.tables[at]["zoe"]["elo"] for at in (0, 3)]
+    assert [version["on_todays_scale"] for version in versions] == [False, True]
+
+
+def test_the_history_command_prints_the_scale_of_the_charts(season, read):
+    tables = json.loads(command("history", season.file, "--format", "json").stdout)["tables"]
+    printed = [row["elo"] for table in tables for row in table["bots"] if row["name"] == "zoe"]
+    assert printed == pytest.approx(drawn(read("index.html"), "zoe"), abs=0.51)
+    said = command("history", season.file).stdout
+    assert said.count("to today's scale") == 2 and "New rules: ones went from never to plain" in said
 
 
 def front_page_of(name, tmp_path):
@@ -86,12 +95,20 @@ def front_page_of(name, tmp_path):
     return (root / "results/cup/site/index.html").read_text()
 
 
-def test_a_released_history_is_drawn_as_it_was_stored_and_says_that_its_rules_are_unknown(tmp_path):
+def test_a_released_history_is_drawn_on_todays_scale_and_says_that_its_rules_are_unknown(tmp_path):
     page = front_page_of("format-2/term", tmp_path)
     runs = json.loads((RELEASED / "format-2/term/history.json").read_text())["tables"]
+    today = json.loads(command("history", next(tmp_path.rglob("cup.yaml")), "--format", "json").stdout)["tables"]
+    shifts = [table["shift"] for table in today]
     for name in "Fjord", "Tuned", "shy":
-        stored = [row["elo"] for run in runs for row in run["bots"] if row["name"] == name]
+        stored = [
+            row["elo"] + shift
+            for run, shift in zip(runs[1:], shifts[1:], strict=True)
+            for row in run["bots"]
+            if row["name"] == name
+        ]
         assert len(stored) > 1 and drawn(page, name) == pytest.approx(stored, abs=0.55)
+    assert shifts[0] is None and "leaves out 1 run" in page  # Its only unchanged bot had won nothing.
     assert "were not recorded" in page and "New rules" not in page
 
 
@@ -102,7 +119,8 @@ def test_a_league_without_a_past_has_no_chart(name, tmp_path):
 
 
 def test_the_csv_is_the_commands_and_a_bot_that_left_says_so(season, read):
-    assert read("standings.csv").encode() == command("table", season.file, "--format", "csv").stdout_bytes
+    assert read("standings.csv").encode() == command("table", season.file, "--format", "excel").stdout_bytes
+    assert read("standings.csv").startswith("\N{BYTE ORDER MARK}rank,")
     its_games = re.search(r'href="\.\./(pairs/zoe\b[^"#]*)', read("bots/zoe.html"))[1].replace("zoe", "random_bot")
     for path in "bots/random_bot.html", its_games:
         assert "random_bot</bdi> has left the league" in read(path)
@@ -139,7 +157,9 @@ def test_every_axis_is_legible_and_a_phone_has_one_head_and_can_sort(season, pag
     page.get_by_label("Sort by").select_option(label="Versions")
     first = page.locator("#standings tbody tr").first
     assert (first.get_attribute("data-key"), first.locator("[data-label=Versions]").inner_text()) == ("zoe", "2")
-    expect(page.locator("[data-label='Beats next']", has_text="%").first).to_contain_text("% sure")
+    verdicts = page.locator("[data-label='Beats next']").all_inner_texts()
+    assert "can't tell" in verdicts
+    assert all(re.fullmatch(r"-|can't tell|>?9[789]% sure", verdict) for verdict in verdicts)
 
 
 def test_an_accessibility_checker_finds_nothing_on_any_kind_of_page(season, league, open_client, page, tmp_path):

@@ -23,7 +23,7 @@ from arena.text import slug
 from arena.web.site import static_site
 from arena.web.site.charts import Axis
 from arena.web.site.downloads import downloads
-from arena.web.site.handout import read_handout
+from arena.web.site.handout import Handout, read_handout
 from arena.web.site.pages import Pages
 from arena.web.site.view import LeagueView
 from tests.commands import command
@@ -171,7 +171,7 @@ def test_a_failed_build_leaves_the_last_site(copy, monkeypatch):
 def test_a_bot_that_never_starts_is_drawn_off_the_scale(league):
     league.write(["house:honest", "house:random_bot", league.bot("dead.py", "1/0")], games=40, seed=1).run()
     with open_results(LeaguePaths(league.file)) as (store, schedule):
-        first, second, dead = rows = LeagueView(store, schedule).standings.bots
+        first, second, dead = rows = LeagueView(store, schedule, schedule).standings.bots
     axis = Axis.for_standings(rows)
     assert dead.elo < axis.low < second.low < first.high < axis.high
     assert "◂ below" in static_site.write_site(LeaguePaths(league.file)).read_text()
@@ -207,11 +207,13 @@ def test_the_links_to_the_viewer_name_the_leaders_game(played):
 
 def test_a_bots_page_has_the_notes_and_says_which_version_is_shown_and_which_are_provisional(copy):
     with open_results(copy) as (store, schedule):
-        view = LeagueView(store, schedule)
+        view = LeagueView(store, schedule, schedule)
         row = view.by_name["steady"]
         finished = words_of(Pages(view, live=False).bot(store, row))
         view.standings = replace(view.standings, games=100)
-        view.versions["steady"][0] = view.versions["steady"][0]._replace(is_provisional=True, games=7)
+        view.versions["steady"][0] = view.versions["steady"][0]._replace(
+            hash="unfinished", is_provisional=True, games=7
+        )
         unfinished = words_of(Pages(view, live=False).bot(store, replace(row, games=40)))
     assert "of version 2." in finished and "current, 90 games" in finished
     assert "games, provisional" not in finished and "Unfinished" not in finished
@@ -238,7 +240,7 @@ def test_the_tournament_file_has_the_leagues_conditions_and_its_name_as_text(nam
         conditions = msgspec.structs.replace(schedule.conditions, limits=limits, rules=rules)
     changes = {"name": name, "conditions": conditions, "seats": 4, "packages_named": ("pandas", "scipy>=1.1")}
     file = tmp_path / "league.yaml"
-    file.write_bytes(downloads(read_handout(copy, msgspec.structs.replace(schedule, **changes)))["league.yaml"])
+    file.write_bytes(downloads(Handout(msgspec.structs.replace(schedule, **changes), None, {}))["league.yaml"])
     read = read_tournament(LeaguePaths(file))
     assert (read.name, read.rules, read.limits, read.seats, read.seed) == (name, rules, limits, 4, None)
     assert read.packages == changes["packages_named"]

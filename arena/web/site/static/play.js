@@ -41,6 +41,7 @@ class Sitting {
     if (!earlier) {
       this.felt = new Felt(this.scene(0));
       showTable(this.lesson);
+      showRules(prompt.game.table_rules);
       position = this.rivals.placeIn(this.game);
     } else if (earlier.number === this.game.number) {
       position = this.position + 1;
@@ -127,12 +128,20 @@ class Sitting {
 
 const announce = (words) => byId("heard").append(element("p", "", words));
 
+// A table keeps the rules that it was set with, which need not be those of the page. A lesson has none to show.
+function showRules(rules) {
+  byId("spot_on").hidden = Boolean(rules) && !rules.has_spot_on;
+  byId("table-rules")?.toggleAttribute("hidden", !rules);
+  if (!rules) return;
+  const terms = rules.words.flatMap(([rule, words]) => [element("dt", "", rule), element("dd", "", words)]);
+  byId("table-rules").querySelector("dl").replaceChildren(...terms);
+}
+
 function showTable(isLesson) {
   byId("lobby").hidden = true;
   byId("table").hidden = false;
   byId("table").classList.toggle("teaching", Boolean(isLesson));
   byId("table-title").textContent = isLesson ? "Tutorial" : "Your table";
-  byId("spot_on").hidden = !isLesson && !byId("sit-down").dataset.spotOn;
   byId("go").focus({ preventScroll: true });
   byId("table").scrollIntoView();
 }
