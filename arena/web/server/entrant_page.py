@@ -75,9 +75,8 @@ def entrant_page(live: LiveLeague, league: OpenLeague, work: Work) -> EntrantPag
     return EntrantPage(entry.name, now, all_rows, standing, shown, log, version_names(work), is_out)
 
 
-def version_ratings(live: LiveLeague, league: OpenLeague, work: Work) -> dict[int, str]:
+def version_ratings(view: LeagueView | None, league: OpenLeague, work: Work) -> dict[int, str]:
     """Give each version's rating by its number, in the words of the entrant's page. It is empty if there is none."""
-    view = live.view()
     bot = own_bot(view, work) if view else None
     rows = _Rows(league, work, view, None, None)
     if view and bot:

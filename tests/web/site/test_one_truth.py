@@ -12,6 +12,7 @@ import yaml
 
 from arena.config.paths import LeaguePaths
 from arena.report.standings import confidence
+from arena.web.server.entrant_page import version_ratings
 from arena.web.site import start_lines
 from arena.web.site.handout import read_handout
 from tests.commands import command, write
@@ -93,6 +94,32 @@ def test_an_edited_anchor_moves_no_unchanged_bot_and_its_copy_is_explained(leagu
     own_page = words_of(client.get("/upload").text)
     assert "very same program as the anchor" in own_page and "± 0" not in own_page
     assert "Elo 1500, as a copy of the anchor" in own_page
+
+
+def test_with_no_anchor_every_list_of_versions_has_one_scale_and_its_margins(league, open_client):
+    own = league.root / "bots/submitted/cup/ann.py"
+    write(own, raw_bot())
+    command("run", league.write(["house:random_bot", "house:honest"], seed=1, games=20, rules={"dice": 1}).file)
+    of_its_day = league.table()["ann"]["elo"]
+    write(own, f"{raw_bot()}# the same moves")
+    stronger_field = ["house:random_bot", "house:honest", "house:threshold", "house:reader"]
+    command("run", league.write(stronger_field, seed=1, games=20, rules={"dice": 1}).file)
+    versions = json.loads(command("stats", league.file, "ann", "--format", "json").stdout)["versions"]
+    assert len(versions) == 2 and versions[0]["elo"] < of_its_day - 30
+
+    client = open_client(league)
+    client.post("/sign-in", data={"token": client.invite("ann")})
+    pages = [client.get("/upload").text]
+    with client.live.open() as opened:
+        (ann,) = opened.ledger().people()
+        on_the_workbench = version_ratings(client.live.view(), opened, opened.work(ann.entry))
+    token = command("invite", league.file, "Teacher", "--role", "teacher").stdout.strip()
+    client.post("/sign-in", data={"token": token})
+    pages.append(client.get(f"/console/students/{ann.id}.html").text)
+    for version in versions:
+        rating = f"{version['elo']:.0f} ± {(version['high'] - version['low']) / 2:.0f}"
+        assert on_the_workbench[version["number"]] == rating
+        assert all(f"Elo {rating}" in page for page in pages)
 
 
 def test_the_uv_lines_lead_to_the_same_folder_after_the_pip_lines_have_failed(league, tmp_path):

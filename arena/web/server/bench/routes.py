@@ -122,7 +122,7 @@ def _first_draft(league: OpenLeague, person: Person, last_upload: int) -> tuple[
 
 def _versions(live: LiveLeague, league: OpenLeague, work: Work, reader: Person) -> list[dict[str, object]]:
     names = own_work.version_names(work)
-    ratings = version_ratings(live, league, work)
+    ratings = version_ratings(live.view(), league, work)
     return [
         {
             "number": version.number,

@@ -15,7 +15,7 @@ from arena.register.ledger.work import Work
 from arena.web.server.console.routing import Console
 from arena.web.server.console.students.listings import listings_of
 from arena.web.server.console.visit import Visit
-from arena.web.server.entrant_page import entrant_page
+from arena.web.server.entrant_page import entrant_page, version_ratings
 
 
 def add_routes(console: Console) -> None:
@@ -39,6 +39,7 @@ def add_routes(console: Console) -> None:
             scheme=league.tournament.marks,
             standing=view.by_name[bot.name] if view and bot else None,
             hand_ins=list_hand_ins(league, work),
+            ratings=version_ratings(view, league, work),
             events=events[::-1],
             classmates=_possible_mates(visit, person),
             zone=_zone_of(work),
