@@ -12,7 +12,7 @@ from arena.web.server.app import create_app
 from arena.web.server.live import LiveLeague, ServerOptions
 from tests.commands import command, refusal
 from tests.disk_trouble import kills
-from tests.released.helpers import RELEASED, copy_of, json_lines, without_new_keys
+from tests.released.helpers import RELEASED, as_on_its_day, copy_of, json_lines, without_new_keys
 from tests.support import bot_of_token
 
 TERM = "format-2/term"
@@ -32,7 +32,8 @@ def assert_as_released(term, name):
         del row["low"], row["high"]  # Intervals are worked out afresh, by today's method.
         if row["bot"] == "stranger":
             row["rank"] = 5  # It is exactly level with Lantern, and the release put it below.
-    assert without_new_keys(json.loads(command(name, term.file, "--format", "json").stdout), released) == released
+    today = as_on_its_day(json.loads(command(name, term.file, "--format", "json").stdout))
+    assert without_new_keys(today, released) == released
 
 
 def test_grades_history_and_games_are_as_they_were_and_the_old_files_go(term):

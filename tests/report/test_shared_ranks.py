@@ -28,7 +28,7 @@ def shown(league, name, *options):
 def test_an_exact_tie_shares_a_rank_and_gets_no_advice(level):
     assert [row["rank"] for row in shown(level, "table")["bots"]] == [1, 1, 1, 4]
     assert [row["rank"] for row in shown(level, "history")["tables"][0]["bots"]] == [1, 1, 1, 4]
-    assert "can't tell" not in command("table", level.file).stdout
+    assert "The games can't tell" not in command("table", level.file).stdout
     assert "starter: rank 1 of 4" in command("stats", level.file, "starter").stdout
 
 

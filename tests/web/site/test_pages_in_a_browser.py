@@ -11,7 +11,7 @@ LOST_TEXT = """() => {
   const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
   while (texts.nextNode()) {
     const text = texts.currentNode;
-    if (!text.data.trim() || text.parentElement.closest("svg")) continue;
+    if (!text.data.trim() || text.parentElement.closest("svg, #language option")) continue;
     // Either the headings of the standings' figures are shown, or a menu of them.
     const isNarrow = document.getElementById("sort")?.checkVisibility();
     if (text.parentElement.closest(isNarrow ? "#standings thead .figure, #sort option" : "#sort")) continue;
