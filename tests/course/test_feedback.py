@@ -58,7 +58,9 @@ def test_each_student_reads_their_own_once_it_is_released_and_until_it_is_taken_
     assert "--release" in course.entrants("comment", "2", "--undo")
     course.client.post("/sign-in", data={"token": course.tokens["2"]})
     assert 'href="feedback"' in course.client.get("/upload").text
-    assert course.client.get("/feedback").text == pages["2"]
+    signed_in = course.client.get("/feedback").text
+    # A browser's page also notes its sign-in, by which it locks.
+    assert re.sub(r' data-(sign-in|home)="[^"]*"', "", signed_in) == pages["2"]
     assert "goes alone" in refusal("grades", course.file, "--take-back", "--release")
     assert "3 students" in command("grades", course.file, "--take-back").stdout
     assert course.read("2").status_code == 404 and 'href="feedback"' not in course.client.get("/upload").text
