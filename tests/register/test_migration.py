@@ -47,7 +47,8 @@ def test_grades_history_and_games_are_as_they_were_and_the_old_files_go(term):
 def test_tokens_sign_ins_and_the_addresses_of_reports_survive(term):
     client = create_app(LiveLeague(LeaguePaths(term.file), ServerOptions(max_megabytes=1))).test_client()
     for report in REPORTS:
-        assert client.get(report["address"], headers={"Accept": "application/json"}).json == report["answer"]
+        answer = client.get(report["address"], headers={"Accept": "application/json"}).json
+        assert without_new_keys(answer, report["answer"]) == report["answer"]
     assert [bot_of_token(term.file, token) for token in TOKENS.values()] == list(TOKENS)
     client.set_cookie("arena_token", TOKENS["Fjord"])
     page = client.get("/upload").text
