@@ -1,6 +1,6 @@
 # A league over HTTPS: docker compose up --detach --build
 # The link that signs its first teacher in: docker compose logs arena
-# docs/hosting.md ("In a container") explains the variables, which go in a file named .env beside this one.
+# docs/hosting/container.md explains the variables, which go in a file named .env beside this one.
 # None has an empty default, which older versions of podman-compose misread.
 
 name: arena  # The volumes are named after this, so a new download in another folder finds the same league.

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-USE_THE_CONTAINER = "Other people's bots need Linux, or Arena's container: see docs/hosting.md, under In a container."
+USE_THE_CONTAINER = "Other people's bots need Linux, or Arena's container: see docs/hosting/container.md."
 
 
 class Remedy:

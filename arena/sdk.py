@@ -1,4 +1,4 @@
-"""Write a bot as one function. The names in `__all__` are public; docs/sdk.md is their reference.
+"""Write a bot as one function. The names in `__all__` are public; docs/reference/sdk.md is their reference.
 
 Example:
     from arena.sdk import CHALLENGE, Move, Turn, run

@@ -1,4 +1,4 @@
-"""Measures the house bots through the arena, and prints the tables of docs/house-bots.md."""
+"""Measures the house bots through the arena, and prints the tables of docs/internals/champion.md."""
 
 import json
 import re

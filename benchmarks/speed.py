@@ -14,7 +14,7 @@ from benchmarks.common import ARENA, BOTS, on_one_core, scratch_folder, seconds_
 _REPEATS = 5
 _GAMES = 4000
 _SCALING_GAMES = 12_000
-# The example in docs/protocol.md.
+# The example in docs/reference/protocol.md.
 _CANNED_TURN = (
     b'{"type":"turn","game":0,"round":0,"seat":0,"dice":[1,2,3,4,6],"counts":[5,5],'
     b'"bids":[{"seat":0,"quantity":2,"face":3},{"seat":1,"quantity":4,"face":5}],'

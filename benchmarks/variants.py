@@ -1,4 +1,4 @@
-"""Measures the champion at other numbers of dice and under the rule options, for docs/house-bots.md."""
+"""Measures the champion at other numbers of dice and under the rule options, for docs/internals/champion.md."""
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping

@@ -1,4 +1,4 @@
-"""Liar's Dice for reinforcement learning. The names in `__all__` are public; docs/training.md is their reference.
+"""Liar's Dice for reinforcement learning. The names in `__all__` are public: see docs/reference/environments.md.
 
 Each is loaded when it is first used: only `env` and `SoloEnv` need the extra, and a bot in the sandbox gets just
 `observe`, `action_mask` and `move_of`.

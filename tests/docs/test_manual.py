@@ -15,7 +15,12 @@ from arena.game import Bid, Game
 from arena.referee.refereed_game import RefereedGame
 from tests.support import REPOSITORY, arena
 
-PAGES = [REPOSITORY / "README.md", *sorted((REPOSITORY / "docs").glob("*.md"))]
+PAGES = [
+    REPOSITORY / "README.md",
+    *sorted((REPOSITORY / "docs").rglob("*.md")),
+    REPOSITORY / "CHANGELOG.md",
+    REPOSITORY / "SECURITY.md",
+]
 
 
 def blocks(page, language):
@@ -37,14 +42,14 @@ def test_the_readmes_bot_goes_through_the_readmes_commands(club):
     assert "mybot" in (club / "results" / "spring" / "site" / "index.html").read_text()
 
 
-@pytest.mark.parametrize("page", ["docs/rules.md", "docs/commands.md"])
+@pytest.mark.parametrize("page", ["docs/reference/rules.md", "docs/reference/python-api.md"])
 def test_the_python_examples_run(club, page):
     (example,) = blocks(page, "python")
     assert subprocess.run([sys.executable, "-c", example], cwd=club).returncode == 0
 
 
 def test_the_example_tournament_file_shows_the_defaults(tmp_path):
-    (tmp_path / "full.yaml").write_text(blocks("docs/tournament-files.md", "yaml")[0])
+    (tmp_path / "full.yaml").write_text(blocks("docs/reference/tournament-files.md", "yaml")[0])
     (tmp_path / "bare.yaml").write_text("bots: []")
     full, bare = (read_tournament(LeaguePaths(tmp_path / name)) for name in ("full.yaml", "bare.yaml"))
     assert (full.seats, full.deals, full.rules, full.limits) == (bare.seats, bare.deals, bare.rules, bare.limits)
@@ -52,7 +57,7 @@ def test_the_example_tournament_file_shows_the_defaults(tmp_path):
 
 def test_the_protocol_page_shows_real_lines():
     _, _, turn, _, reveal, _ = (
-        line[2:].encode() + b"\n" for line in blocks("docs/protocol.md", "text")[0].splitlines()
+        line[2:].encode() + b"\n" for line in blocks("docs/reference/protocol.md", "text")[0].splitlines()
     )
     game = RefereedGame(Game([5, 5]), 0, lambda *_: json.loads(reveal)["hands"])
     game.move(Bid(2, 3))
@@ -63,11 +68,11 @@ def test_the_protocol_page_shows_real_lines():
 
 
 def test_every_command_is_listed():
-    listed = re.findall(r"`arena (\w+)", (REPOSITORY / "docs" / "commands.md").read_text())
+    listed = re.findall(r"`arena (\w+)", (REPOSITORY / "docs/reference/commands.md").read_text())
     assert set(main.commands) <= set(listed)
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(REPOSITORY)))
 def test_links_lead_to_files_and_headings_that_exist(page):
     for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
         target = page.parent / file if file else page

@@ -13,8 +13,8 @@ from tests.course.test_download import zipped
 from tests.docs.test_manual import blocks
 from tests.support import REPOSITORY
 
-GUIDE = "docs/class-commands.md"
-AUTHORS_GUIDE = "docs/writing-a-bot.md"
+GUIDE = "docs/teachers/by-commands.md"
+AUTHORS_GUIDE = "docs/authors/writing-a-bot.md"
 GRADEBOOK = """Student,ID,SIS User ID,SIS Login ID,Section,Dice (4711)
     Points Possible,,,,,100
 "Berg, Åse",1,1001,ase@example.org,A,

@@ -60,7 +60,7 @@ def follow(page, folder):
             ids.update(zip(GAME_ID.findall(shown), GAME_ID.findall(printed), strict=False))
 
 
-@pytest.mark.parametrize("page", ["writing-a-bot.md", "sdk.md"])
+@pytest.mark.parametrize("page", ["authors/writing-a-bot.md", "reference/sdk.md"])
 def test_the_page_can_be_followed_in_an_empty_folder(page, tmp_path):
     follow(DOCS / page, tmp_path)
     assert list(tmp_path.iterdir())
@@ -68,19 +68,25 @@ def test_the_page_can_be_followed_in_an_empty_folder(page, tmp_path):
 
 def test_the_tutorial_quotes_the_starter():
     (quoted,) = [
-        text for _, title, text in BLOCK.findall((DOCS / "writing-a-bot.md").read_text()) if "starter" in title
+        text for _, title, text in BLOCK.findall((DOCS / "authors/writing-a-bot.md").read_text()) if "starter" in title
     ]
     starter = (REPOSITORY / "arena/languages/starters/starter.py").read_text()
     assert quoted in re.sub(r"\s*#.*", "", starter)
 
 
 def test_the_references_figures():
-    (text,) = [text for language, _, text in BLOCK.findall((DOCS / "sdk.md").read_text()) if language == "pycon"]
-    assert not doctest.DocTestRunner().run(doctest.DocTestParser().get_doctest(text, {}, "sdk.md", None, 0)).failed
+    (text,) = [
+        text for language, _, text in BLOCK.findall((DOCS / "reference/sdk.md").read_text()) if language == "pycon"
+    ]
+    assert (
+        not doctest.DocTestRunner()
+        .run(doctest.DocTestParser().get_doctest(text, {}, "reference/sdk.md", None, 0))
+        .failed
+    )
 
 
 def test_the_reference_covers_all_that_is_public():
-    page = (DOCS / "sdk.md").read_text()
+    page = (DOCS / "reference/sdk.md").read_text()
     members = [name for name in dir(sdk.Turn) if not name.startswith("_")]
     assert [name for name in [*sdk.__all__, *members] if not re.search(rf"`(Turn\.)?{name}[`(]", page)] == []
     for record in sdk.Bid, sdk.PlacedBid, sdk.Rules, sdk.Hello, sdk.Reveal, sdk.GameOver:
@@ -88,7 +94,7 @@ def test_the_reference_covers_all_that_is_public():
 
 
 def test_the_audit_knows_the_bots_that_the_manual_prints(league):
-    pages = [(DOCS / name).read_text() for name in ("writing-a-bot.md", "sdk.md")]
+    pages = [(DOCS / name).read_text() for name in ("authors/writing-a-bot.md", "reference/sdk.md")]
     printed = {title: text for page in pages for _, title, text in BLOCK.findall(page)}
     copies = {f"{student}{title}": printed[title] for title in ("mybot.py", "learner.py") for student in "ab"}
     league.write([league.bot(name, f"{source}# {name}\n") for name, source in copies.items()], games=2).run()

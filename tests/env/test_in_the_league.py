@@ -8,7 +8,9 @@ import arena.env
 from tests.commands import command, sdk_bot, write
 from tests.support import REPOSITORY
 
-PAGE = (REPOSITORY / "docs" / "training.md").read_text()
+PAGE = "".join(
+    (REPOSITORY / "docs" / page).read_text() for page in ("authors/training.md", "reference/environments.md")
+)
 
 
 def test_the_pages_example_writes_a_bot_that_passes_check(tmp_path, monkeypatch):

@@ -20,7 +20,7 @@ from arena.sandbox.trials import try_runtime, why_it_fails
 _LIMITS = Limits()
 _NO_SANDBOX = (
     "Run strangers' bots only on Linux 5.13 or later, with Landlock and libseccomp: a VM, WSL2 or Arena's container\n"
-    "will do. See docs/hosting.md, under In a container.\n"
+    "will do. See docs/hosting/container.md.\n"
     "Here, --no-sandbox runs bots that you trust, and every command that reads results works."
 )
 _NO_LANDLOCK = """\

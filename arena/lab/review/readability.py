@@ -19,7 +19,7 @@ from arena.store.reader import Store
 _SEATS = 2
 _MOST_FAULTS = 0.1  # as a share of the games
 
-# The clocks that the champion needs to learn, as "Tight clocks" in docs/house-bots.md gives them.
+# The clocks that the champion needs to learn, as "Tight clocks" in docs/internals/champion.md has them.
 LEAST_MOVE_MS = 50
 LEAST_AVERAGE_MS = 3
 _MOST_DICE_IN_A_SMALL_HAND = 5

@@ -1,4 +1,4 @@
-"""The Caddyfile that ships and the nginx configuration in docs/hosting.md, over HTTPS on loopback."""
+"""The Caddyfile that ships and the nginx configuration in the manual, over HTTPS on loopback."""
 
 import contextlib
 import html
@@ -66,7 +66,7 @@ def nginx(folder, upstream, path):
         check=True,
         capture_output=True,
     )
-    server = re.search(r"```nginx\n(.*?)```", (REPOSITORY / "docs" / "hosting.md").read_text(), re.DOTALL)[1]
+    server = re.search(r"```nginx\n(.*?)```", (REPOSITORY / "docs/hosting/live-league.md").read_text(), re.DOTALL)[1]
     for documented, here in [
         ("443", f"127.0.0.1:{port}"),
         ("/etc/letsencrypt/live/dice.example.org", folder),

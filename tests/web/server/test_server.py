@@ -20,7 +20,7 @@ PATIENT = {"move_ms": 300_000}
 def curl(server, league, token, source):
     """The very line that the docs give."""
     require_tool("curl")
-    line = re.search(r"^curl .*-F bot=@.*$", (REPOSITORY / "docs" / "hosting.md").read_text(), re.MULTILINE)[0]
+    line = re.search(r"^curl .*-F bot=@.*$", (REPOSITORY / "docs/authors/handing-in.md").read_text(), re.MULTILINE)[0]
     (league.root / "mybot.py").write_text(source)
     line = line.replace("https://dice.example.org/", server.address)
     command = ["sh", "-c", f"TOKEN={token.strip()}; {line} --noproxy '*' --silent"]
