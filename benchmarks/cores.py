@@ -1,7 +1,4 @@
-"""What it gains that a worker and its bots share a core. It needs an idle machine with at least two.
-
-With `--before FOLDER`, each run is followed by the same run of the Arena that is checked out there.
-"""
+"""How well a worker and its bots share a core. It needs an idle machine with at least two."""
 
 import argparse
 import json
@@ -12,7 +9,6 @@ import time
 import urllib.request
 from collections.abc import Callable
 from pathlib import Path
-from statistics import median
 
 import arena
 from benchmarks.common import ARENA, BOTS, on_one_core, scratch_folder, write_league
@@ -26,23 +22,20 @@ _POLL_SECONDS = 0.2
 _DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 
-def start(
-    checkout: Path, command: str, file: Path, *options: str, stdout: int = subprocess.DEVNULL
-) -> "subprocess.Popen[bytes]":
+def start(command: str, file: Path, *options: str, stdout: int = subprocess.DEVNULL) -> "subprocess.Popen[bytes]":
     """Start a command on a league that has no results."""
     shutil.rmtree(file.parent / "results" / file.stem, ignore_errors=True)
     return subprocess.Popen(
         [ARENA, command, str(file), *options],
-        env=os.environ | {"PYTHONPATH": str(checkout)},
         stdout=stdout,
         stderr=subprocess.DEVNULL,
     )
 
 
-def seconds_to_run(checkout: Path, files: list[Path], jobs: int) -> float:
+def seconds_to_run(files: list[Path], jobs: int) -> float:
     """Run these leagues side by side, until the last has ended."""
     started = time.perf_counter()
-    runs = [start(checkout, "run", file, "--jobs", str(jobs)) for file in files]
+    runs = [start("run", file, "--jobs", str(jobs)) for file in files]
     statuses = [run.wait() for run in runs]
     assert not any(statuses)
     return time.perf_counter() - started
@@ -53,9 +46,9 @@ def games_stored(address: str) -> int:
         return int(json.load(response)["games"])
 
 
-def served_games_a_second(checkout: Path, file: Path) -> float:
+def served_games_a_second(file: Path) -> float:
     """Serve a league with one worker, and time it from when it listens until it shows every game."""
-    with start(checkout, "serve", file, "--port", "0", "--jobs", "1", stdout=subprocess.PIPE) as server:
+    with start("serve", file, "--port", "0", "--jobs", "1", stdout=subprocess.PIPE) as server:
         try:
             assert server.stdout
             address = server.stdout.readline().split()[-1].decode()
@@ -68,31 +61,22 @@ def served_games_a_second(checkout: Path, file: Path) -> float:
             server.terminate()
 
 
-def against_one_core(checkout: Path, file: Path) -> float:
+def against_one_core(file: Path) -> float:
     """How many times as long one worker takes as when the whole command is held to one core, as by taskset."""
-    free = seconds_to_run(checkout, [file], 1)
+    free = seconds_to_run([file], 1)
     with on_one_core():
-        held = seconds_to_run(checkout, [file], 1)
+        held = seconds_to_run([file], 1)
     return free / held
 
 
-def report(title: str, measure: Callable[[Path], float], before: Path | None, repeats: int) -> None:
+def report(title: str, measure: Callable[[], float], repeats: int) -> None:
     load = os.getloadavg()[0]
-    figures = []
-    earlier_figures = []
-    for _ in range(repeats):
-        figures.append(measure(_THIS_CHECKOUT))
-        if before:
-            earlier_figures.append(measure(before))
-    line = f"{title}: {summary(figures)}"
-    if before:
-        line += f"; before, {summary(earlier_figures)}; ratio {median(figures) / median(earlier_figures):.2f}"
-    print(f"{line}; load average beforehand {load:.1f}", flush=True)
+    figures = [measure() for _ in range(repeats)]
+    print(f"{title}: {summary(figures)}; load average beforehand {load:.1f}", flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--before", type=Path, metavar="FOLDER")
     parser.add_argument("--repeats", type=int, default=3)
     options = parser.parse_args()
 
@@ -103,17 +87,17 @@ def main() -> None:
         served = write_league(folder / "served.yaml", [BOTS / "trivial_raw.py"] * 2, games=_GAMES)
         served.write_text(served.read_text().replace("seed: benchmark\n", ""))  # A server won't play a fixed seed.
         champion = write_league(folder / "best.yaml", [_THIS_CHECKOUT / "bots/champion"] * 2, games=_CHAMPION_GAMES)
-        measures: dict[str, Callable[[Path], float]] = {
-            "one worker against taskset, raw bots": lambda checkout: against_one_core(checkout, raw),
-            "one worker against taskset, SDK bots": lambda checkout: against_one_core(checkout, sdk),
-            "one worker against taskset, the champion": lambda checkout: against_one_core(checkout, champion),
-            "seconds for two workers": lambda checkout: seconds_to_run(checkout, [raw], 2),
-            "seconds for two runs of one worker": lambda checkout: seconds_to_run(checkout, [raw, twin], 1),
-            "seconds for two runs of two workers": lambda checkout: seconds_to_run(checkout, [raw, twin], 2),
-            "games a second when served": lambda checkout: served_games_a_second(checkout, served),
+        measures: dict[str, Callable[[], float]] = {
+            "one worker against taskset, raw bots": lambda: against_one_core(raw),
+            "one worker against taskset, SDK bots": lambda: against_one_core(sdk),
+            "one worker against taskset, the champion": lambda: against_one_core(champion),
+            "seconds for two workers": lambda: seconds_to_run([raw], 2),
+            "seconds for two runs of one worker": lambda: seconds_to_run([raw, twin], 1),
+            "seconds for two runs of two workers": lambda: seconds_to_run([raw, twin], 2),
+            "games a second when served": lambda: served_games_a_second(served),
         }
         for title, measure in measures.items():
-            report(title, measure, options.before, options.repeats)
+            report(title, measure, options.repeats)
 
 
 if __name__ == "__main__":
