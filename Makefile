@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test test-quick test-systems lint bench editor
+.PHONY: run test test-quick test-systems lint bench docs editor
 
 run: .venv/.has-arena
 	$(BIN)/arena run tournaments/spring.yaml
@@ -27,6 +27,10 @@ lint: .venv/.has-test .venv/.has-lint
 
 bench: .venv/.has-test
 	$(BIN)/python -m benchmarks $(ONLY)
+
+# The command reference is made from the commands' help, and a test fails when the two differ.
+docs: .venv/.has-arena
+	$(BIN)/python docs/make_commands.py
 
 # The workbench's editor is committed, so only a change to it needs npm.
 BENCH := $(CURDIR)/arena/web/server/bench

@@ -17,7 +17,7 @@ from arena.cli.common import warn, warn_of_remedies
 from arena.cli.no_sandbox import way_without_a_sandbox
 from arena.errors import ArenaError, HostError, SandboxUnavailable
 
-_COMMANDS_BY_AUDIENCE: dict[str, list[click.Command]] = {
+COMMANDS_BY_AUDIENCE: dict[str, list[click.Command]] = {
     "For organisers": [
         organisers.init,
         organisers.doctor,
@@ -56,7 +56,7 @@ _COMMANDS_BY_AUDIENCE: dict[str, list[click.Command]] = {
 class _Arena(click.Group):
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         width = max(map(len, self.commands))
-        for audience, commands in _COMMANDS_BY_AUDIENCE.items():
+        for audience, commands in COMMANDS_BY_AUDIENCE.items():
             with formatter.section(audience):
                 formatter.write_dl([(f"{each.name:{width}}", each.get_short_help_str(80)) for each in commands])
 
@@ -134,6 +134,10 @@ def _prepare_process() -> None:
 def main() -> None:
     """Run Liar's Dice tournaments between sandboxed bots.
 
+    In every command, FILE is a tournament file, which describes a league. BOT is the path of a bot, or house:NAME for
+    one that comes with Arena. It may end in params, as in mybot.py@doubt=0.4,bluff=0.1. WHO is a bot's name, or a
+    person's id, address or name.
+
     \b
     Run a league:
       arena init
@@ -147,6 +151,6 @@ def main() -> None:
     """
 
 
-for _commands in _COMMANDS_BY_AUDIENCE.values():
+for _commands in COMMANDS_BY_AUDIENCE.values():
     for _command in _commands:
         main.add_command(_command)

@@ -186,13 +186,17 @@ def play(
 @click.argument("name")
 @click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
 @click.option(
-    "--version", "number", metavar="N", type=click.IntRange(1), help="As in `stats`.  [default: the one that plays]"
+    "--version",
+    "number",
+    metavar="N",
+    type=click.IntRange(1),
+    help="The version's number, as in `stats`.  [default: the one that plays]",
 )
-@click.option("--hand-in", metavar="N", type=click.IntRange(1), help="As in `entrants log`, in place of a version.")
+@click.option("--hand-in", metavar="N", type=click.IntRange(1), help="A hand-in's number, as in `entrants log`.")
 def source(paths: LeaguePaths, name: str, folder: Path, number: int | None, hand_in: int | None) -> None:
     """Copy a version of a bot, or a hand-in, into a new folder.
 
-    A hand-in comes as it was sent, also if it was refused.
+    NAME is a bot's name, or a person's id, address or name. A hand-in comes as it was sent, also if it was refused.
 
     \b
     Examples:

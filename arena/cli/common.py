@@ -26,7 +26,10 @@ if TYPE_CHECKING:
 Command = Callable[..., None]
 
 results_option = click.option(
-    "--results", metavar="DIR", type=click.Path(path_type=Path, file_okay=False), help="Use this results folder."
+    "--results",
+    metavar="DIR",
+    type=click.Path(path_type=Path, file_okay=False),
+    help="Use this results folder, in place of the league's own.",
 )
 for_option = click.option(
     "--for", "file", metavar="FILE", type=click.Path(path_type=Path), help="Use this league's rules and limits."
@@ -45,8 +48,12 @@ final_option = click.option(
 )
 add_option = click.option("--add", is_flag=True, help="Make a new entry if nobody in the class has this name.")
 dry_run_option = click.option("--dry-run", is_flag=True, help="Say what would happen, and change nothing.")
-format_option = click.option("--format", "style", type=click.Choice(["text", "json"]), default="text")
-rows_format_option = click.option("--format", "style", type=click.Choice(["text", "json", "csv"]), default="text")
+format_option = click.option(
+    "--format", "style", type=click.Choice(["text", "json"]), default="text", help="The form of the output."
+)
+rows_format_option = click.option(
+    "--format", "style", type=click.Choice(["text", "json", "csv"]), default="text", help="The form of the output."
+)
 
 
 class Duration(click.ParamType):  # type: ignore[type-arg]
@@ -79,7 +86,8 @@ rules_option = click.option(
     "--rules",
     metavar="TEXT",
     callback=_read_rules,
-    help="Play by these rules, in place of all of --for's: perudo, or as in '{dice: 3}'.",
+    help="Play by these rules: what would follow `rules:` in a tournament file, as in perudo or '{dice: 3}'. "
+    "Options left out have their defaults. With --for, the league still gives the limits, packages and table size.",
 )
 
 

@@ -67,7 +67,8 @@ def grades(
 ) -> None:
     """Print a row for everyone in the class.
 
-    The grades are those of the latest final, if there is one.
+    The grades are those of the latest final, if there is one. With no class list, the listed bots get the rows.
+    --beat adds a baseline that carries no points.
 
     \b
     Examples:

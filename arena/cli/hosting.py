@@ -44,7 +44,13 @@ def report(paths: LeaguePaths) -> None:
 @click.option("--lay-out", is_flag=True, help="If this folder has no league, make FILE one for a class.")
 @click.option("--host", metavar="ADDRESS", default="127.0.0.1", help="Listen here. 0.0.0.0 lets other machines in.")
 @click.option("--public-address", metavar="URL", type=PublicAddress(), help="Where browsers reach it, behind a proxy.")
-@click.option("--port", metavar="N", type=click.IntRange(0, 65535), default=8000, help="0 takes any free port.")
+@click.option(
+    "--port",
+    metavar="N",
+    type=click.IntRange(0, 65535),
+    default=8000,
+    help="Listen on this port. 0 takes any free one.",
+)
 @click.option("--max-upload", metavar="MB", type=click.IntRange(1, 50), default=10, help="The largest bot to take.")
 @click.option("--quota", metavar="MB", type=click.IntRange(1), default=250, help="Room for all of one bot's uploads.")
 @click.option(
@@ -69,6 +75,7 @@ def serve(
 
     It plays what is unplayed in the background: at the start, and after each upload that passes its check.
     With no FILE it serves this folder's league, and lays out one for a class if there is none.
+    The site also has a workbench, at which entrants write and try a bot in the browser.
 
     \b
     Examples:

@@ -53,7 +53,8 @@ def invite(
     """Print the class's link, or somebody's token.
 
     NAME is a bot's name, or a person's name, id or address. The token is shown only now, and replaces any that they
-    had. With --roster, it prints a CSV for a mail merge, of those who have none yet.
+    had. With --roster, it prints a CSV for a mail merge, of those who have none yet. With --link, it prints what
+    follows the site's address in the link, and JSON has that as `code` and `path`.
 
     \b
     Examples:

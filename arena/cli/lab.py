@@ -197,10 +197,18 @@ def measure(
 
 @click.command()
 @click.argument("bot")
-@click.option("--vary", metavar="NAME=LOW:HIGH", multiple=True, required=True, help="A param. It may be repeated.")
+@click.option(
+    "--vary",
+    metavar="NAME=LOW:HIGH",
+    multiple=True,
+    required=True,
+    help="A param to search, with its range or choices. It may be repeated.",
+)
 @against_option
 @seats_option
-@click.option("--games", metavar="N", type=click.IntRange(1, _MOST_GAMES), default=50_000, help="The whole budget.")
+@click.option(
+    "--games", metavar="N", type=click.IntRange(1, _MOST_GAMES), default=50_000, help="The most games to play, in all."
+)
 @format_option
 @seed_option
 @rules_option

@@ -151,7 +151,8 @@ def run(
 ) -> None:
     """Play what is still unplayed, and print the standings.
 
-    Stop it at any time: the same command goes on from the last stored block.
+    It first checks any work that waits. The standings are the ranking of the bots. Stop it at any time: the same
+    command goes on from the last stored block.
 
     \b
     Examples:
@@ -215,7 +216,8 @@ def next_(paths: LeaguePaths, new_file: Path, new_class: bool, dry_run: bool) ->
 def verify(paths: LeaguePaths) -> None:
     """Check the register, and referee every stored game again.
 
-    It names the first record or game that is not as it should be, and exits with 1.
+    The register is the record of hand-ins and decisions. Each game's dice are computed again from the league's secret
+    seed. It names the first record or game that is not as it should be, and exits with 1.
 
     \b
     Example:

@@ -42,6 +42,7 @@ def playoff(
 
     The standings are left as they are. Stop it at any time: the same command goes on, and once the playoff has
     finished, it prints the same result. The site gets a bracket that reveals one round at a time.
+    NAME is a bot's name, or a person's id, address or name.
 
     \b
     Examples:

@@ -29,7 +29,13 @@ if TYPE_CHECKING:
 
 @click.command()
 @league_argument
-@click.option("--format", "style", type=click.Choice(["text", "markdown", "csv", "excel", "json"]), default="text")
+@click.option(
+    "--format",
+    "style",
+    type=click.Choice(["text", "markdown", "csv", "excel", "json"]),
+    default="text",
+    help="The form of the output.",
+)
 @click.option("--cross", is_flag=True, help="Show how each bot did against each other.")
 @final_option
 def table(paths: LeaguePaths, style: str, cross: bool, final: int | None) -> None:
@@ -94,6 +100,8 @@ def history(paths: LeaguePaths, style: str) -> None:
 def export(paths: LeaguePaths, final: int | None) -> None:
     """Print every counted game as a line of JSON.
 
+    These are the games that count towards the standings.
+
     \b
     Example:
       arena export tournaments/spring.yaml > spring.jsonl
@@ -131,7 +139,7 @@ def replay(
 ) -> None:
     """Tell one game, round by round.
 
-    GAME is its id, or enough of the start of it.
+    GAME is its id, from `arena stats` or `arena export`, or enough of the start of it. NAME is a bot's name.
 
     \b
     Examples:
@@ -199,6 +207,8 @@ def review(
 ) -> None:
     """Say which habits cost a bot most, and what to do instead.
 
+    NAME is a bot's name, or a person's id, address or name.
+
     It works out from the revealed hands what each other call would have brought. It then tests its advice on new dice,
     against up to five of the league's bots and house:balanced. It also says what the bot's bids give away, and
     how much house:champion wins once it has learnt the bot.
@@ -233,6 +243,7 @@ def review(
 def stats(paths: LeaguePaths, name: str, style: str, final: int | None) -> None:
     """Show where a bot's dice go, and why it faulted.
 
+    NAME is a bot's name, or a person's id, address or name. A fault is a crash, a timeout, an illegal move or the like.
     This includes the bot's log, so it is for the organiser and that bot's author. `arena review` says what to change.
 
     \b

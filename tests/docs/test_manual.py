@@ -6,6 +6,7 @@ import shlex
 import subprocess
 import sys
 
+import click
 import pytest
 
 from arena.cli import main
@@ -13,6 +14,7 @@ from arena.config.paths import LeaguePaths
 from arena.config.tournament import read_tournament
 from arena.game import Bid, Game
 from arena.referee.refereed_game import RefereedGame
+from docs import make_commands
 from tests.support import REPOSITORY, arena
 
 PAGES = [
@@ -67,9 +69,20 @@ def test_the_protocol_page_shows_real_lines():
     assert game.reveal_line() == reveal
 
 
+def test_the_command_reference_is_what_the_help_says():
+    assert make_commands.PAGE.read_text(encoding="utf-8") == make_commands.page(), "Run `make docs`."
+
+
 def test_every_command_is_listed():
-    listed = re.findall(r"`arena (\w+)", (REPOSITORY / "docs/reference/commands.md").read_text())
-    assert set(main.commands) <= set(listed)
+    listed = re.findall(r"^### arena (\w+)", make_commands.PAGE.read_text(encoding="utf-8"), re.MULTILINE)
+    assert set(listed) == set(main.commands)
+
+
+def test_every_option_has_help():
+    for context in make_commands.with_subcommands(main, click.Context(main)):
+        for parameter in context.command.params:
+            if isinstance(parameter, click.Option):
+                assert parameter.help, f"{context.command.name} {parameter.opts[0]}"
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(REPOSITORY)))
