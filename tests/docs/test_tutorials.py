@@ -66,10 +66,9 @@ def test_the_page_can_be_followed_in_an_empty_folder(page, tmp_path):
     assert list(tmp_path.iterdir())
 
 
-def test_the_tutorial_quotes_the_starter():
-    (quoted,) = [
-        text for _, title, text in BLOCK.findall((DOCS / "authors/writing-a-bot.md").read_text()) if "starter" in title
-    ]
+@pytest.mark.parametrize("page", ["authors/workbench.md", "authors/writing-a-bot.md"])
+def test_the_tutorial_quotes_the_starter(page):
+    (quoted,) = [text for _, title, text in BLOCK.findall((DOCS / page).read_text()) if "starter" in title]
     starter = (REPOSITORY / "arena/languages/starters/starter.py").read_text()
     assert quoted in re.sub(r"\s*#.*", "", starter)
 
