@@ -85,6 +85,12 @@ def test_every_option_has_help():
                 assert parameter.help, f"{context.command.name} {parameter.opts[0]}"
 
 
+def test_the_index_lists_every_page():
+    index = REPOSITORY / "docs" / "README.md"
+    listed = {index.parent / link for link in re.findall(r"\]\(([^)#]+)", index.read_text())}
+    assert set(index.parent.rglob("*.md")) - listed == {index}
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(REPOSITORY)))
 def test_links_lead_to_files_and_headings_that_exist(page):
     for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
