@@ -65,7 +65,7 @@ def test_a_foul_a_calza_and_a_high_stake_are_played_and_told():
     assert ending(0)[1] == [2, 3]
     sixes = sum(episode._turn(seat).held(6) for seat in range(2))
     told, counts = ending(bid_action(sixes, 6), 1)
-    assert (told.endswith("has no die to win back."), counts) == (True, [2, 3])
+    assert (told.endswith("has no die to win back, and two calzas left."), counts) == (True, [2, 3])
     told, counts = ending(bid_action(5, 1), 0)
     assert ("loses three dice." in told, counts) == (True, [0, 2])
 

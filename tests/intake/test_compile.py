@@ -124,7 +124,7 @@ def shell(monkeypatch):
             lambda *_: ["-c", f"{script}; exit 1"],
         )
         monkeypatch.setattr(compiling, "LIMITS", BuildLimits(**limits))
-        return compiling._compile(source("C", {"bot.c": ""}), toolchain, sandboxed).build_error
+        return compiling._compile(source("C", {"bot.c": ""}), toolchain, sandboxed, toolchain.arguments).build_error
 
     return shell
 

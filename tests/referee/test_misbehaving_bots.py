@@ -99,7 +99,7 @@ def test_with_the_sdk_all_output_goes_to_the_log(against_a_sound_bot):
         (raw_bot("os.kill(os.getpid(), 9)"), "crash", process.EXITED),
         (raw_bot("os.kill(os.getpid(), 15)"), "crash", process.EXITED),
         (raw_bot("os.close(1); time.sleep(20)"), "crash", process.EXITED),
-        (raw_bot("time.sleep(20)"), "timeout", "flush"),
+        (raw_bot("time.sleep(20)"), "timeout", "no answer in time"),
         (raw_bot("os.kill(os.getpid(), 19)"), "timeout", clock.NO_ANSWER),
         (raw_bot("spin(20)", before=SPIN), "timeout", clock.OUT_OF_CPU),
         (raw_bot("spin(0.11)", before=SPIN), "timeout", clock.OUT_OF_CPU),

@@ -27,7 +27,7 @@ HOUSE_BOTS = {
     "bluffer": "Hides its hand behind safe bids.",
     "reader": "Takes a bid as a sign of the bidder's dice.",
     "guide": "The bot that the students' guide ends with.",
-    "balanced": "Has no habit to exploit. Slower to play.",
+    "balanced": "Has no habit to exploit at two seats, under the Standard or Perudo rules. Slower to play.",
     "champion": "Learns each rival. Slower to play.",
 }
 
