@@ -218,7 +218,8 @@ def _add_data_routes(app: flask.Flask, league: LiveLeague) -> None:
 def _explain_errors(app: flask.Flask, league: LiveLeague) -> None:
     @app.errorhandler(HTTPException)
     def refused(error: HTTPException) -> flask.Response:
-        response = respond(league.name, error.code or 500, error.name, error.description or "")
+        title = "Sign in" if error.code == 401 else error.name  # That page has the form for it.
+        response = respond(league.name, error.code or 500, title, error.description or "")
         response.headers.extend((key, value) for key, value in error.get_headers() if key != "Content-Type")
         return response
 

@@ -58,10 +58,14 @@ class SignIn:
         person = self._owner_of(token)
         if person:
             return person
-        problem = "That token is not valid; a new invitation replaces the last." if token else "No token was sent."
-        if not token and "proof" in request.form:
+        if token:
+            problem = "That token is not valid; a new invitation replaces the last."
+        elif "proof" in request.form:
             problem = "You have been signed out, and need your token again."
-        raise Unauthorized(f"{problem} The organiser can give you one.", www_authenticate=WWWAuthenticate("Bearer"))
+        else:
+            problem = "This needs your token, which is your password."
+        advice = "If you have none, the organiser can give you one."
+        raise Unauthorized(f"{problem} {advice}", www_authenticate=WWWAuthenticate("Bearer"))
 
     def keep_private(self, token: str | None = None) -> None:
         """Make the page that is being made lock when its browser is no longer signed in with this token.

@@ -147,6 +147,12 @@ def test_an_unfinished_final_gives_no_marks_and_leads_on(course):
     page = course.teacher.page("console/marks.html?of=2")
     assert "Final 2 is unfinished" in page and "Go on with the final" in page and 'id="marks"' not in page
 
+    course.client.live.jobs.runner.stop()  # The job stays under way.
+    course.teacher.send("console/final/start")
+    page = course.teacher.page(PAGES[0])
+    assert "A final is under way" in page and "Go to the final" in page
+    assert "Go on with the final" not in page
+
 
 def test_the_league_fills_a_gradebook_only_if_that_is_chosen(league, open_client):
     course = Course(league)

@@ -97,6 +97,13 @@ def test_whoever_is_removed_stays_out(league, client, teacher):
     Desk(client, token).page("console.html", 401)
 
 
+def test_the_console_asks_a_new_browser_to_sign_in(client, teacher):
+    response = client.application.test_client().get("/console.html", headers={"Accept": "text/html"})
+    assert response.status_code == 401
+    assert ">Sign in</h1>" in response.text
+    assert "This needs your token" in response.text
+
+
 def test_a_teacher_who_is_made_an_assistant_loses_the_old_token(league, client, teacher):
     before = Desk(client, staff_token(league, "Al", "teacher"))
     answer = teacher.send("console/staff/token", name="Al", role="assistant", accept="yes")

@@ -7,11 +7,15 @@ from typing import NamedTuple
 from flask import request
 from werkzeug.exceptions import NotFound
 
+from arena.contests.remedies import FinishTheFinal
 from arena.course.marks.grading import Grades
+from arena.course.people.remedies import PlayTheFinalFirst
 from arena.course.remedies import GradeTheLeague
 from arena.errors import ArenaError
 from arena.events import Notice
+from arena.jobs.tasks import PlayFinal
 from arena.operations import marking
+from arena.operations.long_work import ordering
 from arena.operations.long_work.imports import notes_on_credits
 from arena.store.reader import NotRunYet
 from arena.web.server.console.routing import as_notice
@@ -58,7 +62,10 @@ def render_with_grades(
         grades = source.grades(visit)
         values |= more_values(grades)
         values["grades"] = grades
-        values["notes"] = _beyond_the_source(grades.notes) + notes_on_credits(visit.league.ledger())
+        notes = _beyond_the_source(grades.notes)
+        if ordering.standing_of(visit.league, PlayFinal).under_way:
+            notes = _while_a_final_plays(notes)
+        values["notes"] = notes + notes_on_credits(visit.league.ledger())
     except NotRunYet:
         pass  # With neither grades nor an obstacle, the page says that no games have been played.
     except ArenaError as error:
@@ -69,3 +76,9 @@ def render_with_grades(
 def _beyond_the_source(notes: list[Notice]) -> list[Notice]:
     """Leave out the note that names the final and offers the league, since the page has a line for that."""
     return [note for note in notes if GradeTheLeague() not in note.remedies]
+
+
+def _while_a_final_plays(notes: list[Notice]) -> list[Notice]:
+    """Say that a final is under way, in place of the offer to go on with it, which suggests that it has stopped."""
+    under_way = Notice("A final is under way, and doesn't count until it has finished.", (PlayTheFinalFirst(),))
+    return [under_way, *(note for note in notes if FinishTheFinal() not in note.remedies)]
