@@ -37,9 +37,7 @@ class Python(Interpreted):
         return bool(_START.search(_code(file)))
 
     def talks_to_the_referee(self, file: File) -> bool:
-        code = _code(file)
-        calls_run = re.search(r"\barena\b", code) and re.search(r"(?<!def )(?:(?<![\w.])|(?<=sdk\.))run\(", code)
-        return bool(calls_run or re.search(r"\bstdin\b|\binput\(\)", code))
+        return calls_the_sdk(file) or bool(re.search(r"\bstdin\b|\binput\(\)", _code(file)))
 
     def imported_names(self, file: File) -> set[str]:
         return {word for line in _IMPORT.findall(_code(file)) for word in re.findall(r"\w+", line)}
@@ -52,6 +50,12 @@ class Python(Interpreted):
 
     def error_in(self, log: str) -> str:
         return log.partition("\nThat came from File")[0]  # The SDK's note only gives the place.
+
+
+def calls_the_sdk(file: File) -> bool:
+    """Say whether a Python file calls the SDK's `run`, which then speaks the protocol for it."""
+    code = _code(file)
+    return bool(re.search(r"\barena\b", code) and re.search(r"(?<!def )(?:(?<![\w.])|(?<=sdk\.))run\(", code))
 
 
 def _code(file: File) -> str:

@@ -40,13 +40,36 @@ def test_the_figures_are_the_bots_own(tmp_path):
     assert float(re.search(r"at most ([\d.]+) ms", report)[1]) >= 15
 
 
-def test_a_crash_shows_the_line_sent_and_the_traceback(failure):
+def test_a_crash_shows_the_turn_in_words_and_the_traceback(failure):
     report = failure(sdk_bot("best = max(turn.raises)"))
     assert "FAILED  no raise left" in report
-    assert re.search(r'Sent: +\{"type":"turn".*"raises":\[\]\}', report)
-    assert "Received:  (nothing)" in report
+    assert re.search(r"Turn: +it held [1-6 ]+, and the standing bid was 10 of face 6\n", report)
+    assert "Table:     10 dice among 2 players, with no raise left\n" in report
+    assert "Sent:" not in report
     assert re.search(r'File "bot.py", line \d+, in play\n  \| +best = max\(turn.raises\)', report)
     assert "No raise was left" in cause(report)
+
+
+WORDS_FOR_JSON = {
+    "no return": (sdk_bot("return"), "and had to open the round\n"),
+    "too many dice": (sdk_bot("return Bid(99, 4)"), "Move:      it bid 99 of face 4\n"),
+    "an opening call": (sdk_bot("return SPOT_ON"), "Move:      it called spot on\n"),
+    "no start": (sdk_bot(before="1 / 0"), "ZeroDivisionError"),
+}
+
+
+@pytest.mark.parametrize("name", WORDS_FOR_JSON)
+def test_the_author_of_an_sdk_bot_is_shown_no_json(failure, name):
+    source, words = WORDS_FOR_JSON[name]
+    report = failure(source)
+    assert words in report
+    assert '{"' not in report
+
+
+def test_a_bot_that_speaks_the_protocol_itself_is_shown_its_lines(failure):
+    report = failure(raw_bot("assert message['type'] != 'turn'"))
+    assert 'Sent:      {"type":"turn"' in report
+    assert "Received:  (nothing)" in report
 
 
 @pytest.mark.parametrize(
@@ -175,7 +198,7 @@ def test_a_leagues_limits_apply(failure, league, source, kind, words):
 def test_a_leagues_rules_and_table_size_apply(failure, league):
     league.write(seats=3, rules={"dice": 2, "spot_on": False})
     report = failure(sdk_bot("if turn.bid: return SPOT_ON"), "--for", league.file)
-    assert '"counts":[2,2,2]' in report
+    assert "Table:     6 dice among 3 players" in report
     assert "spot on is switched off" in report
     assert "rules.spot_on" in cause(report)
 

@@ -9,11 +9,13 @@ from arena.intake.check.causes import likely_cause
 from arena.intake.check.fault_line import SourceLine, line_in_evidence
 from arena.intake.check.quoting import log_tail, set_off
 from arena.languages.places import lines_of
+from arena.languages.python import calls_the_sdk
 from arena.program import Program
 from arena.referee.block import Limits
 from arena.referee.bot_seat import NOT_BUILT
 from arena.referee.records import Incident, Notes
 from arena.sandbox.policy import MEGABYTE
+from arena.text import plural
 
 
 class _Bid(msgspec.Struct):
@@ -23,7 +25,16 @@ class _Bid(msgspec.Struct):
 
 class _Turn(msgspec.Struct):
     dice: list[int]
+    counts: list[int]
     bids: list[_Bid]
+    raises: list[_Bid]
+    palifico: bool = False
+
+
+class _Answer(msgspec.Struct):
+    action: str
+    quantity: int = 0
+    face: int = 0
 
 
 def describe_incident(incident: Incident, program: Program, line: SourceLine | None = None) -> str:
@@ -34,12 +45,21 @@ def describe_incident(incident: Incident, program: Program, line: SourceLine | N
         lines += _place_in_words(line, program)
     if incident.detail == NOT_BUILT:
         lines += ["The compiler said:", *set_off(incident.log.split("\n"))]
-    elif line and incident.kind in ("timeout", "start") and not incident.received:  # The protocol isn't at fault.
-        lines += [*_turn_in_words(incident.sent), *log_tail(incident.log)]
-    else:
+    elif _needs_the_protocols_lines(incident, program, line):
         received = incident.received[:500] or "(nothing)"
         lines += [f"Sent:      {incident.sent}", f"Received:  {received}", *log_tail(incident.log)]
+    else:
+        lines += [*_turn_in_words(incident.sent), *_move_in_words(incident.received), *log_tail(incident.log)]
     return "\n".join([*lines, f"Likely cause: {likely_cause(incident, program, line)}"])
+
+
+def _needs_the_protocols_lines(incident: Incident, program: Program, line: SourceLine | None) -> bool:
+    """Say whether the lines sent and received may explain a fault. An author who uses the SDK has never seen them."""
+    if incident.received and not (incident.kind == "illegal" and _move_in_words(incident.received)):
+        return True
+    if program.is_python and any(calls_the_sdk(file) for file in program.files if file.path.endswith(".py")):
+        return incident.kind != "start" and not _turn_in_words(incident.sent)  # A very long turn is kept cut short.
+    return not (line and incident.kind in ("timeout", "start"))
 
 
 def _place_in_words(line: SourceLine, program: Program) -> list[str]:
@@ -56,10 +76,27 @@ def _turn_in_words(sent: str) -> list[str]:
     except msgspec.DecodeError:
         return []
     held = " ".join(map(str, turn.dice))
-    if not turn.bids:
-        return [f"Turn:      it held {held}, and had to open the round"]
-    standing = turn.bids[-1]
-    return [f"Turn:      it held {held}, and the standing bid was {standing.quantity} of face {standing.face}"]
+    faced = "had to open the round"
+    if turn.bids:
+        standing = turn.bids[-1]
+        faced = f"the standing bid was {standing.quantity} of face {standing.face}"
+    table = f"{sum(turn.counts)} dice among {plural(sum(count > 0 for count in turn.counts), 'player')}"
+    if turn.palifico:
+        table += ", in a palifico round"
+    if not turn.raises:
+        table += ", with no raise left"
+    return [f"Turn:      it held {held}, and {faced}", f"Table:     {table}"]
+
+
+def _move_in_words(received: str) -> list[str]:
+    """Say what the bot played, or give no lines if it answered with no move."""
+    try:
+        answer = msgspec.json.decode(received, type=_Answer)
+    except msgspec.DecodeError:
+        return []
+    bid = f"it bid {answer.quantity} of face {answer.face}"
+    moves = {"bid": bid, "challenge": "it challenged", "spot_on": "it called spot on"}
+    return [f"Move:      {moves[answer.action]}"] if answer.action in moves else []
 
 
 class Usage(NamedTuple):
