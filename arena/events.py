@@ -105,7 +105,7 @@ class Forecast(_Event, frozen=True):
     def describe(self) -> str:
         costs = [cost.describe() for cost in self.dearest]
         dearest = f" The bots that cost most: {listing(costs)}." if costs else ""
-        about = "at most about" if self.at_most else "about"
+        about = "it stops as soon as it can tell. If it never can, that takes about" if self.at_most else "about"
         return f"Forecast: {about} {duration(self.seconds)} more, on {plural(self.workers, 'worker')}.{dearest}"
 
 

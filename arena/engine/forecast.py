@@ -8,6 +8,7 @@ from arena.events import Forecast, Listener, Progressed
 from arena.workers.jobs import Job, Progress
 
 _FIRST_AFTER, _FIRST_BY = 1.0, 4.0  # seconds. In between, it waits for the samples.
+_CEILING_AFTER = 10.0  # seconds. Play that may stop early usually has by then, far short of the most that it may take.
 _LEAST_WATCHED = 0.5  # seconds of play. On a busy machine, the workers may take long to begin.
 _LEAST_CORRECTION = 10.0  # seconds
 _SECONDS_BETWEEN_FORECASTS = 5.0
@@ -39,7 +40,7 @@ class Forecaster:
         waiting = list(dict.fromkeys(bot.name for bot in self._dispatcher.waiting if bot.name not in playing))
         self._report(Progressed(self._dispatcher.games_in_play, seconds, playing, waiting, _longest(running)))
 
-        is_due = now - self._started > (_FIRST_BY if self._dispatcher.is_sampling else _FIRST_AFTER)
+        is_due = now - self._started > self._seconds_before_the_first()
         if games_left and is_due and self._paces.seconds_watched() >= _LEAST_WATCHED:
             # Worth naming is a bot that is slow, or that costs three times its share.
             costs = self._paces.costs(games_left)[:_MOST_NAMED]
@@ -48,6 +49,11 @@ class Forecaster:
             named = [cost._replace(seconds=cost.seconds * scale) for cost in dear]
             keys = tuple(cost.key for cost in named)
             self._announce(Forecast(seconds, cores, named, self.may_stop_early, keys=keys), now)
+
+    def _seconds_before_the_first(self) -> float:
+        if self.may_stop_early:
+            return _CEILING_AFTER
+        return _FIRST_BY if self._dispatcher.is_sampling else _FIRST_AFTER
 
     def _announce(self, forecast: Forecast, now: float) -> None:
         if self._last:
