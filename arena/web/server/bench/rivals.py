@@ -8,7 +8,9 @@ USUAL_RIVAL = f"{HOUSE}threshold"
 
 
 def house_rivals() -> list[str]:
-    return [f"{HOUSE}starter", *(HOUSE + name for name, path in house_bots().items() if path.name in PUBLIC_HOUSE)]
+    """List the house bots that anybody may play, which include the baselines that a class is marked against."""
+    public = [name for name, path in house_bots().items() if path.name in PUBLIC_HOUSE]
+    return [HOUSE + name for name in ["starter", "guide", *public]]
 
 
 def rival_meant(sent: str, own_name: str) -> str | None:

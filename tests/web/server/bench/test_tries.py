@@ -12,6 +12,7 @@ from arena.languages.c import C
 from arena.languages.python import Python
 from arena.operations.entrant import tries
 from arena.web.server.app import create_app
+from arena.web.server.bench.rivals import rival_meant
 from arena.web.server.live import LiveLeague, ServerOptions
 from tests.support import arena, raw_bot, require_tool, wait_until
 from tests.web.helpers import bearer, upload
@@ -53,6 +54,11 @@ def test_a_draft_of_deeply_nested_json_is_a_bad_request(league, open_client):
     draft = io.BytesIO(b'{"unknown": ' + b"[" * 100_000)
     answer = client.post("/bench/draft.json", data={"draft": (draft, "blob")}, headers=bearer(client.invite("Ada")))
     assert (answer.status_code, answer.json["message"]) == (400, "That is not a draft.")
+
+
+def test_every_baseline_of_a_class_can_be_chosen_as_the_rival():
+    for baseline in ["honest", "starter", "reader", "guide"]:
+        assert rival_meant(baseline, "Ada") == f"house:{baseline}"
 
 
 def test_a_try_plays_under_the_leagues_rules_enters_nothing_and_is_private(league, open_client):
