@@ -105,6 +105,15 @@ class FinishTheImport(Remedy):
 
 
 @dataclass(frozen=True)
+class CreditTheWork(Remedy):
+    """Say whose an imported submission is, or else drop it."""
+
+    bot: str
+    submission: str
+    student: str
+
+
+@dataclass(frozen=True)
 class CheckWork(Remedy):
     """Check the hand-ins that wait."""
 

@@ -112,6 +112,26 @@ def test_a_comment_on_unmatched_work_goes_with_it_to_its_author(course):
     assert pages == {"1001": False, "1002": True, "1003": False}
 
 
+@pytest.mark.parametrize(("is_credited", "marks"), [(True, [0, 10, 0]), (False, [0, 0, 0])])
+def test_work_that_fits_two_namesakes_holds_back_their_marks_and_nobody_elses(league, is_credited, marks):
+    course = Course(league)
+    course.set(marks={"sound": 10})
+    course.sync("name,id\nAnn Lee,1\nAnn Lee,2\nBo Chen,3\n")
+    files = {"Ann Lee_501_assignsubmission_file/bot.py": "ann"}
+    course.import_(files)
+    course.run()
+    assert course.grades("mark")[:3] == [None, None, 0]
+    said = command("grades", course.file).output
+    assert "--credit 501 2" in said
+
+    if is_credited:
+        course.import_(files, "--credit", "501", "2")
+    else:
+        course.entrants("drop", course.grades("bot")[3])
+    course.run()
+    assert course.grades("mark") == marks
+
+
 def test_timely_work_that_lacked_a_package_is_checked_again_and_is_on_time(course):
     course.set(marks=SOUND, deadline=DEADLINE)
     needy = write(course.inbox / "bot.py", sdk_bot(before="import filelock"))

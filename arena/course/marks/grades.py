@@ -11,6 +11,7 @@ from arena.course.marks.marks import Mark, work_out_mark
 from arena.course.marks.results import Result
 from arena.course.marks.verdicts import Beats
 from arena.course.people.claims import questions_from_claims
+from arena.course.people.unclear_work import questions_from_imports
 from arena.course.questions import in_words
 from arena.course.remedies import UseVersion
 from arena.events import Notice
@@ -93,6 +94,7 @@ class Grader:
         self._ledger = ledger
         self._marking = marking
         self._from_claims = questions_from_claims(ledger, marking.terms)
+        self._from_imports = questions_from_imports(ledger, marking.terms)
         self._digests = {
             (name_key(fact.key), fact.hash): fact.digest
             for entry in ledger.all_entries.values()
@@ -113,6 +115,7 @@ class Grader:
         questions = self._questions(work, version, result) if work else []
         if work:
             questions += self._from_claims.get(work.entry, [])
+            questions += self._from_imports.get(work.entry, [])
 
         if work and work.timely and version and version.is_late and result and result.row.rated:
             timely_result = self._result_of(work, work.timely)

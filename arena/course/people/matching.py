@@ -5,6 +5,7 @@ ids, and answers with those keys:
 
     match_class_list(rows, people)    the rows of a new class list, which may correct what is known
     match_senders(senders, people)    a download's senders. For a list that comes after the work, `people` are its rows
+    possible_authors(senders, people) all whom an unmatched sender may be
     match_gradebook(rows, people)     the rows of a gradebook
     who_fits(text, people)            a typed WHO
 
@@ -142,6 +143,19 @@ def match_senders(senders: Sequence[Sender], people: Mapping[Key, Details]) -> S
         else:
             matches.groups[sender] = [keys[place] for place in sorted(team)]
     return matches
+
+
+def possible_authors(senders: Sequence[Sender], people: Mapping[Key, Details]) -> dict[Sender, list[Key]]:
+    """For each sender, find everybody whom any rule picks, however many that is."""
+    keys = list(people)
+    directory = Directory(people.values())
+    clones = _accounts_of_clones(senders)
+    authors = {}
+    for sender in senders:
+        clues = Clues(sender.details, directory, sender.site, clones.get(sender, ""))
+        found = _team_of(clues).union(*(rule.picks(clues) for rule in _SENDER_RULES))
+        authors[sender] = [keys[place] for place in sorted(found)]
+    return authors
 
 
 @dataclass

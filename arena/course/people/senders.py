@@ -56,19 +56,20 @@ def tie_senders_to_rows(change: Change, people: Mapping[Details, Person]) -> Ite
 
 def tie_waiting_groups(change: Change) -> None:
     """Tie the work of a group that came before the list to the team of that name."""
-    senders = _untied_senders(change.ledger)
+    senders = untied_senders(change.ledger)
     if senders:
         for sender, members in match_senders(list(senders), class_for_matching(change.ledger)).groups.items():
             placing.tie(change, senders[sender], members, lends_accounts=False)
 
 
-def _untied_senders(ledger: Ledger) -> dict[Sender, Person]:
+def untied_senders(ledger: Ledger) -> dict[Sender, Person]:
+    """Find the senders that stand for themselves, since no student has been given their work."""
     stand_ins = (person for person in ledger.people() if person.role == "sender" and not person.is_dropped)
     return {_as_sender(person): person for person in stand_ins}
 
 
 def _stand_ins_that_fit(change: Change, people: Mapping[Details, Person]) -> list[tuple[Person, Person]]:
-    senders = _untied_senders(change.ledger)
+    senders = untied_senders(change.ledger)
     found = {}
     for sender, row in match_senders(list(senders), {row: row for row in people}).people.items():
         # Somebody who has other work from the same site is more likely a namesake.

@@ -96,6 +96,13 @@ def _finish_the_import(_: remedies.FinishTheImport) -> str:
 
 
 @as_command.register
+def _credit_the_work(remedy: remedies.CreditTheWork) -> str:
+    credit = for_a_shell("--credit", remedy.submission, remedy.student)
+    drop = league_command("entrants drop", remedy.bot)
+    return f"If it is theirs, run the same `arena import` again with {credit}. If it is no student's: {drop}"
+
+
+@as_command.register
 def _check_work(_: remedies.CheckWork) -> str:
     if is_served(league_in_hand()):
         return "The league is being served, and the server checks it. Its log says what is in the way, if anything is."

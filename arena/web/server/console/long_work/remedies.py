@@ -12,7 +12,7 @@ from arena.contests.remedies import (
     StartAnotherPlayoff,
 )
 from arena.course.people.remedies import PlayTheFinalFirst
-from arena.course.remedies import CheckWork, FinishTheImport, ImportLate, UpdateStandings
+from arena.course.remedies import CheckWork, CreditTheWork, FinishTheImport, ImportLate, UpdateStandings
 from arena.engine.remedies import GoOn
 from arena.web.server.console.steps import Step, as_step
 
@@ -58,6 +58,11 @@ def _import_late(_: ImportLate) -> Step:
 @as_step.register
 def _finish_the_import(_: FinishTheImport) -> Step:
     return Step("See the import", "console/import.html")
+
+
+@as_step.register
+def _credit_the_work(_: CreditTheWork) -> Step:
+    return Step("Say whose work it is", "console/import.html")
 
 
 @as_step.register
